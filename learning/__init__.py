@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: constraints, metrics, clustering and measures. No I/O."""

@@ -1,0 +1,105 @@
+"""All that the learner is told about a library, as arrays with a row for each described track."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Rows: TypeAlias = Ints | list[int] | tuple[int, ...]
+
+PAPER_FACET = "paper"  # the k-means paper's features, the one facet that arrives unstandardised
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A named family of columns, and its weight in the similarity before anything is taught."""
+
+    name: str
+    columns: slice
+    weight: float
+
+    @property
+    def width(self) -> int:
+        return int(self.columns.stop - self.columns.start)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Evidence other than sound, as (row, token, weight) entries: rows that share a token attract.
+
+    `facet` names the facet under which it enters the similarity.
+    """
+
+    name: str
+    facet: str
+    rows: Ints
+    tokens: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`closer` (a, b, c), `together` (a, b) or `apart` (a, b).
+
+    A binding answer is obeyed in the tree unless folders or newer answers contradict it.
+    Every answer trains the metric.
+    """
+
+    kind: Literal["closer", "together", "apart"]
+    rows: tuple[int, ...]
+    weight: float = 1.0
+    binding: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """n tracks in f taste folders. An index or id of -1 means none; ids last from call to call."""
+
+    vectors: Floats  # (n, d)
+    facets: tuple[Facet, ...]
+    parents: Ints  # (f,) each folder's parent, parents before children
+    folder: Ints  # (n,) the folder that directly holds the row
+    weight: Floats  # (n,) 0 must not train or count, 1 is standing layout, more is a correction
+    album: Ints  # (n,) one album counts as about one example
+    unit: Ints  # (n,) the unfiled rows of one unit are placed and suggested as one
+    artist: Ints  # (n,)
+    recording: Ints  # (n,) equal for copies
+    rejected: Ints  # (r, 2) of (row, folder): "not here"
+    answers: tuple[Answer, ...]  # oldest first
+    sources: tuple[Source, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    @property
+    def teaching(self) -> Mask:
+        """Which rows the user has filed, as opposed to left or let be filed by a guess."""
+        return (self.folder >= 0) & (self.weight > 0)
+
+
+def starting_weights(facets: tuple[Facet, ...]) -> Floats:
+    """Return the (d,) column weights of the untaught similarity."""
+    weights = np.zeros(max(facet.columns.stop for facet in facets), np.float32)
+    for facet in facets:
+        weights[facet.columns] = facet.weight / facet.width
+    return weights
+
+
+def classes(*ids: Ints) -> Ints:
+    """Number rows from 0 by the first of `ids` that is known; a row with none stands alone."""
+    key = np.arange(len(ids[0])) * (len(ids) + 1)
+    for rank, column in enumerate(reversed(ids), start=1):
+        dense = np.unique(column, return_inverse=True)[1]
+        key = np.where(column >= 0, dense * (len(ids) + 1) + rank, key)
+    return np.unique(key, return_inverse=True)[1]
+
+
+def members(labels: Ints) -> dict[int, Ints]:
+    """Return the positions that hold each label."""
+    order = np.argsort(labels, kind="stable")
+    found, starts = np.unique(labels[order], return_index=True)
+    return dict(zip(found.tolist(), np.split(order, starts[1:]), strict=False))

@@ -1,0 +1,77 @@
+"""The weighted cosine, and the tracks that are nearest by it. Needs numpy alone."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .corpus import Floats, Ints, Rows
+
+BLOCK_CELLS = 2_000_000  # numbers in one temporary: 8 MB, large enough to keep BLAS busy
+REPULSION = 0.5  # what "not this" counts against "more like this", as in Rocchio's feedback
+TINY = 1e-12  # stands in for the length of an all-zero vector
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Cut `count` rows of `width` numbers into slices that are small enough to copy."""
+    step = max(1, BLOCK_CELLS // max(width, 1))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """Scale each vector to length 1; one that is all zero stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), TINY)
+
+
+def directions(vectors: Floats, weights: Floats) -> Floats:
+    """Return unit vectors whose dot products are the weighted cosines of `vectors`."""
+    return unit_length(np.asarray(vectors, np.float32) * np.sqrt(weights, dtype=np.float32))
+
+
+def lengths(space: Floats, weights: Floats) -> Floats:
+    """Return the weighted length of each row, without a copy of `space`."""
+    squared = np.empty(len(space), np.float32)
+    weights = weights.astype(np.float32)
+    for block in blocks(len(space), 16 * space.shape[1]):  # small enough to stay in the cache
+        squared[block] = np.square(space[block]) @ weights
+    return np.sqrt(squared)
+
+
+def similarities(space: Floats, weights: Floats, like: Rows, unlike: Rows = ()) -> Floats:
+    """Return each row's mean cosine to `like`, less part of that to `unlike`, from -1 to 1.
+
+    An all-zero row, which stands for a track that is not described, gets minus infinity.
+    """
+    query = np.zeros(space.shape[1], np.float32)
+    for rows, pull in ((like, 1.0), (unlike, -REPULSION)):
+        if len(rows):
+            query += pull * directions(space[np.asarray(rows)], weights).mean(axis=0)
+    length = lengths(space, weights)
+    products = np.asarray(space) @ (query * np.sqrt(weights, dtype=np.float32))
+    cosines = np.clip(products / np.maximum(length, TINY), -1, 1)
+    return np.where(length > 0, cosines, -np.inf).astype(np.float32)
+
+
+def best(scores: Floats, k: int) -> Ints:
+    """Return the columns of the k highest scores in each row, highest first."""
+    k = min(k, scores.shape[1])
+    top = np.argpartition(scores, -k, axis=1)[:, scores.shape[1] - k :]
+    order = np.argsort(-np.take_along_axis(scores, top, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(top, order, axis=1)
+
+
+def nearest_each(space: Floats, weights: Floats, k: int) -> Ints:
+    """Return the (n, k) nearest other rows of each row, nearest first, padded with -1.
+
+    All-zero rows have no neighbours and are nobody's. Time is quadratic, memory linear.
+    """
+    present = np.flatnonzero(lengths(space, weights))
+    nearest = np.full((len(space), k), -1, np.int64)
+    found = min(k, len(present) - 1)
+    if found < 1:
+        return nearest
+    points = directions(space[present], weights)
+    for block in blocks(len(points), len(points) // 4):
+        cosines = points[block] @ points.T
+        np.fill_diagonal(cosines[:, block], -np.inf)
+        nearest[present[block], :found] = present[best(cosines, found)]
+    return nearest
