@@ -1,0 +1,1 @@
+"""Other programs and their formats: playlists, exports, players, histories and Last.fm."""

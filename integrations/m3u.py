@@ -1,0 +1,74 @@
+"""M3U8 playlists: writing ours, and reading those of any player."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from .entries import UNPRINTABLE, Entry, one_line
+from .errors import IntegrationError, shown
+from .files import read_lines, write_file
+
+MAX_PLAYLIST_BYTES = 64 << 20  # about 300,000 tracks with their titles
+_FILE_URI = re.compile("file:(?://[^/]*)?", re.IGNORECASE)
+_OTHER_URI = re.compile("[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_OTHER_FORMATS = ("<?xml", "<playlist", "<?wpl", "<asx", "[playlist]")
+
+
+def write_playlist(path: Path, entries: Iterable[Entry], *, relative: bool = False) -> None:
+    """Write an M3U8 file, with paths that are absolute or `relative` to its own folder."""
+    write_file(path, format_playlist(entries, path.parent if relative else None))
+
+
+def format_playlist(entries: Iterable[Entry], folder: Path | None) -> bytes:
+    """Return a playlist whose paths are relative to `folder`, or absolute without one."""
+    # The system follows ".." from where a folder really is, whatever link led to it.
+    base = os.path.realpath(folder) if folder else None
+    lines = ["#EXTM3U"]
+    for entry in entries:
+        title = one_line(" - ".join(filter(None, (entry.artist, entry.title or entry.path.stem))))
+        lines.append(f"#EXTINF:{round(entry.duration or -1)},{title}")
+        lines.append(_location(entry.path, base))
+    return "\n".join([*lines, ""]).encode()
+
+
+def read_playlist(path: Path) -> list[Path]:
+    """Return the absolute paths in an M3U or M3U8 file, present or not. Streams are left out."""
+    folder = os.path.realpath(path.parent)
+    paths = []
+    for line in map(str.strip, read_lines(path, MAX_PLAYLIST_BYTES)):
+        if not paths and line.lower().startswith(_OTHER_FORMATS):
+            raise IntegrationError(f"{shown(path)} is another kind of playlist. Save it as M3U.")
+        if uri := _FILE_URI.match(line):
+            paths.append(_find(folder, _unquote(line[uri.end() :])))
+        elif line.startswith("#"):
+            # Few players guard a name such as "#1 Crush.mp3" against being read as a comment.
+            if os.path.isfile(os.path.join(folder, line)):
+                paths.append(Path(folder, line))
+        elif line and not _OTHER_URI.match(line):
+            paths.append(_find(folder, line))
+    return paths
+
+
+def _location(path: Path, base: str | None) -> str:
+    text = os.path.relpath(path, base) if base else str(path)
+    if UNPRINTABLE.search(text) or text[-1].isspace():
+        return path.as_uri()
+    return f"./{text}" if text[0] in "#\ufeff" or text[0].isspace() else text
+
+
+def _unquote(text: str) -> str:
+    return unquote(text, errors="surrogateescape").replace("\0", "%00")
+
+
+def _find(folder: str, text: str) -> Path:
+    """Return the file that a line means, as Windows, VLC, macOS or a person may have spelt it."""
+    slashed = os.path.expanduser(text.strip('"').replace("\\", "/"))
+    spellings = [text, slashed, _unquote(slashed)]
+    spellings += [unicodedata.normalize(form, s) for s in spellings[1:] for form in ("NFC", "NFD")]
+    paths = (os.path.normpath(os.path.join(folder, s)) for s in dict.fromkeys(spellings))
+    return Path(
+        next(filter(os.path.exists, paths), os.path.normpath(os.path.join(folder, slashed)))
+    )

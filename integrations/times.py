@@ -1,0 +1,135 @@
+"""Dates and times in any spelling, read quickly enough for a million rows."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+
+from dateutil import parser
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\d{1,3}(?:,\d{3}){2,}(?:\.\d+)?", re.ASCII)
+_ROUNDED = re.compile(r"\d[.,]?\d*e\+?\d+", re.IGNORECASE)
+_COMPACT = re.compile(r"(?:19[7-9]|20\d)\d[01]\d[0-3]\d(?:\d{6})?")
+_NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_CLOCK = re.compile(
+    r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?\s?m\b\.?)?"
+    r"\s*(z\b|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?",
+    re.IGNORECASE,
+)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_SPREADSHEET_DAYS = (32_874, 73_051)  # 1990 to 2100
+_LATEST = 4_102_444_800  # 2100, in Unix seconds; larger numbers count in smaller units
+
+
+class UnreadableTimeError(ValueError):
+    """The message completes a sentence that begins with the value."""
+
+
+class AmbiguousTimeError(UnreadableTimeError):
+    pass
+
+
+class TimeReader:
+    """Reads the times of one file, which all have their day and month in the same order.
+
+    `everything` goes through the file's times once more. It is called if a date could be read
+    either way and `day_first` does not say which. Times without a zone are in `zone`, or local.
+    """
+
+    def __init__(
+        self, everything: Callable[[], Iterable[str]], day_first: bool | None, zone: tzinfo | None
+    ) -> None:
+        self._everything, self._day_first, self._zone = everything, day_first, zone
+        self._counts_days: bool | None = None
+        self._date = lru_cache(maxsize=1 << 16)(self._read_date)
+
+    def read(self, text: str) -> float:
+        """Return the Unix time that `text` spells, or raise UnreadableTimeError."""
+        try:
+            if _NUMBER.fullmatch(text):
+                return self._from_number(text)
+            if _ROUNDED.fullmatch(text):
+                raise UnreadableTimeError("was rounded by a spreadsheet. Import the original file.")
+            try:
+                return self._unix(datetime.fromisoformat(text))
+            except ValueError:
+                return self._unix(self._from_words(text))
+        except UnreadableTimeError:
+            raise
+        except (ValueError, OverflowError):
+            raise UnreadableTimeError(
+                "is no date and time. Write it as 2024-03-01 18:30."
+            ) from None
+
+    def _unix(self, moment: datetime) -> float:
+        if self._zone and not moment.tzinfo:
+            moment = moment.replace(tzinfo=self._zone)
+        if not 0 <= (seconds := moment.timestamp()) < _LATEST:
+            raise UnreadableTimeError("is not between 1970 and 2100. Correct the year.")
+        return seconds
+
+    def _from_number(self, text: str) -> float:
+        if len(text) in (8, 14) and _COMPACT.fullmatch(text):
+            return self._unix(datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}"))
+        number = float(text.replace(",", "." if text.count(",") == 1 else ""))
+        # Last.fm numbers its undated plays from 1, so the first value decides what small ones mean.
+        is_day = _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]
+        if self._counts_days is None:
+            self._counts_days = is_day
+        if self._counts_days and is_day:
+            return self._unix(_SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400)))
+        for unit in (1, 1e3, 1e6, 1e9):
+            if number / unit < _LATEST:
+                return number / unit
+        raise OverflowError
+
+    def _from_words(self, text: str) -> datetime:
+        clock = _CLOCK.search(text)
+        if not clock:
+            return datetime.combine(self._date(text), datetime.min.time())
+        hours, minutes, seconds, half, named, sign, zone_hours, zone_minutes = clock.groups()
+        day = self._date(f"{text[: clock.start()].removesuffix('T')} {text[clock.end() :]}")
+        hour = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
+        zone = UTC if named else None
+        if sign:
+            offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
+            zone = timezone(-offset if sign == "-" else offset)
+        moment = datetime(day.year, day.month, day.day, hour, int(minutes), tzinfo=zone)
+        return moment + timedelta(seconds=float(seconds.replace(",", "."))) if seconds else moment
+
+    def _read_date(self, text: str) -> date:
+        day_first = False
+        if match := _NUMERIC_DATE.search(text):
+            day_first = self._settle_order(match)
+            if int(match[3 if day_first else 1]) > 12:
+                order = "day" if day_first else "month"
+                raise UnreadableTimeError(f"is no date with the {order} first. Use one order.")
+        # dateutil fills in what is missing, which shows when it is given two different defaults.
+        dates = {
+            parser.parse(text, default, dayfirst=day_first, ignoretz=True)
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+        }
+        if len(dates) > 1 or (moment := dates.pop()).time() != datetime.min.time():
+            raise ValueError
+        return moment.date()
+
+    def _settle_order(self, match: re.Match[str]) -> bool:
+        if self._day_first is None and int(match[1]) != int(match[3]):
+            self._day_first = _evidence(match)
+            if self._day_first is None:
+                others = filter(None, map(_NUMERIC_DATE.search, self._everything()))
+                self._day_first = next((e for e in map(_evidence, others) if e is not None), None)
+            if self._day_first is None and match[2] == ".":
+                self._day_first = True  # No country writes the month first between dots.
+            if self._day_first is None:
+                raise AmbiguousTimeError(
+                    "is ambiguous: the day or the month may come first. "
+                    "Say which with --day-first or --month-first."
+                )
+        return bool(self._day_first)
+
+
+def _evidence(match: re.Match[str]) -> bool | None:
+    """Return whether a date has its day first, if it can be read in only one way."""
+    first, second = int(match[1]) > 12, int(match[3]) > 12
+    return first if first != second else None
