@@ -1,5 +1,8 @@
 """What a file says about itself, in any tag format, under one set of field names."""
 
+# mutagen has few annotations, and makes the attributes of its frames at run time.
+# mypy: disable-error-code="no-untyped-call, attr-defined"
+
 import contextlib
 import re
 from collections.abc import Callable, Iterator
@@ -138,7 +141,9 @@ def _read_native(file: BinaryIO, layout: Layout, metadata: Metadata) -> None:
     metadata.duration = info.length
     codec = getattr(info, "codec", "") or getattr(info, "codec_type", "") or type(audio).__name__
     metadata.codec = "pcm" if getattr(info, "audio_format", 0) in (1, 3, 0xFFFE) else codec.lower()
-    if isinstance(audio, aac.AAC):
+    if metadata.codec == "wave":
+        metadata.duration = 0.0  # mutagen measures a compressed WAV as if it were PCM.
+    elif isinstance(audio, aac.AAC):
         metadata.duration = _count_frames(file, layout, "aac") * 1024 / info.sample_rate
     elif isinstance(audio, mp3.MP3) and info.bitrate_mode == mp3.BitrateMode.UNKNOWN:
         samples = 384 if info.layer == 1 else 576 if info.layer == 3 and info.version > 1 else 1152

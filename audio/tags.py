@@ -1,7 +1,6 @@
 """A track's tags, tidied into one form whichever program wrote them."""
 
 import contextlib
-import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -22,6 +21,7 @@ MAX_LYRICS = 20_000  # characters, several times the longest songs
 MAX_VALUES = 64  # artists, genres or personnel of one track
 _MAX_LRC_BYTES = 200_000  # room for MAX_LYRICS with a timestamp on every word
 _BPM_RANGE = (20, 400)  # taggers write 0 or 65535 for "unknown"
+_MAX_SECONDS = 1e6  # eleven days; a header that claims more is damaged
 _SIDE = 100  # A1 becomes 101 and B2 202, so that a record's sides sort in order
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b]")
@@ -77,7 +77,7 @@ def _interpret(metadata: Metadata, path: Path) -> Tags:
     album, album_disc = _split_disc(_first(_name, fields["album"]))
     album_artist = next(iter(_names(fields["album_artist"])), None)
     flag = _first(_tidy, fields["compilation"]) or ""
-    duration = metadata.duration if 0.001 < metadata.duration < math.inf else None
+    duration = metadata.duration if 0 < metadata.duration < _MAX_SECONDS else None
     return Tags(
         title=_first(_tidy, fields["title"]),
         artists=_artists(fields["artist"], fields["artists"]),

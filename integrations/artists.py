@@ -1,9 +1,9 @@
 """Which artists are alike, from a CSV file."""
 
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from .entries import one_line
 from .errors import fault_at
 from .tables import Columns, Table
 
@@ -25,7 +25,7 @@ def read_similar_artists(path: Path) -> list[SimilarArtists]:
     """Return a pair for each row, or for each name in a cell that lists several as "A; B"."""
     pairs = []
     for line, cells in Table(path, _COLUMNS, MAX_ARTISTS_BYTES):
-        artist, similar = (unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
+        artist, similar = map(one_line, cells)
         names = [name.strip() for name in similar.split(";") if name.strip()]
         if not artist or not names:
             raise fault_at(

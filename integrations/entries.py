@@ -1,6 +1,7 @@
 """Tracks and groups as other programs are told about them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,4 +32,5 @@ class Crate:
 
 
 def one_line(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text).strip()
+    """Return a name in composed form, with single spaces and without control characters."""
+    return unicodedata.normalize("NFC", " ".join(UNPRINTABLE.sub(" ", text).split()))

@@ -1,5 +1,6 @@
 """Reading the text files that people import, and writing files whole or not at all."""
 
+import math
 import os
 import re
 import secrets
@@ -46,8 +47,9 @@ def _encoding(path: Path) -> str:
         while (sample := file.read(_SAMPLE_BYTES) + file.readline(MAX_LINE)) and sample.isascii():
             pass
         sample += file.read(file.peek(1).startswith(b"\0"))  # The rest of a UTF-16 newline.
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    return match.encoding if match else "utf_8"
+    # Names are too short and odd to be judged as prose, so the first encoding that fits wins.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def write_file(path: Path, content: bytes) -> None:

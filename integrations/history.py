@@ -1,12 +1,12 @@
 """Listening history: our own CSV, and the exports of Last.fm and ListenBrainz."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from pathlib import Path
 
+from .entries import one_line
 from .errors import AmbiguousDateError, IntegrationError, fault_at, shown
 from .listens import holds_json, read_listens
 from .tables import Columns, Table
@@ -71,7 +71,8 @@ def read_plays(path: Path, *, day_first: bool | None = None) -> Iterator[Play]:
         except UnreadableTimeError as error:
             kind = AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError
             raise kind(*fault_at(path, line, f'"{shown(time, 40)}" {error}').args) from None
-        yield Play(line, seconds, file or None, _name(artist), _name(title), _name(user) or "")
+        names = one_line(artist) or None, one_line(title) or None, one_line(user)
+        yield Play(line, seconds, file or None, *names)
 
 
 def _open(path: Path) -> tuple[Callable[[], _Rows], tzinfo | None]:
@@ -91,7 +92,3 @@ def _table_rows(path: Path) -> _Rows:
         # Last.fm lists the track that is playing during the export, without a time.
         if time or "utc_time" not in table.header:
             yield line, [time, *track]
-
-
-def _name(text: str) -> str | None:
-    return unicodedata.normalize("NFC", " ".join(text.split())) or None

@@ -37,7 +37,7 @@ def format_playlist(entries: Iterable[Entry], folder: Path | None) -> bytes:
 def read_playlist(path: Path) -> list[Path]:
     """Return the absolute paths in an M3U or M3U8 file, present or not. Streams are left out."""
     folder = os.path.realpath(path.parent)
-    paths = []
+    paths: list[Path] = []
     for line in map(str.strip, read_lines(path, MAX_PLAYLIST_BYTES)):
         if not paths and line.lower().startswith(_OTHER_FORMATS):
             raise IntegrationError(f"{shown(path)} is another kind of playlist. Save it as M3U.")

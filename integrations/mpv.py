@@ -23,7 +23,7 @@ _ARGUMENTS = (
 _WATCHED = ("path", "duration", "pause", "time-pos")
 _QUIT_SECONDS = 1.0  # mpv quits within milliseconds, unless it is stuck on a dead mount
 
-_Command = list[object] | dict[str, object]
+_Command = Sequence[object] | dict[str, object]
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ class TimeReader:
                 raise UnreadableTimeError(f"is no date with the {order} first. Use one order.")
         # dateutil fills in what is missing, which shows when it is given two different defaults.
         dates = {
-            parser.parse(text, default, dayfirst=day_first, ignoretz=True)
+            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
         }
         if len(dates) > 1 or (moment := dates.pop()).time() != datetime.min.time():

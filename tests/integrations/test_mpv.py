@@ -1,0 +1,100 @@
+"""The player, against the real mpv."""
+
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tunetree.integrations.errors import IntegrationError
+from tunetree.integrations.hearing import Hearing
+from tunetree.integrations.mpv import Player
+
+
+@pytest.fixture
+def played():
+    return []
+
+
+@pytest.fixture
+def player(played, mpv_arguments):
+    player = Player(lambda path, _time: played.append(path), arguments=mpv_arguments)
+    yield player
+    player.close()
+
+
+def test_it_starts_midway_pauses_seeks_skips_and_stops(player, played, track, wait_for):
+    first, second = track("a.wav", 60), track("b.wav", 50)
+    player.play([first, second], start=35)
+    wait_for(lambda: (now := player.now()) and now.position >= 35 and now.duration == 60)
+    player.toggle_pause()
+    wait_for(lambda: player.now().paused)
+    player.seek(-20)
+    wait_for(lambda: 14 < player.now().position < 30)
+    player.next()
+    wait_for(lambda: (now := player.now()) and (now.path, now.duration) == (second, 50))
+    assert player.now().position < 10
+    player.play([first])
+    wait_for(lambda: (now := player.now()) and now.path == first and not now.paused)
+    player.stop()
+    wait_for(lambda: player.now() is None)
+    assert played == []
+
+
+def test_tracks_with_any_name_are_played_and_counted_once(player, played, track, wait_for):
+    tracks = [track("-a: b\n\udce9.wav", 1.2), track('"夜" \\.wav', 1.2)]
+    player.play(tracks)
+    wait_for(lambda: played and player.now() is None and len(played) > 1)
+    assert played == tracks
+
+
+def test_it_says_why_nothing_plays(player, tmp_path, wait_for):
+    player.play([tmp_path / "gone.mp3"])
+    assert "cannot play" in wait_for(player.failure)
+
+
+def test_it_starts_another_mpv_if_one_dies(player, track, wait_for):
+    others = set(psutil.Process().children())
+    player.play([song := track("a.wav", 30)])
+    wait_for(player.now)
+    (mpv,) = set(psutil.Process().children()) - others
+    mpv.kill()
+    wait_for(lambda: player.now() is None)
+    player.play([song])
+    assert wait_for(player.now).path == song
+
+
+def test_mpv_dies_with_its_parent(track, mpv_arguments, wait_for):
+    script = (
+        "import sys; from tunetree.integrations.mpv import Player\n"
+        "Player(arguments=sys.argv[2:]).play(sys.argv[1:2]); print(flush=True); input()"
+    )
+    command = [sys.executable, "-c", script, track("a.wav", 60), *mpv_arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        (mpv,) = psutil.Process(parent.pid).children()
+        parent.kill()
+
+    def gone():
+        try:
+            return mpv.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_for(gone)
+
+
+def test_without_mpv_it_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(IntegrationError, match="apt install mpv"):
+        Player().play([tmp_path / "a.mp3"])
+
+
+def test_a_play_counts_at_half_a_track_or_four_minutes_and_seeking_is_not_hearing():
+    def counted(positions, duration):
+        hearing = Hearing()
+        return [at for at in positions if hearing.advance("track", at, duration)]
+
+    assert counted([*range(100), *range(100)], 100) == [50, 50]
+    assert counted(range(3600), 3600) == [240]
+    assert counted([0, 1, *range(70, 100)], 100) == []
