@@ -89,6 +89,19 @@ def starting_weights(facets: tuple[Facet, ...]) -> Floats:
     return weights
 
 
+def standardisation(corpus: Corpus) -> tuple[Floats, Floats]:
+    """Return the (d,) offset and scale that standardise the columns which do not arrive so."""
+    offset = np.zeros(corpus.vectors.shape[1], np.float32)
+    scale = np.ones_like(offset)
+    for facet in corpus.facets:
+        raw = corpus.vectors[:, facet.columns]
+        if facet.name == PAPER_FACET and (raw != raw[:1]).any():
+            spread = raw.std(axis=0, dtype=np.float64)
+            offset[facet.columns] = raw.mean(axis=0, dtype=np.float64)
+            scale[facet.columns] = np.where(spread > 0, spread, 1)
+    return offset, scale
+
+
 def classes(*ids: Ints) -> Ints:
     """Number rows from 0 by the first of `ids` that is known; a row with none stands alone."""
     key = np.arange(len(ids[0])) * (len(ids) + 1)

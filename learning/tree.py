@@ -17,6 +17,13 @@ class Tree:
     group: Ints  # (n,) index of the group that directly holds the row; -1 if not yet placed
     prototype: Ints  # (g,) the most typical row, or -1
 
+    def enclosing_folders(self) -> Ints:
+        """Return for each group the nearest folder at or above it, or -1."""
+        folders: list[int] = []
+        for parent, folder in zip(self.parent.tolist(), self.folder.tolist(), strict=True):
+            folders.append(folders[parent] if folder < 0 <= parent else folder)
+        return np.array(folders, np.int64)
+
 
 def rooted(parents: Ints) -> Ints:
     """Return the folders as one hierarchy, in which node 0 is the root and folder i is i + 1."""

@@ -1,0 +1,155 @@
+"""The evidence for filing a track: a shortlist of folders, and each voter's score for them.
+
+The voters are a shrunk linear discriminant, the nearest examples, the folder's size, and the
+sources, of which the artist is the first. Nothing here is fitted that a move would make stale.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .cloud import Cloud
+from .corpus import Corpus, Floats, Ints, Mask, members
+from .neighbours import TINY, best, blocks
+from .sources import Sparse, leanings
+
+# "average" and "nearest" file as agglomerative clustering would, with and without constraints.
+Rule: TypeAlias = Literal["classifier", "average", "nearest"]
+
+# Columns of `Ballot.votes`. POOLED is the discriminant again, as far as a query is a whole album,
+# whose mean is surer than one track. ELSEWHERE stands for all the folders not shortlisted.
+DISCRIMINANT, POOLED, NEAREST, SIZE, ELSEWHERE, ARTIST = range(6)
+
+SHORTLIST = 8  # folders that get a close look
+MOST_COMPARED = 400  # examples of one folder that a query is compared with, besides corrections
+SCATTER_SAMPLE = 4000  # rows from which a covariance is estimated: twenty for each column
+SHRINKAGE = 3.0  # added to the within-folder covariance, in units of its mean eigenvalue
+CENTROID_DOUBT = 1.0  # examples' worth of belief that a folder is like the whole library
+SHARPNESS = 15.0  # of the soft maximum over a folder's examples, per unit of cosine
+COSINE_GAIN = 10.0  # brings a cosine to the scale of the discriminant, which is in nats
+REFUSED = 30.0  # nats against a folder of which the user said "not here"
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """For q queries, c candidate folders and v voters."""
+
+    folders: Ints  # (q, c)
+    votes: Floats  # (q, c, v)
+    refused: Mask  # (q, c)
+    like: Ints  # (q, c) the nearest example in each
+    closeness: Floats  # (q,) of the nearest candidate
+    known: Mask  # (q,) whether the artist has filed tracks
+    partial: Mask  # (q,) whether there are folders beyond the shortlist
+
+    def __getitem__(self, which: Ints | Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+
+def evenly(rows: Ints, count: int) -> Ints:
+    """Return at most `count` of `rows`, evenly spaced."""
+    return rows[:: -(-len(rows) // count) or 1]
+
+
+class Electorate:
+    """Votes on the evidence of the rows whose `mass` is positive, of which there must be one."""
+
+    def __init__(
+        self, corpus: Corpus, cloud: Cloud, mass: Floats, matrices: Sequence[Sparse], rule: Rule
+    ) -> None:
+        self.corpus, self.cloud, self.mass, self.rule = corpus, cloud, mass, rule
+        rows = np.flatnonzero(mass)
+        self.folders, label = np.unique(corpus.folder[rows], return_inverse=True)
+        self.examples = {folder: rows[at] for folder, at in members(label).items()}
+        self.size = np.bincount(label, mass[rows]).astype(np.float32)
+        self.artists = np.setdiff1d(corpus.artist[rows], [-1])
+        means = cloud.sums(rows, label, len(self.size), mass[rows] / self.size[label])
+        self.axes, self.bias = COSINE_GAIN * means, np.zeros(len(means), np.float32)
+        self.matrices = matrices
+        self.leanings: list[Sparse] = []
+        if rule == "classifier":
+            self._discriminate(rows, means)
+            share = self.size / self.size.sum()
+            self.leanings = [leanings(m, rows, label, mass[rows], share) for m in matrices]
+
+    def _discriminate(self, rows: Ints, means: Floats) -> None:
+        """Set the log-likelihood ratio of each folder against the library as a whole."""
+        rows = evenly(rows, SCATTER_SAMPLE)
+        label = np.searchsorted(self.folders, self.corpus.folder[rows])
+        residuals = (self.cloud.points(rows) - means[label]) * np.sqrt(self.mass[rows])[:, None]
+        within = (residuals.T @ residuals).astype(np.float64)
+        used = np.count_nonzero(self.cloud.weights)
+        within *= used / max(np.trace(within), 1e-3)
+        library = self.cloud.points(evenly(np.arange(len(self.corpus)), SCATTER_SAMPLE))
+        centre = library.mean(axis=0)
+        offsets = (means - centre) * (self.size / (self.size + CENTROID_DOUBT))[:, None]
+        axes = offsets @ np.linalg.inv(within + SHRINKAGE * np.eye(len(within))).astype(np.float32)
+        reach = (axes * offsets).sum(axis=1)
+        # Shrinkage loses the unit. The library's own variance along the axes restores it.
+        library -= centre
+        variance = ((axes @ (library.T @ library)) * axes).sum() / len(library)
+        gain = reach.sum() / max(variance, TINY) if reach.sum() > 1e-8 else 0.0
+        self.axes, self.bias = gain * axes, -gain * (axes @ centre + reach / 2)
+
+    def vote(self, rows: Ints, query: Ints) -> Ballot:
+        """Poll the queries 0, 1, 2…, each of which is the `rows` that have its number."""
+        tracks = np.bincount(query)
+        share = (1 / tracks[query]).astype(np.float32)
+        points = self.cloud.sums(rows, query, len(tracks), share)
+        pool = csr_array((share, (query, rows)), shape=(len(tracks), len(self.corpus)))
+        refusals = self._refusals(pool)
+        width = min(SHORTLIST, len(self.folders))
+        chosen = np.empty((len(tracks), width), np.int64)
+        votes = np.zeros((len(tracks), width, ARTIST + len(self.matrices)), np.float32)
+        refused = np.zeros(chosen.shape, bool)
+        for block in blocks(len(tracks), len(self.folders)):
+            sound = points[block] @ self.axes.T + self.bias
+            said = [
+                pool[block] @ matrix @ leaning
+                for matrix, leaning in zip(self.matrices, self.leanings, strict=False)
+            ]
+            promise = sound + np.log(self.size) / 2
+            for strength, table in zip((4, *[1] * len(said)), said, strict=False):
+                entries = table.tocoo()
+                promise[entries.coords] += strength * entries.data
+            chosen[block] = best(promise - REFUSED * refusals[block].sign(), width)
+            at = np.arange(len(sound)).repeat(width), chosen[block].ravel()
+            votes[block, :, DISCRIMINANT] = sound[at].reshape(-1, width)
+            refused[block] = refusals[block][at].reshape(-1, width) > 0
+            for voter, table in enumerate(said, start=ARTIST):
+                votes[block, :, voter] = table[at].reshape(-1, width)
+        nearness, like = self._nearest(points, chosen)
+        if self.rule == "classifier":
+            votes[..., NEAREST] = COSINE_GAIN * nearness
+            votes[..., SIZE] = np.log(self.size)[chosen]
+        elif self.rule == "nearest":
+            votes[..., DISCRIMINANT] = COSINE_GAIN * nearness
+        votes[..., POOLED] = votes[..., DISCRIMINANT] * (1 - 1 / tracks)[:, None]
+        known = np.bincount(query, np.isin(self.corpus.artist[rows], self.artists)) > 0
+        partial = np.full(len(tracks), len(self.folders) > width)
+        closeness = nearness.max(axis=1) / np.maximum(np.linalg.norm(points, axis=1), TINY)
+        return Ballot(self.folders[chosen], votes, refused, like, closeness, known, partial)
+
+    def _refusals(self, pool: Sparse) -> Sparse:
+        row, folder = self.corpus.rejected[np.isin(self.corpus.rejected[:, 1], self.folders)].T
+        where = row, np.searchsorted(self.folders, folder)
+        shape = len(self.corpus), len(self.folders)
+        return pool @ csr_array((np.ones(len(row), np.float32), where), shape=shape)
+
+    def _nearest(self, points: Floats, chosen: Ints) -> tuple[Floats, Ints]:
+        """Return the soft maximum of the cosines to each candidate's examples, and the nearest."""
+        nearness, like = np.empty(chosen.size, np.float32), np.empty(chosen.size, np.int64)
+        for folder, cells in members(chosen.ravel()).items():
+            rows = self.examples[folder]
+            if len(rows) > MOST_COMPARED:
+                corrections = rows[self.corpus.weight[rows] > 1]
+                rows = np.union1d(evenly(rows, MOST_COMPARED), evenly(corrections, MOST_COMPARED))
+            examples, mass = self.cloud.points(rows), self.mass[rows] / self.mass[rows].sum()
+            for block in blocks(len(cells), max(examples.shape)):
+                cosines = points[cells[block] // chosen.shape[1]] @ examples.T
+                like[cells[block]] = rows[cosines.argmax(axis=1)]
+                nearness[cells[block]] = np.log(np.exp(SHARPNESS * cosines) @ mass) / SHARPNESS
+        return nearness.reshape(chosen.shape), like.reshape(chosen.shape)
