@@ -178,8 +178,8 @@ def _cohesion(draft: Draft) -> Floats:
         sums[draft.parent[node]] += sums[node]
     size = np.maximum(draft.sizes(), 1)
     mean = sums / size[:, None]
-    home = np.array(draft.home)[nodes]
+    home = np.take(draft.home, nodes)
     levels = [(draft.parent[node] < draft.homes) + (not draft.children[node]) for node in nodes]
     explained = size[nodes] * np.square(mean[nodes] - mean[home]).sum(axis=1)
     chance = 1 - np.square(mean[home]).sum(axis=1)
-    return np.bincount(home, np.maximum(explained - chance, 0) * levels, draft.homes)
+    return np.bincount(home, np.maximum(explained - chance, 0) * levels, draft.homes).astype(float)

@@ -37,9 +37,13 @@ def lloyd(points: Floats, mass: Floats, labels: Ints) -> Ints:
     return labels
 
 
+def masses(mass: Floats, labels: Ints) -> Floats:
+    return np.bincount(labels, mass).astype(np.float32)
+
+
 def centres(points: Floats, mass: Floats, labels: Ints) -> Floats:
     """Return the weighted mean of each cluster."""
-    share = mass / np.bincount(labels, mass)[labels]
+    share = mass / masses(mass, labels)[labels]
     return totals(points, np.arange(len(points)), labels, int(labels.max()) + 1, share)
 
 
@@ -57,7 +61,7 @@ def _halve(points: Floats, mass: Floats, pairs: Ints, rng: np.random.Generator) 
                 linked.join(first, second)
                 parts -= 1
         atom = np.unique([linked.leader(i) for i in range(len(points))], return_inverse=True)[1]
-        side = _halve(centres(points, mass, atom), np.bincount(atom, mass), pairs[:0], rng)
+        side = _halve(centres(points, mass, atom), masses(mass, atom), pairs[:0], rng)
         return np.flatnonzero(np.isin(atom, side))
     mass = (mass / mass.sum()).astype(np.float32)
     points = points - mass @ points

@@ -18,6 +18,7 @@ PRIOR = np.array([(0.8, 0.25), (0.4, 0.3), (0.15, 0.15), (0.5, 0.25), (0.0, 2.0)
 # A source is useless with the first probability, else its coefficient is any of the others.
 SOURCE_COEFFICIENTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0])
 SOURCE_PRIOR = np.array([0.65, *[0.05] * 7])
+LEAST_HEED = 0.05  # coefficient of the sound, so that it still ranks folders that nothing else does
 NEWTON_STEPS = 12  # at most; it usually ends after five
 USUAL_SPREAD = 0.08  # of closeness, in cosines; counts as three examples
 STRANGE = 2.5  # standard deviations below the usual closeness, at which a fit is 50% likely
@@ -115,7 +116,8 @@ class _Likelihood:
         def posterior(at: Floats) -> float:
             return self.log(at) - float(np.square((at - mean) / deviation).sum()) / 2
 
-        least = np.where(np.arange(len(mean)) == ELSEWHERE, -np.inf, 0)
+        least = np.zeros(len(mean))
+        least[[DISCRIMINANT, ELSEWHERE]] = LEAST_HEED, -np.inf
         now, height = mean.copy(), posterior(mean)
         for _ in range(NEWTON_STEPS):
             chance = softmax(self.votes @ now + self.fixed)

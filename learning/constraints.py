@@ -35,7 +35,7 @@ def obeyed(parent: Ints, group: Ints, answers: Sequence[Answer]) -> Mask:
     nodes = group[rows.reshape(-1, 3)]
     held = (nodes[:, 0] == nodes[:, 1]) == (kind == "together")
     held[kind == "closer"] = linked_before(parent, np.maximum(nodes[kind == "closer"], 0))
-    return held & (nodes >= 0).all(axis=1)
+    return np.asarray(held & (nodes >= 0).all(axis=1))
 
 
 class FolderTriples:
@@ -88,7 +88,7 @@ class FolderTriples:
             z[here] = (far + size * (far >= start))[here]
             number = number - (size - inner) * outside
             node, inner, inner_start = np.maximum(self._parent[node], 0), size, start
-        return self.rows[np.stack([x, y, z], axis=1)]
+        return np.take(self.rows, np.stack([x, y, z], axis=1))
 
 
 def distinct_examples(corpus: Corpus, preferred: Rows = ()) -> Ints:

@@ -50,6 +50,7 @@ class Divider:
         limit = np.where(changing, ROOMY_LEAF, MOST_TRACKS)
         limit[0] = BARE_ROOT
         rows = np.flatnonzero((held > limit)[draft.group])
+        pending: list[tuple[int, Ints]]
         pending = [(node, rows[at]) for node, at in members(draft.group[rows]).items()]
         while pending:
             parts = self._divide(*pending.pop())

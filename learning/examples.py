@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .corpus import Corpus, Floats, Ints, classes
+from .corpus import Corpus, Floats, Ints, Mask, classes
 
 ALBUM_DAMPING = 0.8  # n tracks of one album weigh n ** (1 - this): twelve weigh 1.6
 
@@ -21,7 +21,7 @@ def example_mass(corpus: Corpus) -> Floats:
 
 
 def folds(corpus: Corpus, kin: Ints, count: int, seed: int) -> Ints:
-    """Deal the rows that teach into `count` folds, keeping `kin` and copies together; others get -1.
+    """Deal the rows that teach into `count` folds, `kin` and copies together; others get -1.
 
     Kin are dealt folder by folder, so that each fold takes a like share of a small folder.
     """
@@ -36,6 +36,11 @@ def folds(corpus: Corpus, kin: Ints, count: int, seed: int) -> Ints:
     fold = np.full(len(corpus), -1)
     fold[rows] = (turn[family] % count)[original[copy]]
     return fold
+
+
+def reachable(corpus: Corpus, held_out: Mask, mass: Floats) -> Ints:
+    """Return the held-out rows whose folder still has an example, and so could be chosen."""
+    return np.flatnonzero(held_out & np.isin(corpus.folder, corpus.folder[mass > 0]))
 
 
 def artists(corpus: Corpus) -> Ints:

@@ -44,15 +44,20 @@ def electorate_of(
     return Electorate(corpus, cloud, mass, matrices, recipe.rule) if mass.any() else None
 
 
+def fit_metric(corpus: Corpus, recipe: Recipe, seed: int) -> tuple[Model, Floats]:
+    """Return a model with only its metric fitted, and the space without the sources' columns."""
+    model = _untaught(corpus, recipe)
+    space, evidence = embed(model, corpus.vectors), gather(corpus, example_mass(corpus), None, seed)
+    weights = recipe.fit(model, space, evidence, nudge=False)
+    return replace(model, weights=weights, evidence=float(evidence.mass.sum())), space
+
+
 def fit(corpus: Corpus, recipe: Recipe, seed: int) -> Fitted:
     """Fit the metric on the constraints, then the voters and sources on the folders."""
-    model = _untaught(corpus, recipe)
-    space, mass = embed(model, corpus.vectors), example_mass(corpus)
-    evidence = gather(corpus, mass, None, seed)
-    model = replace(model, weights=recipe.fit(model, space, evidence, nudge=False))
+    model, space = fit_metric(corpus, recipe, seed)
     matrices = [incidence(s, len(corpus)) for s in (artist_source(corpus), *corpus.sources)]
     cloud = recipe.filing_cloud(model, space)
-    rehearsal = rehearse(corpus, cloud, mass, matrices, recipe.rule, seed)
+    rehearsal = rehearse(corpus, cloud, example_mass(corpus), matrices, recipe.rule, seed)
     earned = 1 - np.exp(-rehearsal.calibration.coefficients[0, len(PRIOR) :])
     trust = dict(zip((source.name for source in corpus.sources), earned.tolist(), strict=True))
     weights = model.weights.copy()
@@ -61,13 +66,7 @@ def fit(corpus: Corpus, recipe: Recipe, seed: int) -> Fitted:
         sources = [corpus.sources[i] for i in its]
         sketch(sources, [matrices[i + 1] for i in its], trust, space[:, facet.columns])
         weights[facet.columns] = earned[its].max() * facet.weight / facet.width
-    model = replace(
-        model,
-        weights=weights,
-        calibration=rehearsal.quick,
-        trust=trust,
-        evidence=float(evidence.mass.sum()),
-    )
+    model = replace(model, weights=weights, calibration=rehearsal.quick, trust=trust)
     return Fitted(model, space, rehearsal, electorate_of(corpus, model, space, matrices, recipe))
 
 
@@ -75,7 +74,8 @@ def _untaught(corpus: Corpus, recipe: Recipe) -> Model:
     facets, width = list(corpus.facets), corpus.vectors.shape[1]
     weight = SOURCE_WEIGHT * sum(facet.weight for facet in corpus.facets)
     for name in dict.fromkeys(source.facet for source in corpus.sources):
-        facets.append(Facet(name, slice(width, width := width + SKETCH_WIDTH), weight))
+        facets.append(Facet(name, slice(width, width + SKETCH_WIDTH), weight))
+        width += SKETCH_WIDTH
     weights = np.zeros(width, np.float32)
     sound = starting_weights(corpus.facets)
     weights[: len(sound)] = sound

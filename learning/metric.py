@@ -11,16 +11,17 @@ import numpy as np
 
 from .ascent import objective
 from .constraints import FolderTriples, answers_about, distinct_examples
-from .corpus import Corpus, Facet, Floats, Ints, Rows
+from .corpus import Answer, Corpus, Facet, Floats, Ints, Rows
 from .examples import artists
 
 FOLDER_TRIPLES = 2000  # sampled; they fix a facet's share to about a point
-MOST_TRIPLES = 6000  # from answers, the newest
-PAIR_TRIPLES = 4  # that stand for one pair, each with a random third track
+EXAMPLE_TRIPLES = 40  # at most for each example, beyond which they only repeat each other
+MOST_ANSWERS = 2000  # the newest, that train the metric
 SHARPNESS = 6.0  # log odds of a triple for each unit of difference in cosine
 FACET_DEVIATION = 0.5  # of the prior on a facet's log weight
 COLUMN_DEVIATION = 0.3  # and on a column's
 MOST_EVIDENCE = 1000.0  # examples; beyond it the sample, not the library, limits what is known
+LEAST_CURVATURE = 0.1  # of the loss, so that a badly broken triple cannot cause a leap
 STEPS = 4  # of Gauss–Newton
 
 
@@ -33,66 +34,66 @@ class Evidence:
 
 
 def gather(corpus: Corpus, mass: Floats, rows: Rows | None, seed: int) -> Evidence:
-    """Sample the triples of folders, refusals and answers, or only those about `rows`."""
+    """Sample the triples of the folders and the answers, or only those about `rows`."""
     rng = np.random.default_rng(seed)
     folders = FolderTriples(corpus, distinct_examples(corpus, () if rows is None else rows))
     chance = mass[folders.rows] * (1 if rows is None else np.isin(folders.rows, rows))
-    drawn = folders.sample(chance, min(FOLDER_TRIPLES, 40 * np.count_nonzero(chance)), rng)
+    count = min(FOLDER_TRIPLES, EXAMPLE_TRIPLES * int(np.count_nonzero(chance)))
+    drawn = folders.sample(chance, count, rng)
     artist = artists(corpus)
     # That an artist sounds like themselves says nothing about taste.
     drawn = drawn[artist[drawn[:, 0]] != artist[drawn[:, 1]]]
-    worth = min(float(chance.sum()), MOST_EVIDENCE) / max(len(drawn), 1)
-    triples: list[Rows] = []
-    masses: list[float] = []
-    answers = answers_about(corpus, rows)[::-1]
-    repeats = PAIR_TRIPLES if len(answers) * PAIR_TRIPLES < MOST_TRIPLES else 1
-    others = rng.integers(max(len(corpus), 1), size=(len(answers), repeats)).tolist()
-    for answer, thirds in zip(answers[:MOST_TRIPLES], others, strict=False):
-        a, b = answer.rows[:2]
-        made = {
-            "closer": [answer.rows],
-            "together": [(a, b, third) for third in thirds],
-            "apart": [(a, third, b) for third in thirds],
-        }[answer.kind]
-        triples += made
-        masses += [answer.weight / len(made)] * len(made)
-    taught = np.array(triples, np.int64).reshape(-1, 3)
+    worth = np.full(len(drawn), min(float(chance.sum()), MOST_EVIDENCE) / max(len(drawn), 1))
+    answers = answers_about(corpus, rows)[-MOST_ANSWERS:]
+    thirds = rng.integers(max(len(corpus), 1), size=(len(answers), 2)).tolist()
+    taught = np.array([*map(_triples_of, answers, thirds)], np.int64).reshape(-1, 3)
     every = np.concatenate([drawn, taught])
+    masses = np.append(worth, np.repeat([answer.weight / 2 for answer in answers], 2))
     order = rng.permutation(len(every))
-    return Evidence(every[order], np.append(np.full(len(drawn), worth), masses)[order])
+    return Evidence(every[order], masses[order].astype(np.float32))
+
+
+def _triples_of(answer: Answer, thirds: list[int]) -> list[tuple[int, int, int]]:
+    """Return a triple for each of the answer's first two rows. A pair is set against any third."""
+    a, b = answer.rows[:2]
+    c, d = thirds if len(answer.rows) == 2 else answer.rows[2:] * 2
+    return [(a, c, b), (b, d, a)] if answer.kind == "apart" else [(a, b, c), (b, a, d)]
+
+
+def freedoms(facets: tuple[Facet, ...], width: int, *, columns: bool = True) -> Floats:
+    """Return the (width, p) map from p standard normal parameters to log column weights."""
+    design = np.zeros((width, len(facets)), np.float32)
+    for index, facet in enumerate(facets):
+        design[facet.columns, index] = FACET_DEVIATION
+    own = COLUMN_DEVIATION * np.eye(width, width if columns else 0, dtype=np.float32)
+    return np.hstack([design, own])
+
+
+def log_odds(triples: Floats, weights: Floats, design: Floats) -> tuple[Floats, Floats]:
+    """Return the log odds that each of (t, 3, d) triples holds, and their (t, p) gradient."""
+    value, gradient = objective(triples, weights)
+    return SHARPNESS * value, SHARPNESS * (gradient * weights) @ design
+
+
+def information(odds: Floats, slopes: Floats, mass: Floats) -> Floats:
+    """Return the (p, p) Fisher information of the triples about the parameters."""
+    curvature = np.maximum((1 - np.tanh(odds / 2) ** 2) / 4, LEAST_CURVATURE)
+    bent = slopes * np.sqrt(mass * curvature)[:, None]
+    return np.asarray(bent.T @ bent)
 
 
 def likeliest_weights(
-    triples: Floats,
-    mass: Floats,
-    weights: Floats,
-    facets: tuple[Facet, ...],
-    *,
-    columns: bool = True,
-    firmness: float = 1.0,
+    triples: Floats, mass: Floats, weights: Floats, design: Floats, firmness: float = 1.0
 ) -> Floats:
-    """Return `weights` fitted to (t, 3, d) vectors, with the same sum.
-
-    Without `columns` only whole facets move. `firmness` multiplies the prior's precision.
-    """
-    design = np.zeros((len(weights), len(facets)), np.float32)
-    for index, facet in enumerate(facets):
-        design[facet.columns, index] = FACET_DEVIATION
-    if columns:
-        design = np.hstack([design, COLUMN_DEVIATION * np.eye(len(weights), dtype=np.float32)])
-    logs, fitted = np.zeros(design.shape[1]), weights
+    """Return `weights` fitted to the triples, with the same sum. `firmness` is the prior's."""
+    parameters, fitted = np.zeros(design.shape[1]), weights
     for _ in range(STEPS):
-        value, gradient = objective(triples, fitted)
-        slopes = SHARPNESS * (gradient * fitted) @ design
-        wrong = 0.5 - 0.5 * np.tanh(SHARPNESS * value / 2)
-        # The curvature is bounded below so that a badly broken triple cannot cause a leap.
-        bent = (
-            slopes * np.sqrt(mass * np.maximum(wrong * (1 - wrong), 0.1), dtype=np.float32)[:, None]
-        )
-        curvature = bent.T @ bent + firmness * np.eye(len(logs))
-        logs += np.linalg.solve(curvature, (mass * wrong) @ slopes - firmness * logs)
-        fitted = (weights * np.exp(design @ logs)).astype(np.float32)
-    return fitted * (weights.sum() / fitted.sum())
+        odds, slopes = log_odds(triples, fitted, design)
+        pull = (mass * (1 - np.tanh(odds / 2)) / 2) @ slopes - firmness * parameters
+        precision = information(odds, slopes, mass) + firmness * np.eye(len(parameters))
+        parameters += np.linalg.solve(precision, pull)
+        fitted = (weights * np.exp(design @ parameters)).astype(np.float32)
+    return np.asarray(fitted * (weights.sum() / fitted.sum()))
 
 
 def by_facet(weights: Floats, facets: tuple[Facet, ...]) -> Floats:

@@ -19,7 +19,8 @@ def blocks(count: int, width: int) -> Iterator[slice]:
 
 def unit_length(vectors: Floats) -> Floats:
     """Scale each vector to length 1; one that is all zero stays so."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), TINY)
+    length = np.sqrt(np.einsum("...j,...j->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(length, TINY)[..., None])
 
 
 def directions(vectors: Floats, weights: Floats) -> Floats:

@@ -90,8 +90,7 @@ def place(
     teachers = rows[(corpus.teaching[rows] | (before[rows] >= 0)) & (before[rows] != settled[rows])]
     unfiled_near, filed_near = _neighbours(corpus, cloud, teachers)
     bundles = classes(corpus.unit, corpus.recording)
-    again = np.isin(bundles, bundles[np.append(rows, unfiled_near)]) & (settled < 0)
-    again = np.flatnonzero(again)
+    again = np.flatnonzero(np.isin(bundles, bundles[np.append(rows, unfiled_near)]) & (settled < 0))
     matrices = [incidence(artist_source(corpus), len(corpus))]
     electorate = electorate_of(corpus, model, space, matrices, recipe)
     # Whatever the user touched is judged afresh; only bystanders are held still.

@@ -8,6 +8,7 @@ answers contradict each other if that links two folders, or leaves nothing to di
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 from .corpus import Answer, Corpus
 from .linkage import Linkage, entanglements, named_rows
@@ -17,6 +18,10 @@ from .linkage import Linkage, entanglements, named_rows
 # is itself overruled.
 EXACT_ANSWERS = 100
 OWN = -1  # the branch of a row that is filed in the folder at hand itself
+
+# An answer binds inside a folder once its rows are all held there, which may be the doing of an
+# older answer. Entries are (that answer's rank, its own), and the former is to blame for a clash.
+Entries: TypeAlias = list[tuple[int, int]]
 
 
 class Precedence:
@@ -52,8 +57,6 @@ class Precedence:
     def conflicts(self, answers: Sequence[Answer], ranks: list[int], depth: int = 0) -> set[int]:
         """Return those of `ranks` that contradict newer ones, inside a folder at `depth`."""
         found: set[int] = set()
-        # An answer binds inside a folder once its rows are all held there, which may be the doing
-        # of an older answer. Entries are (that answer's rank, its own), and the former is to blame.
         folders = [([(rank, rank) for rank in ranks], depth)]
         groups: list[list[int]] = []
         while folders:
@@ -70,8 +73,8 @@ class Precedence:
         return (*self.path(folder), OWN)[depth] if folder >= 0 else None
 
     def _share_out(
-        self, answers: Sequence[Answer], entries: list[tuple[int, int]], depth: int, found: set[int]
-    ) -> tuple[list[list[tuple[int, int]]], list[list[int]]]:
+        self, answers: Sequence[Answer], entries: Entries, depth: int, found: set[int]
+    ) -> tuple[list[Entries], list[list[int]]]:
         """Split a folder's answers into those inside each subfolder and inside each other group."""
         rows = named_rows(answers[rank] for _, rank in entries)
         branch = {row: self._branch(row, depth) for row in rows}
@@ -90,17 +93,27 @@ class Precedence:
                         branch[row], held_since[row] = branch[second], blame
                 linked.join(first, second)
             kept.append((blame, rank))
-        below: dict[int | None, list[tuple[int, int]]] = defaultdict(list)
-        beside: dict[int, list[int]] = defaultdict(list)
-        for blame, rank in kept:
-            named = answers[rank].rows
-            lead = branch[named[0]]
-            if lead not in (None, OWN):
-                if all(branch[row] == lead for row in named):
-                    below[lead].append((max(blame, *(held_since[row] for row in named)), rank))
-            elif len({linked.leader(row) for row in named}) == 1:
-                beside[linked.leader(named[0])].append(rank)
-        return list(below.values()), list(beside.values())
+        return _sort_out(answers, kept, branch, held_since, linked)
+
+
+def _sort_out(
+    answers: Sequence[Answer],
+    entries: Entries,
+    branch: dict[int, int | None],
+    held_since: dict[int, int],
+    linked: Linkage,
+) -> tuple[list[Entries], list[list[int]]]:
+    below: dict[int | None, Entries] = defaultdict(list)
+    beside: dict[int, list[int]] = defaultdict(list)
+    for blame, rank in entries:
+        named = answers[rank].rows
+        lead = branch[named[0]]
+        if lead not in (None, OWN):
+            if all(branch[row] == lead for row in named):
+                below[lead].append((max(blame, *(held_since[row] for row in named)), rank))
+        elif len({linked.leader(row) for row in named}) == 1:
+            beside[linked.leader(named[0])].append(rank)
+    return list(below.values()), list(beside.values())
 
 
 def _divide(answers: Sequence[Answer], ranks: list[int], found: set[int]) -> list[list[int]]:

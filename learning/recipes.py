@@ -10,7 +10,7 @@ from .ascent import facet_weights, feature_weights
 from .bisection import bisect
 from .cloud import Cloud
 from .corpus import Floats
-from .metric import Evidence, by_facet, likeliest_weights
+from .metric import Evidence, by_facet, freedoms, likeliest_weights
 from .model import Model
 from .splitters import Splitter, agglomerative, polished
 from .voters import Rule
@@ -36,9 +36,8 @@ class Recipe:
         start, triples = weights[sound], np.asarray(space[:, sound][evidence.triples])
         if self.metric == "likeliest":
             firmness = 1 + model.evidence / SETTLING if nudge else 1.0
-            start[:] = likeliest_weights(
-                triples, evidence.mass, start, model.sound, columns=not nudge, firmness=firmness
-            )
+            design = freedoms(model.sound, len(start), columns=not nudge)
+            start[:] = likeliest_weights(triples, evidence.mass, start, design, firmness)
         elif self.metric == "features":
             start[:] = np.maximum(feature_weights(triples, start), LEAST_WEIGHT * start)
         elif self.metric == "facets":

@@ -1,4 +1,4 @@
-"""Filing the filed tracks again with their kin held out, to learn how far the votes can be trusted."""
+"""Filing the filed tracks again with their kin held out, to learn how far to trust the votes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from .calibration import PRIOR, Trial, calibrate, chances
 from .cloud import Cloud
 from .corpus import Corpus, Floats, Ints, classes
-from .examples import artists, folds, within_folder
+from .examples import artists, folds, reachable, within_folder
 from .model import Calibration
 from .sources import Sparse
 from .voters import ARTIST, Ballot, Electorate, Rule, evenly
@@ -37,11 +37,7 @@ def rehearse(
         fold = folds(corpus, kin, FOLDS, seed)
         for held_out in range(FOLDS):
             rest = np.where(fold == held_out, 0, mass)
-            # A folder with no example left cannot be chosen, which says nothing about the votes.
-            rows = np.flatnonzero(
-                (fold == held_out) & np.isin(corpus.folder, corpus.folder[rest > 0])
-            )
-            if len(rows):
+            if len(rows := reachable(corpus, fold == held_out, rest)):
                 yield Electorate(corpus, cloud, rest, matrices, rule), rows
 
     singles: list[Trial] = []
@@ -80,14 +76,15 @@ def _album_trials(electorate: Electorate, rows: Ints) -> list[Trial]:
     return [_trial(electorate, rows[inside], query, np.full(len(whole), 0.5))]
 
 
-def _favourite(ballot: Ballot, calibration: Calibration) -> tuple[Ints, Floats]:
+def favourite(ballot: Ballot, calibration: Calibration) -> tuple[Ints, Floats]:
+    """Return each query's likeliest folder, and its chance."""
     chance = chances(ballot, calibration)
     return ballot.folders[np.arange(len(chance)), chance.argmax(axis=1)], chance.max(axis=1)
 
 
 def _accuracy(trials: Sequence[Trial], calibration: Calibration) -> float | None:
     contested = [trial for trial in trials if trial.ballot.folders.shape[1] > 1]
-    right = [_favourite(trial.ballot, calibration)[0] == trial.folder for trial in contested]
+    right = [favourite(trial.ballot, calibration)[0] == trial.folder for trial in contested]
     return float(np.concatenate(right).mean()) if right else None
 
 
@@ -98,10 +95,11 @@ def misplaced(
 
     A correction is the user's last word, and a copy may be in that other folder on purpose.
     """
-    found, strength = [np.empty((0, 2), np.int64)], [np.empty(0)]
+    found: list[Ints] = [np.empty((0, 2), np.int64)]
+    strength: list[Floats] = [np.empty(0)]
     recording = classes(corpus.recording) * (len(corpus.parents) + 1)
     for rows, ballot in polled:
-        folder, chance = _favourite(ballot, calibration)
+        folder, chance = favourite(ballot, calibration)
         odd = (chance >= MISPLACED_RIVAL) & (corpus.weight[rows] <= 1)
         odd &= ~np.isin(recording[rows] + folder, recording + corpus.folder)
         found.append(np.stack([rows[odd], folder[odd]], axis=1))

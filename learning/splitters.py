@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .agglomeration import agglomerate
-from .bisection import bisect, centres, lloyd
+from .bisection import bisect, centres, lloyd, masses
 from .corpus import Floats, Ints
 
 # (points, mass, triples, k, rng) -> a label for each point
@@ -36,4 +36,4 @@ def polished(points: Floats, mass: Floats, triples: Ints, k: int, rng: np.random
 
 def _merge_pieces(points: Floats, mass: Floats, triples: Ints, k: int, pieces: Ints) -> Ints:
     middles = centres(points, mass, pieces)
-    return agglomerate(middles, np.bincount(pieces, mass), pieces[triples], k)[pieces]
+    return agglomerate(middles, masses(mass, pieces), pieces[triples], k)[pieces]

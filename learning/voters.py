@@ -115,7 +115,8 @@ class Electorate:
             for strength, table in zip((4, *[1] * len(said)), said, strict=False):
                 entries = table.tocoo()
                 promise[entries.coords] += strength * entries.data
-            chosen[block] = best(promise - REFUSED * refusals[block].sign(), width)
+            promise[refusals[block].tocoo().coords] -= REFUSED
+            chosen[block] = best(promise, width)
             at = np.arange(len(sound)).repeat(width), chosen[block].ravel()
             votes[block, :, DISCRIMINANT] = sound[at].reshape(-1, width)
             refused[block] = refusals[block][at].reshape(-1, width) > 0

@@ -1,0 +1,87 @@
+"""Time and memory of the learner on simulated libraries: python -m benchmarks.relearning [TRACKS]
+
+Each library runs in a process of its own, on one thread, and times are CPU times.
+"""
+
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from tests.learning.corpora import library, numbered, pairs_from
+from tunetree.learning.corpus import Answer, Source
+from tunetree.learning.evaluation import evaluate
+from tunetree.learning.grouping import group
+from tunetree.learning.pipeline import learn, place
+from tunetree.learning.questions import choose
+
+# folders, the share of tracks filed, whether folders are nested
+LIBRARIES = [(0, 0, False), (5, 0.1, False), (5, 0.9, False), (2000, 0.1, True), (2000, 0.9, False)]
+TOKENS_A_TRACK = {"personnel": 3, "genre": 1, "year": 1, "lyrics": 20, "sittings": 5}
+
+
+def simulated(tracks, folders, filed, nested):
+    """Return a library with five sources and an answer for every ten tracks, a tenth wrong."""
+    rng = np.random.default_rng(0)
+    folders = min(folders, tracks // 20)
+    corpus, style = library(tracks, folders or 40, filed=filed, album=5, contrast=0.35, width=50)
+    sources = []
+    for name, count in TOKENS_A_TRACK.items():
+        rows = np.arange(tracks).repeat(count)
+        tokens = rng.zipf(1.3, len(rows)) % (100 * count**2)
+        tokens += (style[rows] + 1) * 10**6 * (rng.random(len(rows)) < 0.1)
+        facet = "listening" if name == "sittings" else "tags"
+        sources.append(Source(name, facet, rows, tokens, np.ones(len(rows), np.float32)))
+    by_style = np.argsort(style, kind="stable")
+    at = rng.integers(tracks - 9, size=tracks // 20)
+    closer = np.stack([by_style[at], by_style[at + 9], rng.integers(tracks, size=len(at))], axis=1)
+    answers = [Answer("closer", tuple(rows)) for rows in closer.tolist()]
+    answers += pairs_from(style % 5, tracks // 20, rng)
+    parents = np.arange(folders) // 8 - 1 if nested else corpus.parents
+    return replace(corpus, parents=parents, sources=tuple(sources), answers=tuple(answers))
+
+
+def timed(work, *arguments, **options):
+    start = time.process_time()
+    return work(*arguments, **options), time.process_time() - start
+
+
+def measure(tracks, folders, filed, nested):
+    threadpool_limits(1)
+    corpus = simulated(tracks, folders, filed, nested)
+    tree = numbered(learn(corpus, None).tree)
+    learned, relearning = timed(learn, corpus, tree)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    model, tree = learned.model, numbered(learned.tree)
+    stored = replace(corpus, vectors=learned.space, facets=model.facets, sources=())
+    row = int(np.argmin(corpus.folder))
+    folder = stored.folder.copy()
+    folder[row] = len(corpus.parents) - 1
+    _, moving = timed(place, model, replace(stored, folder=folder), tree, [row])
+    new = np.flatnonzero(corpus.folder < 0)[: tracks // 100]
+    grown = replace(tree, group=np.where(np.isin(np.arange(tracks), new), -1, tree.group))
+    _, arriving = timed(place, model, stored, grown, new)
+    _, asking = timed(choose, stored, model.weights, 10, seed=0)
+    _, grouping = timed(group, stored, model.weights, 10)
+    _, evaluating = timed(evaluate, corpus, seed=0)
+    seconds = " | ".join(f"{s:.2f}" for s in (moving, arriving, asking, grouping, evaluating))
+    return f"| {len(corpus.parents)} | {filed:.0%} | {relearning:.2f} | {peak:.0f} | {seconds} |"
+
+
+def main():
+    tracks = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+    print(
+        "| folders | filed | relearn, s | peak, MB | a move | 1% new | questions | 10 groups | evaluate |"
+    )
+    print("| --- " * 9 + "|")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for row in LIBRARIES:
+            print(pool.submit(measure, tracks, *row).result(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
