@@ -1,0 +1,92 @@
+"""Everything that tunetree hears in a track, from one decode."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Floats, unit
+from .excerpts import Recording, read_recording
+from .facets import facet_vectors, side_by_side
+from .filterbanks import RATE
+from .fingerprint import fingerprint
+from .measurements import measure
+from .models import Models, load_models
+from .mood import mood
+from .paper import paper_features
+from .spectra import HOP
+from .style import PATCH, patch_starts, patch_styles
+from .tempo import tempo
+from .tonality import key
+from .words import SPEECH, style_words, word_chances
+
+# Seconds under which a track is not described. A little under one, for codecs that trim it.
+SHORTEST_TRACK = 0.95
+# Seconds of sound under which there is only a click to describe, or too few beats to count.
+SHORTEST_SOUND = 0.25
+SHORTEST_PULSE = 4.0
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a track sounds like. Silence, or a track under one second, has only its duration.
+
+    `vectors` holds every family by name. `valence` and `arousal` run from -1 to 1. `words` come
+    surest first. `highlight` is the second at which the most typical part starts.
+    """
+
+    duration: float
+    vectors: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)
+    bpm: float | None = None
+    key: str | None = None
+    valence: float | None = None
+    arousal: float | None = None
+    words: tuple[str, ...] = ()
+    highlight: float = 0.0
+
+
+def describe(path: Path) -> Description:
+    """Describe the audio file at `path`, or raise UnreadableError."""
+    return describe_recording(read_recording(path), load_models())
+
+
+def describe_recording(recording: Recording, models: Models) -> Description:
+    """Describe decoded sound with the given models."""
+    samples = recording.samples
+    if recording.duration < SHORTEST_TRACK or len(samples) < SHORTEST_SOUND * RATE:
+        return Description(recording.duration)
+    measured = measure(samples)
+    spectra = measured.spectra
+    patches = patch_styles(spectra.fine, models)
+    vectors = facet_vectors(measured.features, patches.mean(axis=0), models)
+    facets = side_by_side(vectors)
+    vectors["paper"] = paper_features(spectra, measured.subbands)
+    vectors["fingerprint"] = fingerprint(spectra.long)
+    valence, arousal = mood(facets, models)
+    chances = word_chances(facets, models)
+    words = style_words(chances)
+    is_music = SPEECH not in words
+    has_beats = is_music and len(samples) >= SHORTEST_PULSE * RATE
+    return Description(
+        duration=recording.duration,
+        vectors={name: vector.astype(np.float32) for name, vector in vectors.items()},
+        bpm=tempo(spectra.fine, vectors["style"], models) if has_beats else None,
+        key=key(measured.notes.strengths, chances, models) if is_music else None,
+        valence=float(valence),
+        arousal=float(arousal),
+        words=words,
+        highlight=_highlight(recording, patches, len(spectra.fine)),
+    )
+
+
+def _highlight(recording: Recording, patches: Floats, frames: int) -> float:
+    """Return the second of the track at which the patch most like the whole begins."""
+    typical = int(np.argmax(unit(patches) @ patches.mean(axis=0)))
+    middle = (patch_starts(frames, len(patches))[typical] + PATCH // 2) * HOP
+    for excerpt in recording.excerpts:
+        if middle < len(excerpt.samples):
+            return excerpt.start + max(middle - PATCH // 2 * HOP, 0) / RATE
+        middle -= len(excerpt.samples)
+    return recording.excerpts[0].start

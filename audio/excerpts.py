@@ -1,0 +1,115 @@
+"""Which thirty seconds of a track are heard: its opening, and three stretches spread through it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from .arrays import Floats
+from .decoding import BLOCK, Decoder, open_decoder
+from .errors import UnreadableError
+from .filterbanks import RATE
+from .resampling import resample
+
+# Seconds heard in all. The opening is the one place that every codec reaches exactly, so the
+# fingerprint rests on it. A stretch holds four bars at 120 BPM.
+HEARD = 30.0
+OPENING = 6.0
+STRETCH = 8.0
+STRETCHES = 3
+# A track up to this many seconds is heard in one piece, as its stretches would all but touch.
+UNBROKEN = 36.0
+# Peak-to-peak amplitude, about -60 dB, under which a block is silence, dither or codec noise.
+SILENCE = 2e-3
+# Seconds of silence read through at the start before we go and search for sound.
+LONGEST_LEAD = 12.0
+# Shares of the track at which stretches are tried, each round halving the gaps of the last.
+PLACES = [odd / 2**level for level in range(2, 7) for odd in range(1, 2**level, 2)]
+PLACES.insert(1, 0.5)
+# Samples beyond this are damage, and one would drown the rest of the track.
+LOUDEST = 4.0
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Mono samples at RATE, from `start` seconds into a track."""
+
+    start: float
+    samples: Floats
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What is heard of a file that lasts `duration` seconds. Silence has no excerpts."""
+
+    duration: float
+    excerpts: tuple[Excerpt, ...]
+
+    @property
+    def samples(self) -> Floats:
+        """The excerpts, end to end."""
+        return np.concatenate([np.empty(0, np.float32), *(part.samples for part in self.excerpts)])
+
+
+def read_recording(path: Path) -> Recording:
+    """Decode at most HEARD seconds of `path`, passing over silence and damage."""
+    with open_decoder(path) as decoder:
+        blocks = decoder.blocks(0.0)
+        first = next(blocks, None)
+        if first is None:
+            raise UnreadableError("none of its audio can be decoded: it is damaged or protected")
+        opening = _opening(decoder, chain([first], blocks))
+        excerpts = [opening] if opening else []
+        start = opening.start if opening else 0.0
+        if not opening or decoder.duration - start > UNBROKEN:
+            excerpts += islice(_stretches(decoder, start), STRETCHES)
+        excerpts.sort(key=lambda excerpt: excerpt.start)
+        # A file written to a pipe states no length, so what was heard is all that we know.
+        heard_until = max((part.start + len(part.samples) / RATE for part in excerpts), default=0.0)
+        return Recording(decoder.duration or heard_until, tuple(excerpts))
+
+
+def _opening(decoder: Decoder, blocks: Iterator[Floats]) -> Excerpt | None:
+    """Return the excerpt that begins with the first sound, unless that is very late."""
+    for index, block in enumerate(islice(blocks, int(LONGEST_LEAD / BLOCK))):
+        if np.ptp(block) > SILENCE:
+            lead = int(np.argmax(np.abs(block - block[0]) > SILENCE / 2))
+            start = index * BLOCK + lead / decoder.rate
+            seconds = OPENING if decoder.duration - start > UNBROKEN else HEARD
+            return Excerpt(start, _take(decoder, chain([block[lead:]], blocks), seconds))
+    return None
+
+
+def _stretches(decoder: Decoder, start: float) -> Iterator[Excerpt]:
+    """Yield stretches after the opening that begin with sound and do not overlap."""
+    taken: list[float] = []
+    for place in PLACES:
+        room = max(decoder.duration - start - OPENING, 0.0)
+        # Eight seconds fit between the places of the first round in any track past UNBROKEN.
+        moment = start + OPENING + max(place * (room + STRETCH) - STRETCH, 0.0)
+        if any(abs(moment - other) < STRETCH for other in taken):
+            continue
+        blocks = decoder.blocks(moment)
+        block = next(blocks, None)
+        # The first frames after a seek can be mute or wrong, for want of those before them.
+        if block is not None and np.ptp(block[len(block) // 2 :]) > SILENCE:
+            taken.append(moment)
+            yield Excerpt(moment, _take(decoder, chain([block], blocks), STRETCH))
+
+
+def _take(decoder: Decoder, blocks: Iterator[Floats], seconds: float) -> Floats:
+    """Return the next `seconds` at RATE, less any silence at their end."""
+    taken, length = [], 0
+    for block in blocks:
+        taken.append(block)
+        length += len(block)
+        if length >= seconds * decoder.rate:
+            break
+    while len(taken) > 1 and np.ptp(taken[-1]) <= SILENCE:
+        taken.pop()
+    samples = np.concatenate(taken)[: int(seconds * decoder.rate)]
+    if not -LOUDEST <= samples.min() <= samples.max() <= LOUDEST:
+        samples = np.nan_to_num(samples).clip(-1, 1)
+    return resample(samples, decoder.rate, RATE)

@@ -1,0 +1,108 @@
+"""A sketch of the very notes of a recording, which other encodings of it share."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Floats, joined, unit
+
+# The opening is sketched moment by moment, since every decoder reaches it exactly. The rest is
+# sketched as a whole, since seeks differ by a second or so, and tells apart tracks that open alike.
+OPENING_WIDTH = 64
+REST_WIDTH = 32
+WIDTH = OPENING_WIDTH + REST_WIDTH
+# Long frames in the opening, and the overlapping moments into which they are pooled.
+OPENING_FRAMES = 56
+MOMENTS = 6
+# Bins up to 2.7 kHz, which the lowest bit rates still encode as they are.
+BINS = 512
+# Bins, 80 Hz, whose mean is the envelope: albums share that, but not the partials above it.
+ENVELOPE_BINS = 15
+
+# Cosines from which two sketches are of one recording.
+SAME_OPENING = 0.9
+SAME_REST = 0.6
+# Copies differ in length by encoder padding, and by the error of an estimated duration.
+SAME_SECONDS = 1.0
+SAME_SHARE = 0.02
+# Openings at a cosine of 0.95 agree on all the bits of one table or more 99.8% of the time.
+TABLES = 32
+BITS = 16
+# Tracks compared with each one in its bucket, nearest in duration first.
+REACH = 4
+
+Labels = NDArray[np.intp]
+
+
+def fingerprint(long: Floats) -> Floats:
+    """Return WIDTH values for a (frames, bins) magnitude spectrogram of long frames."""
+    magnitudes = long[:, :BINS]
+    centres = np.linspace(0, OPENING_FRAMES, MOMENTS + 2)[1:-1, None]
+    pooling = np.maximum(1 - np.abs(np.arange(OPENING_FRAMES) - centres) / centres[0], 0)
+    partials = _partials(pooling.astype(np.float32) @ magnitudes[:OPENING_FRAMES])
+    # What lasts through the opening counts for less, so that one key or drone is not enough.
+    opening = partials - 0.7 * partials.mean(axis=0)
+    rest = _partials(magnitudes.mean(axis=0, keepdims=True))
+    return joined(_sketch(opening, OPENING_WIDTH), _sketch(rest, REST_WIDTH))
+
+
+def _partials(magnitudes: Floats) -> Floats:
+    compressed = np.sqrt(magnitudes)
+    box = np.full(ENVELOPE_BINS, 1 / ENVELOPE_BINS, np.float32)
+    partials: Floats = compressed - [np.convolve(row, box, "same") for row in compressed]
+    return partials[:, ENVELOPE_BINS // 2 : -(ENVELOPE_BINS // 2)]
+
+
+def _sketch(values: Floats, width: int) -> Floats:
+    """Project at random, which keeps angles (Johnson and Lindenstrauss), to length 1."""
+    return unit(values.ravel() @ _projection(values.size, width))
+
+
+@cache
+def _projection(inputs: int, outputs: int) -> Floats:
+    # Unlike the newer generators, RandomState promises the same numbers in every release.
+    return np.random.RandomState(outputs).standard_normal((inputs, outputs)).astype(np.float32)
+
+
+def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labels:
+    """Return (n,) labels that are equal for copies of one recording.
+
+    `fingerprints` is (n, WIDTH) and `durations` (n,) in seconds. A row of zeros matches nothing.
+    """
+    from scipy.sparse import coo_array  # Only the search pays for these imports.
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(durations)
+    if count < 2:
+        return np.arange(count)
+    seconds = np.asarray(durations, float)
+    openings, rests = map(unit, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH]))
+    links = []
+    for first, second in _candidates(openings, seconds):
+        close = seconds[second] - seconds[first] <= np.maximum(
+            SAME_SECONDS, SAME_SHARE * seconds[first]
+        )
+        first, second = first[close], second[close]
+        same = (np.vecdot(openings[first], openings[second]) >= SAME_OPENING) & (
+            np.vecdot(rests[first], rests[second]) >= SAME_REST
+        )
+        links.append((first[same], second[same]))
+    first, second = np.concatenate(links, axis=1)
+    graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    return connected_components(graph, directed=False)[1].astype(np.intp)
+
+
+def _candidates(openings: Floats, seconds: Floats) -> Iterator[tuple[Labels, Labels]]:
+    """Yield pairs, the shorter track first, that lie on the same side of BITS random planes."""
+    by_duration = np.argsort(seconds, kind="stable")
+    ordered = openings[by_duration]
+    for planes in np.hsplit(_projection(OPENING_WIDTH, TABLES * BITS), TABLES):
+        buckets = (ordered @ planes > 0) @ (1 << np.arange(BITS))
+        order = np.argsort(buckets, kind="stable")
+        buckets, tracks = buckets[order], by_duration[order]
+        for gap in range(1, REACH + 1):
+            shared = buckets[gap:] == buckets[:-gap]
+            yield tracks[:-gap][shared], tracks[gap:][shared]

@@ -1,0 +1,42 @@
+"""The fitted constants that ship in models.npz, which `python -m training` writes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from .arrays import Floats
+
+SHIPPED = Path(__file__).with_name("models.npz")
+
+
+@dataclass(frozen=True)
+class Layer:
+    """An affine map. `weights` is (inputs, outputs), or (inputs,) to scale each input by itself."""
+
+    weights: Floats
+    bias: Floats
+
+    def __call__(self, inputs: Floats) -> Floats:
+        outputs: Floats = inputs @ self.weights if self.weights.ndim == 2 else inputs * self.weights
+        outputs += self.bias
+        return outputs
+
+    def rectified(self, inputs: Floats) -> Floats:
+        """Return the outputs with the negative ones at zero."""
+        outputs = self(inputs)
+        return np.maximum(outputs, 0, out=outputs)
+
+
+Models = Mapping[str, Layer]
+
+
+@cache
+def load_models(path: Path = SHIPPED) -> Models:
+    """Return the layers in `path` by name."""
+    with np.load(path) as stored:
+        arrays = {name: stored[name].astype(np.float32) for name in stored}
+    names = (name.removesuffix(".bias") for name in arrays if name.endswith(".bias"))
+    return {name: Layer(arrays[f"{name}.weights"], arrays[f"{name}.bias"]) for name in names}

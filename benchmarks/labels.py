@@ -1,0 +1,48 @@
+"""The labels of the clips in shared/data, and the folds in which their artists are held out."""
+
+import csv
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.places import CACHE, SHARED
+
+FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A row of a set's labels.csv. Only GTZAN has tempo and key, and it names no artists."""
+
+    path: Path
+    label: str
+    artist: str
+    album: str
+    bpm: float | None
+    key: str | None
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32(self.artist.casefold().encode()) % FOLDS
+
+
+def read_clips(name: str) -> list[Clip]:
+    """Return the clips of the set `name`: genres, moods or gtzan."""
+    folder = SHARED / "data" / name
+    with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
+        return [
+            Clip(
+                path=folder / row["file"],
+                label=row["label"],
+                artist=row.get("artist") or row["file"],
+                album=row.get("album") or row["file"],
+                bpm=float(row["bpm"]) if row.get("bpm") else None,
+                key=row.get("key") or None,
+            )
+            for row in csv.DictReader(file)
+        ]
+
+
+def fold_models(fold: int) -> Path:
+    """Return where training leaves the models that it fitted without the artists of `fold`."""
+    return CACHE / f"models-without-fold-{fold}.npz"

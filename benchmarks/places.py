@@ -1,0 +1,8 @@
+"""Where the benchmarks and the training find their data, and keep what is slow to compute."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+CACHE = user_cache_path("tunetree-training", ensure_exists=True)

@@ -1,0 +1,1 @@
+"""Fits the models that ship in audio/models. `python -m training` refits them all."""

@@ -1,0 +1,57 @@
+"""Fits every layer that follows the network, and stores a whole set of models."""
+
+import numpy as np
+
+from training import distillation
+from training.summaries import fit_mood, fit_words
+from training.tempo import fit_tempo
+from training.tonality import fit_mode, fit_profiles
+from tunetree.audio.facets import side_by_side
+from tunetree.audio.tonality import minor_leaning
+from tunetree.audio.words import word_chances
+
+# Values up to which an array is kept in full precision, since it costs next to nothing.
+SMALL = 1024
+
+
+def fit_models(examples, keyed, basis, models):
+    """Return `models`, which hold the network and the measured facets, with all the rest added.
+
+    `keyed` are the examples whose key people have labelled.
+    """
+    models = (
+        models
+        | distillation.fit_feature_style(examples, basis, models)
+        | distillation.style_blend()
+    )
+    vectors = _vectors(examples, models)
+    facets = side_by_side(vectors)
+    models |= fit_words(examples, facets) | fit_mood(examples, facets)
+    music = [
+        row
+        for row, each in enumerate(examples)
+        if each.source.kind != "speech" and not each.is_mixed
+    ]
+    models |= fit_tempo([examples[row] for row in music], vectors["style"][music])
+    models |= fit_profiles([each for each in examples if each.source.clip and not each.take])
+    leanings = minor_leaning(word_chances(side_by_side(_vectors(keyed, models)), models))
+    return models | fit_mode(keyed, leanings, models)
+
+
+def _vectors(examples, models):
+    return distillation.vectors_of(examples, distillation.network_styles(examples, models), models)
+
+
+def save_models(models, path):
+    """Write `models` for `load_models`."""
+    arrays = {
+        f"{name}.{part}": values
+        for name, layer in models.items()
+        for part, values in vars(layer).items()
+    }
+    precision = {
+        name: np.float16 if values.size > SMALL else np.float32 for name, values in arrays.items()
+    }
+    draft = path.with_suffix(".draft.npz")
+    np.savez(draft, **{name: values.astype(precision[name]) for name, values in arrays.items()})
+    draft.replace(path)

@@ -1,0 +1,117 @@
+"""The style network in PyTorch, trained patch by patch to say what MusiCNN says."""
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+from torch.nn.utils import fuse_linear_bn_eval
+
+from tunetree.audio.filterbanks import FINE_BANDS
+from tunetree.audio.models import Layer
+from tunetree.audio.spectra import FRAME_RATE
+from tunetree.audio.style import CONVOLUTIONS, PATCH
+
+DENSE = 320
+BATCH = 128
+DROPOUT = 0.1
+WEIGHT_DECAY = 0.1
+# Frames by which a patch may slide from the one that the teacher heard.
+JITTER = 10
+# Bels taken off the input, so that bfloat16 spends its few digits around zero.
+CENTRE = 2.5
+
+
+class Network(nn.Module):
+    """Weights are (outputs, inputs) matrices with inputs in the order that `patch_styles` uses."""
+
+    def __init__(self, width):
+        super().__init__()
+        channels = [1, *(convolution.channels for convolution in CONVOLUTIONS)]
+        shapes = [
+            (inputs * np.prod(convolution.kernel), convolution.channels)
+            for inputs, convolution in zip(channels, CONVOLUTIONS, strict=False)
+        ]
+        shapes.append((sum(2 * each.channels for each in CONVOLUTIONS if each.pooled), DENSE))
+        # The first maps are so large that normalising them would take a third of the time.
+        self.hidden = nn.ModuleList(nn.Linear(*shape, bias=shape is shapes[0]) for shape in shapes)
+        self.norms = nn.ModuleList(
+            [nn.Identity(), *(nn.BatchNorm1d(size) for _, size in shapes[1:])]
+        )
+        self.output = nn.Linear(DENSE, width)
+
+    def forward(self, patches):
+        maps, pooled = (patches - CENTRE).bfloat16()[..., None], []
+        for convolution, linear, norm in zip(CONVOLUTIONS, self.hidden, self.norms, strict=False):
+            maps = _convolve(maps, convolution, linear)
+            maps = norm(maps.flatten(0, 2)).relu().view_as(maps)
+            if convolution.pooled:
+                pooled += [maps.mean((1, 2)), maps.flatten(1, 2).max(1).values]
+        dense = self.hidden[-1](functional.dropout(torch.cat(pooled, 1), DROPOUT, self.training))
+        return self.output(self.norms[-1](dense).relu())
+
+    def layers(self):
+        """Return the layers for numpy, with the centring and the normalisations folded in."""
+        first = as_layer(self.hidden[0])
+        layers = {"0": Layer(first.weights, first.bias - CENTRE * first.weights.sum(axis=0))}
+        names = [*range(1, len(CONVOLUTIONS)), "dense"]
+        for name, linear, norm in zip(names, self.hidden[1:], self.norms[1:], strict=True):
+            layers[name] = as_layer(fuse_linear_bn_eval(linear.eval(), norm.eval()))
+        layers["output"] = as_layer(self.output)
+        return {f"network.{name}": layer for name, layer in layers.items()}
+
+
+def _convolve(maps, convolution, linear):
+    """Map (patches, frames, bands, channels) to the same."""
+    if convolution.kernel == (1, maps.shape[2]):
+        return linear(maps.flatten(2))[:, :, None]
+    kernel = linear.weight.view(convolution.channels, *convolution.kernel, -1).permute(0, 3, 1, 2)
+    outputs = functional.conv2d(maps.permute(0, 3, 1, 2), kernel, linear.bias, convolution.stride)
+    return outputs.permute(0, 2, 3, 1)
+
+
+def as_layer(linear):
+    """Return a copy of a torch Linear for numpy."""
+    return Layer(linear.weight.detach().numpy().T.copy(), linear.bias.detach().numpy().copy())
+
+
+def descend(model, losses, *, steps, rate):
+    """Take `steps` on what `losses()` returns: Muon for the matrices, AdamW for the rest."""
+    matrices = [weights for weights in model.parameters() if weights.ndim == 2]
+    vectors = [weights for weights in model.parameters() if weights.ndim == 1]
+    optimisers = [
+        torch.optim.Muon(matrices, rate, WEIGHT_DECAY, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(vectors, rate, weight_decay=0),
+    ]
+    model.train()
+    for step in range(steps):
+        losses().backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / steps)
+            optimiser.step()
+            optimiser.zero_grad()
+
+
+def train_network(network, examples, basis, *, steps, rate):
+    """Train `network` on the patches of `examples`, whose targets `basis` makes of embeddings."""
+    random = np.random.default_rng(steps)
+    patches = [
+        (example.fine, round(start * FRAME_RATE))
+        for example in examples
+        for start in example.starts
+    ]
+    targets = torch.from_numpy(basis(np.vstack([example.embeddings for example in examples])))
+    batch = np.empty((BATCH, PATCH, FINE_BANDS), np.float16)
+
+    def losses():
+        chosen = random.integers(len(patches), size=BATCH)
+        for row, index, slide in zip(
+            batch, chosen, random.integers(-JITTER, JITTER + 1, BATCH), strict=True
+        ):
+            fine, start = patches[index]
+            row[:] = fine[max(min(start + slide, len(fine) - PATCH), 0) :][:PATCH]
+        with torch.autocast("cpu", torch.bfloat16):
+            predicted = network(torch.from_numpy(batch).float())
+        return functional.mse_loss(predicted.float(), targets[chosen])
+
+    descend(network, losses, steps=steps, rate=rate)
+    return network
