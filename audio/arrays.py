@@ -9,6 +9,8 @@ Floats = NDArray[np.floating[Any]]
 
 # Keeps ratios and logarithms finite. Signals are levelled first, so this is far below any sound.
 TINY = 1e-9
+# Values worked on at once in a long signal: what stays in the processor's cache.
+BATCH = 1 << 16
 
 
 def joined(*parts: ArrayLike) -> NDArray[np.float32]:

@@ -55,12 +55,11 @@ def open_decoder(path: Path) -> Iterator[Decoder]:
 def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
     if path.stat().st_size == 0:
         raise UnreadableError("the file is empty")
+    path.open("rb").close()  # FFmpeg reports many kinds of damage as a lack of permission.
     try:
         container = av.open(str(path), metadata_errors="ignore", container_options=OPTIONS)
         return _FFmpeg(stack.enter_context(container), path)
-    except av.FFmpegError as error:
-        if isinstance(error, PermissionError | IsADirectoryError):
-            raise
+    except av.FFmpegError:
         return _Sndfile(path, stack)
 
 

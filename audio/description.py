@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,8 @@ SHORTEST_TRACK = 0.95
 # Seconds of sound under which there is only a click to describe, or too few beats to count.
 SHORTEST_SOUND = 0.25
 SHORTEST_PULSE = 4.0
+# More than the arrays of one track take.
+KEPT_BYTES = 48_000_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,17 @@ class Description:
 
 def describe(path: Path) -> Description:
     """Describe the audio file at `path`, or raise UnreadableError."""
+    _keep_freed_memory()
     return describe_recording(read_recording(path), load_models())
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Stop glibc handing each track's arrays back to the kernel, which costs a tenth of the time.
+
+    Once it has freed a large block, it keeps up to twice as much for reuse (see mallopt(3)).
+    """
+    np.empty(KEPT_BYTES // 2, np.uint8)
 
 
 def describe_recording(recording: Recording, models: Models) -> Description:

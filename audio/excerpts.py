@@ -12,21 +12,14 @@ from .decoding import BLOCK, Decoder, open_decoder
 from .errors import UnreadableError
 from .filterbanks import RATE
 from .resampling import resample
+from .spans import HEARD, OPENING, STRETCH, STRETCHES, UNBROKEN
 
-# Seconds heard in all. The opening is the one place that every codec reaches exactly, so the
-# fingerprint rests on it. A stretch holds four bars at 120 BPM.
-HEARD = 30.0
-OPENING = 6.0
-STRETCH = 8.0
-STRETCHES = 3
-# A track up to this many seconds is heard in one piece, as its stretches would all but touch.
-UNBROKEN = 36.0
 # Peak-to-peak amplitude, about -60 dB, under which a block is silence, dither or codec noise.
 SILENCE = 2e-3
 # Seconds of silence read through at the start before we go and search for sound.
 LONGEST_LEAD = 12.0
 # Shares of the track at which stretches are tried, each round halving the gaps of the last.
-PLACES = [odd / 2**level for level in range(2, 7) for odd in range(1, 2**level, 2)]
+PLACES = [odd / 2**level for level in range(2, 6) for odd in range(1, 2**level, 2)]
 PLACES.insert(1, 0.5)
 # Samples beyond this are damage, and one would drown the rest of the track.
 LOUDEST = 4.0
@@ -64,7 +57,8 @@ def read_recording(path: Path) -> Recording:
         excerpts = [opening] if opening else []
         start = opening.start if opening else 0.0
         if not opening or decoder.duration - start > UNBROKEN:
-            excerpts += islice(_stretches(decoder, start), STRETCHES)
+            # The search for a hidden track costs as many bytes as a stretch does.
+            excerpts += islice(_stretches(decoder, start), STRETCHES if opening else STRETCHES - 1)
         excerpts.sort(key=lambda excerpt: excerpt.start)
         # A file written to a pipe states no length, so what was heard is all that we know.
         heard_until = max((part.start + len(part.samples) / RATE for part in excerpts), default=0.0)
@@ -75,7 +69,7 @@ def _opening(decoder: Decoder, blocks: Iterator[Floats]) -> Excerpt | None:
     """Return the excerpt that begins with the first sound, unless that is very late."""
     for index, block in enumerate(islice(blocks, int(LONGEST_LEAD / BLOCK))):
         if np.ptp(block) > SILENCE:
-            lead = int(np.argmax(np.abs(block - block[0]) > SILENCE / 2))
+            lead = int(np.argmax(np.abs(block[1:] - block[0]) > SILENCE / 2))
             start = index * BLOCK + lead / decoder.rate
             seconds = OPENING if decoder.duration - start > UNBROKEN else HEARD
             return Excerpt(start, _take(decoder, chain([block[lead:]], blocks), seconds))
@@ -85,9 +79,9 @@ def _opening(decoder: Decoder, blocks: Iterator[Floats]) -> Excerpt | None:
 def _stretches(decoder: Decoder, start: float) -> Iterator[Excerpt]:
     """Yield stretches after the opening that begin with sound and do not overlap."""
     taken: list[float] = []
+    room = max(decoder.duration - start - OPENING, 0.0)
     for place in PLACES:
-        room = max(decoder.duration - start - OPENING, 0.0)
-        # Eight seconds fit between the places of the first round in any track past UNBROKEN.
+        # This leaves equal gaps before, between and after the stretches of the first round.
         moment = start + OPENING + max(place * (room + STRETCH) - STRETCH, 0.0)
         if any(abs(moment - other) < STRETCH for other in taken):
             continue
@@ -101,15 +95,18 @@ def _stretches(decoder: Decoder, start: float) -> Iterator[Excerpt]:
 
 def _take(decoder: Decoder, blocks: Iterator[Floats], seconds: float) -> Floats:
     """Return the next `seconds` at RATE, less any silence at their end."""
-    taken, length = [], 0
+    samples = np.empty(int(seconds * decoder.rate), np.float32)
+    filled = 0
     for block in blocks:
-        taken.append(block)
-        length += len(block)
-        if length >= seconds * decoder.rate:
+        part = block[: len(samples) - filled]
+        samples[filled : filled + len(part)] = part
+        filled += len(part)
+        if filled == len(samples):
             break
-    while len(taken) > 1 and np.ptp(taken[-1]) <= SILENCE:
-        taken.pop()
-    samples = np.concatenate(taken)[: int(seconds * decoder.rate)]
+    size = int(BLOCK * decoder.rate)
+    while filled > size and np.ptp(samples[filled - size : filled]) <= SILENCE:
+        filled -= size
+    samples = samples[:filled]
     if not -LOUDEST <= samples.min() <= samples.max() <= LOUDEST:
         samples = np.nan_to_num(samples).clip(-1, 1)
     return resample(samples, decoder.rate, RATE)

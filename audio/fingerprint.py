@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Floats, joined, unit
+from .spans import UNBROKEN
 
 # The opening is sketched moment by moment, since every decoder reaches it exactly. The rest is
 # sketched as a whole, since seeks differ by a second or so, and tells apart tracks that open alike.
-OPENING_WIDTH = 64
-REST_WIDTH = 32
+OPENING_WIDTH = 48
+REST_WIDTH = 48
 WIDTH = OPENING_WIDTH + REST_WIDTH
 # Long frames in the opening, and the overlapping moments into which they are pooled.
 OPENING_FRAMES = 56
@@ -22,12 +23,14 @@ BINS = 512
 # Bins, 80 Hz, whose mean is the envelope: albums share that, but not the partials above it.
 ENVELOPE_BINS = 15
 
-# Cosines from which two sketches are of one recording.
-SAME_OPENING = 0.9
-SAME_REST = 0.6
+# The cosine distance that either sketch may show if the other agrees exactly. The rest gets more
+# room in a track long enough to be heard in stretches.
+OPENING_ROOM = 0.12
+REST_ROOM = 0.008
+STRETCHES_ROOM = 0.08
 # Copies differ in length by encoder padding, and by the error of an estimated duration.
 SAME_SECONDS = 1.0
-SAME_SHARE = 0.02
+SAME_SHARE = 0.01
 # Openings at a cosine of 0.95 agree on all the bits of one table or more 99.8% of the time.
 TABLES = 32
 BITS = 16
@@ -44,16 +47,17 @@ def fingerprint(long: Floats) -> Floats:
     pooling = np.maximum(1 - np.abs(np.arange(OPENING_FRAMES) - centres) / centres[0], 0)
     partials = _partials(pooling.astype(np.float32) @ magnitudes[:OPENING_FRAMES])
     # What lasts through the opening counts for less, so that one key or drone is not enough.
-    opening = partials - 0.7 * partials.mean(axis=0)
+    opening = partials - 0.6 * partials.mean(axis=0)
     rest = _partials(magnitudes.mean(axis=0, keepdims=True))
     return joined(_sketch(opening, OPENING_WIDTH), _sketch(rest, REST_WIDTH))
 
 
 def _partials(magnitudes: Floats) -> Floats:
-    compressed = np.sqrt(magnitudes)
+    # The floor keeps the faint bins, where codecs put their noise, from counting much.
+    compressed = np.sqrt(magnitudes + magnitudes.mean())
     box = np.full(ENVELOPE_BINS, 1 / ENVELOPE_BINS, np.float32)
-    partials: Floats = compressed - [np.convolve(row, box, "same") for row in compressed]
-    return partials[:, ENVELOPE_BINS // 2 : -(ENVELOPE_BINS // 2)]
+    envelope = np.array([np.convolve(row, box, "valid") for row in compressed])
+    return compressed[:, ENVELOPE_BINS // 2 : -(ENVELOPE_BINS // 2)] - envelope
 
 
 def _sketch(values: Floats, width: int) -> Floats:
@@ -64,7 +68,7 @@ def _sketch(values: Floats, width: int) -> Floats:
 @cache
 def _projection(inputs: int, outputs: int) -> Floats:
     # Unlike the newer generators, RandomState promises the same numbers in every release.
-    return np.random.RandomState(outputs).standard_normal((inputs, outputs)).astype(np.float32)
+    return np.random.RandomState(inputs).standard_normal((inputs, outputs)).astype(np.float32)
 
 
 def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labels:
@@ -82,13 +86,12 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
     openings, rests = map(unit, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH]))
     links = []
     for first, second in _candidates(openings, seconds):
-        close = seconds[second] - seconds[first] <= np.maximum(
-            SAME_SECONDS, SAME_SHARE * seconds[first]
-        )
+        allowed = np.maximum(SAME_SECONDS, SAME_SHARE * seconds[first])
+        close = seconds[second] - seconds[first] <= allowed
         first, second = first[close], second[close]
-        same = (np.vecdot(openings[first], openings[second]) >= SAME_OPENING) & (
-            np.vecdot(rests[first], rests[second]) >= SAME_REST
-        )
+        rest_room = np.where(seconds[second] > UNBROKEN, STRETCHES_ROOM, REST_ROOM)
+        in_opening = (1 - np.vecdot(openings[first], openings[second])) / OPENING_ROOM
+        same = in_opening + (1 - np.vecdot(rests[first], rests[second])) / rest_room <= 1
         links.append((first[same], second[same]))
     first, second = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))

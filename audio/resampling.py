@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .arrays import Floats
+from .arrays import BATCH, Floats
 
 # Zero crossings of the sinc on each side, and its Kaiser window's beta: flat to 0.8 of the new
 # Nyquist frequency, with aliases 60 dB down there.
@@ -29,9 +29,16 @@ def resample(samples: Floats, source_rate: int, target_rate: int) -> Floats:
     matrix, step = _polyphase(source_rate, target_rate)
     span, outputs = matrix.shape
     reach = (span - step) // 2
-    padded = np.pad(samples, (reach, reach + step))
-    rows = np.ascontiguousarray(sliding_window_view(padded, span)[::step])
-    return (rows @ matrix).ravel()[: len(samples) * outputs // step]
+    resampled = np.empty((-(-len(samples) // step), outputs), np.float32)
+    batch = max(BATCH // span, 1)
+    for row in range(0, len(resampled), batch):
+        part = resampled[row : row + batch]
+        first, last = row * step - reach, (row + len(part)) * step + reach
+        inputs = samples[max(first, 0) : last]
+        if len(inputs) < last - first:
+            inputs = np.pad(inputs, (max(-first, 0), max(last - len(samples), 0)))
+        np.matmul(sliding_window_view(inputs, span)[::step].copy(), matrix, out=part)
+    return resampled.ravel()[: len(samples) * outputs // step]
 
 
 @lru_cache(maxsize=16)

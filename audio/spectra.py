@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import rfft
 
-from .arrays import TINY, Floats
+from .arrays import BATCH, TINY, Floats
 from .filterbanks import FRAME, RATE, filter_banks
 
 # Short frames, 50 a second, follow attacks.
@@ -25,8 +25,6 @@ LEVEL = 0.1
 FLOOR = 1e-4
 # Seconds to which a shorter sound is looped, so that the slowest modulations are defined.
 SHORTEST = 6
-# Samples transformed at once: what stays in the processor's cache.
-BATCH = 1 << 16
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ CHORD_SHARPNESS = 15
 # Many riffs have no third, and their mode is then heard as the style's usual one.
 MINOR_WORDS = ("metal", "hard rock", "hip-hop", "blues", "funk", "electronic", "dance")
 MAJOR_WORDS = ("country", "folk", "acoustic", "oldies", "pop", "indie")
-# The standard deviation over its mean of the pitch classes' strengths, below which it is noise.
-ATONAL = 0.1
+# How uneven neighbouring notes above 220 Hz are, for their mean, in noise and in 1% of music.
+ATONAL = 0.06
 _ABOVE_TONIC = (np.arange(12)[:, None] + np.arange(12) - NOTES.index("A")) % 12
 
 
@@ -51,8 +51,8 @@ def minor_leaning(chances: Mapping[str, Floats]) -> Floats:
 
 def key(strengths: Floats, chances: Mapping[str, Floats], models: Models) -> str | None:
     """Return one of KEYS, or None if no note stands out. `chances` are the style words'."""
-    overall = strengths[:, :PLAYED_OCTAVES].sum(axis=(0, 1))
-    if overall.std() <= ATONAL * overall.mean():
+    overall = strengths[:, 2:].sum(axis=(0, 1))
+    if np.diff(overall, 2).std() <= ATONAL * overall.mean():
         return None
     scores = models["key.profiles"](tonic_features(strengths))
     scores += models["key.mode"](np.atleast_1d(minor_leaning(chances)))

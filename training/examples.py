@@ -16,10 +16,11 @@ from benchmarks.places import CACHE
 from training.augmentation import vary
 from training.sources import Source
 from tunetree.audio.decoding import BLOCK, open_decoder
-from tunetree.audio.excerpts import HEARD, read_recording
+from tunetree.audio.excerpts import read_recording
 from tunetree.audio.filterbanks import RATE
 from tunetree.audio.measurements import measure
 from tunetree.audio.resampling import resample
+from tunetree.audio.spans import HEARD
 from tunetree.audio.spectra import levelled
 
 PATCH_SECONDS = 3
@@ -72,6 +73,17 @@ def teachers():
     return (Musicnn("MSD"), Musicnn("MTT")), musicnn_patches, TempoCnn()
 
 
+def plain_musicnn(source: Source) -> np.ndarray:
+    """Return the embedding that MusiCNN's users get: its default model, at the file's own level."""
+    (tagger, _), patches_of, _ = teachers()
+    samples = read_recording(source.path).samples
+    return tagger(patches_of(samples, _every_patch(samples)))[0].mean(axis=0)
+
+
+def _every_patch(samples):
+    return np.arange(0, len(samples) / RATE - PATCH_SECONDS + 0.01, PATCH_SECONDS)
+
+
 def _is_mixed(take):
     return take > 0 and take % MIXED_EVERY == 0
 
@@ -109,10 +121,9 @@ def _passage(path, random):
 
 def _study(samples, random):
     taggers, patches_of, tempo_of = teachers()
-    seconds = len(samples) / RATE
-    starts = np.arange(0, seconds - PATCH_SECONDS + 0.01, PATCH_SECONDS)
+    starts = _every_patch(samples)
     if random:
-        room = (seconds - PATCH_SECONDS - 0.1) / VARIED_PATCHES
+        room = (len(samples) / RATE - PATCH_SECONDS - 0.1) / VARIED_PATCHES
         starts = (np.arange(VARIED_PATCHES) + random.uniform(0.25, 0.75, VARIED_PATCHES)) * room
     patches = patches_of(samples, starts)
     embeddings, tags = map(np.hstack, zip(*(tagger(patches) for tagger in taggers), strict=True))

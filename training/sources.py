@@ -10,7 +10,8 @@ import numpy as np
 import soundfile
 
 from benchmarks.labels import Clip, read_clips
-from benchmarks.places import CACHE, SHARED
+from benchmarks.music import full_tracks
+from benchmarks.places import CACHE
 from tunetree.audio.filterbanks import RATE
 
 MUSIC = """
@@ -53,14 +54,8 @@ def clips(kind: str) -> list[Source]:
 
 
 def games() -> list[Source]:
-    """Return full-length tracks from Debian's games, fetching them the first time."""
-    folder = CACHE / "music"
-    subprocess.run([SHARED / "get-music", folder, *MUSIC.split()], check=True, capture_output=True)
-    return [
-        Source(path, "games")
-        for name in MUSIC.split()
-        for path in sorted((folder / name).iterdir())
-    ]
+    """Return full-length tracks from Debian's games."""
+    return [Source(path, "games") for path in full_tracks(MUSIC)]
 
 
 def speech() -> list[Source]:

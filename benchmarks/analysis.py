@@ -1,0 +1,113 @@
+"""What describing a track costs, beside bliss and beside bare decoding.
+
+python -m benchmarks.analysis [--tracks N] [--memory-after N]
+"""
+
+import argparse
+import multiprocessing
+import re
+import statistics
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from pathlib import Path
+
+import av
+import bliss_audio
+import psutil
+from threadpoolctl import threadpool_limits
+
+from benchmarks.music import Encoding, copy_of, full_tracks
+from tunetree.audio.description import describe
+from tunetree.audio.filterbanks import RATE, prepare
+
+ENCODINGS = {
+    "MP3": Encoding(".256.mp3", "libmp3lame", 256),
+    "FLAC": Encoding(".flac", "flac"),
+    "AAC": Encoding(".256.m4a", "aac", 256, codec_options={"aac_coder": "fast"}),
+}
+# Seconds between which a track is of a song's usual length.
+SONG = (180, 300)
+REPEATS = 3
+
+
+def decode_half_a_minute(path):
+    """Decode and resample 30 s in PyAV's usual way."""
+    with av.open(path) as container:
+        resampler, samples = av.AudioResampler("flt", "mono", RATE), 0
+        for frame in container.decode(audio=0):
+            samples += sum(part.to_ndarray().size for part in resampler.resample(frame))
+            if samples >= 30 * RATE:
+                return
+
+
+def cpu_ms(work, path, repeats=REPEATS):
+    """Return the median milliseconds of CPU, in all threads, that `work(path)` takes."""
+    costs = []
+    for _ in range(repeats):
+        before = time.process_time()
+        work(path)
+        costs.append(1000 * (time.process_time() - before))
+    return statistics.median(costs)
+
+
+def megabytes_read(path):
+    before = psutil.Process().io_counters().read_chars
+    describe(path)
+    return (psutil.Process().io_counters().read_chars - before) / 1e6
+
+
+def peak_megabytes(paths, count):
+    """Describe `count` tracks, and return this process's peak resident memory."""
+    with threadpool_limits(1):
+        for path in islice(cycle(paths), count):
+            describe(path)
+    # Unlike getrusage, this does not inherit the peak of the process that started this one.
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+def songs(count):
+    """Return `count` Vorbis tracks of a song's length, by format."""
+    tracks = [path for path in full_tracks() if path.suffix == ".ogg" and "savino" not in path.name]
+    tracks = [path for path in tracks if SONG[0] <= describe(path).duration <= SONG[1]]
+    chosen = tracks[:: len(tracks) // count][:count]
+    copies = {
+        name: [copy_of(path, encoding) for path in chosen] for name, encoding in ENCODINGS.items()
+    }
+    return copies | {"Vorbis": chosen}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tracks", type=int, default=6, help="of each format")
+    parser.add_argument("--memory-after", type=int, default=5000, metavar="TRACKS")
+    options = parser.parse_args()
+    prepare()
+    threadpool_limits(1)
+    formats = songs(options.tracks)
+    everything = [path for paths in formats.values() for path in paths]
+    costs = {
+        path: (
+            cpu_ms(describe, path),
+            cpu_ms(decode_half_a_minute, path),
+            cpu_ms(lambda path: bliss_audio.Song(str(path)), path, repeats=1),
+        )
+        for path in everything
+    }
+    print(
+        "| format | describe | decoding 30 s | bliss | × decoding | × bliss's speed | most read |"
+    )
+    print("| --- " * 7 + "|")
+    for name, paths in (formats | {"all": everything}).items():
+        ours, bare, bliss = map(statistics.mean, zip(*map(costs.get, paths), strict=True))
+        print(
+            f"| {name} | {ours:.0f} ms | {bare:.0f} ms | {bliss:.0f} ms | {ours / bare:.2f} "
+            f"| {bliss / ours:.1f} | {max(map(megabytes_read, paths)):.1f} MB |"
+        )
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
+        peak = fresh.submit(peak_megabytes, everything, options.memory_after).result()
+    print(f"\nA process peaks at {peak:.0f} MB over {options.memory_after} tracks.")
+
+
+if __name__ == "__main__":
+    main()

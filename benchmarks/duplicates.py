@@ -1,0 +1,99 @@
+"""How many copies the fingerprint finds, whether it joins distinct recordings, and how quickly.
+
+python -m benchmarks.duplicates [--originals N]
+"""
+
+import argparse
+import time
+from collections import Counter
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.labels import read_clips
+from benchmarks.music import Encoding, copy_of, full_tracks
+from tunetree.audio.excerpts import read_recording
+from tunetree.audio.filterbanks import RATE
+from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
+from tunetree.audio.spectra import transform
+from tunetree.audio.synthesis import STYLES, synthesise
+
+ENCODINGS = (
+    Encoding(".64.mp3", "libmp3lame", 64),
+    Encoding(".96.m4a", "aac", 96, codec_options={"aac_coder": "fast"}),
+    Encoding(".32.opus", "libopus", 32, 48_000, codec_options={"compression_level": "1"}),
+    Encoding(".flac", "flac"),
+    Encoding(
+        ".abr.mp3",
+        "libmp3lame",
+        160,
+        codec_options={"abr": "1", "compression_level": "7"},
+        container_options={"write_xing": "0"},
+    ),
+    Encoding(".128.wma", "wmav2", 128),
+    Encoding(".xing.mp3", "libmp3lame", 192, codec_options={"abr": "1", "compression_level": "7"}),
+    Encoding(".mono.mp3", "libmp3lame", 32, 22_050, "mono"),
+)
+LIBRARY = 100_000
+
+
+def of_file(path):
+    """Return the fingerprint, as it is stored, and the duration."""
+    recording = read_recording(path)
+    return of_samples(recording.samples)[0], recording.duration
+
+
+def of_samples(samples):
+    return fingerprint(transform(samples).long).astype(np.float16), len(samples) / RATE
+
+
+def made_up():
+    """Yield distinct sounds that are much alike: one synthesiser's pieces, tones and noise."""
+    yield from (synthesise(style, seed) for style in STYLES for seed in range(50))
+    seconds = np.arange(8 * RATE, dtype=np.float32) / RATE
+    yield from (np.sin(2 * np.pi * hertz * seconds) for hertz in range(100, 4000, 20))
+    yield from np.random.default_rng(0).standard_normal((50, 8 * RATE), np.float32)
+
+
+def labels_of(prints):
+    return same_recordings(*map(np.array, zip(*prints, strict=True)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--originals", type=int, default=70, help="tracks, and clips, to copy")
+    count = parser.parse_args().originals
+    threadpool_limits(1)
+    tracks = [path for path in full_tracks() if "savino" not in path.name]
+    clips = [clip.path for name in ("genres", "moods", "gtzan") for clip in read_clips(name)]
+    random = np.random.default_rng(0)
+    originals = [*random.permutation(tracks)[:count], *random.permutation(clips)[:count]]
+    distinct = [*originals, *sorted({*tracks, *clips} - {*originals})]
+    copies = [
+        copy_of(path, ENCODINGS[index % len(ENCODINGS)]) for index, path in enumerate(originals)
+    ]
+    labels = labels_of([*map(of_file, copies + distinct), *map(of_samples, made_up())])
+    of_copies, of_distinct = np.split(labels, [len(copies)])
+    found = of_copies == of_distinct[: len(copies)]
+    print(f"{found.sum()} of {len(found)} copies found")
+    for path in np.array(copies)[~found]:
+        print(f"  missed {path.name}")
+    joined = [label for label, size in Counter(of_distinct).items() if size > 1]
+    print(f"{len(joined)} groups among {len(of_distinct)} other recordings")
+    for label in joined:
+        members = np.flatnonzero(of_distinct == label)
+        print(
+            "  joined",
+            *(distinct[row].name if row < len(distinct) else "made-up" for row in members),
+        )
+
+    library = random.standard_normal((LIBRARY, WIDTH)).astype(np.float16)
+    before = time.process_time()
+    same_recordings(library, np.full(LIBRARY, 30.0))
+    print(
+        f"{time.process_time() - before:.1f} s for {LIBRARY:,} random fingerprints of one duration"
+    )
+
+
+if __name__ == "__main__":
+    main()

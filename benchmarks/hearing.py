@@ -1,0 +1,118 @@
+"""How well tunetree hears artists that its models have not, beside MusiCNN.
+
+python -m benchmarks.hearing    (after python -m training, which leaves the held-out models)
+"""
+
+import sys
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from benchmarks.clips import described_clips
+from benchmarks.labels import musicnn_yardstick
+from tunetree.audio.arrays import unit
+from tunetree.audio.families import FACET_WEIGHTS, FACETS
+from tunetree.audio.keys import KEYS
+from tunetree.audio.mood import QUADRANTS
+
+NEIGHBOURS = 5
+TEMPO_TOLERANCE = 0.04
+# MIREX's credit, by the true mode, the guessed mode, and the guess's semitones above the truth.
+KEY_CREDIT = {
+    (0, 0, 0): 1, (1, 1, 0): 1, (0, 0, 7): 0.5, (1, 1, 7): 0.5,
+    (0, 1, 9): 0.3, (1, 0, 3): 0.3, (0, 1, 0): 0.2, (1, 0, 0): 0.2,
+}  # fmt: skip
+
+
+def neighbours(vectors, clips):
+    """Return the share of each clip's nearest by other artists that have its label."""
+    labels, artists = clips.column("label"), clips.column("artist")
+    cosines = np.where(artists[:, None] == artists, -np.inf, unit(vectors) @ unit(vectors).T)
+    return np.mean(labels[np.argsort(-cosines)[:, :NEIGHBOURS]] == labels[:, None])
+
+
+def fitted_mood(vectors, clips):
+    """Return the macro-F1 of the better of two classifiers, over the same folds as our models'."""
+    labels, folds = clips.column("label"), PredefinedSplit(clips.column("fold"))
+    return max(
+        f1_score(labels, cross_val_predict(classifier, vectors, labels, cv=folds), average="macro")
+        for classifier in (SVC(), LogisticRegression(C=0.01, max_iter=1000))
+    )
+
+
+def key_score(truth, guess):
+    if guess is None:
+        return 0
+    (true_mode, true_tonic), (mode, tonic) = (divmod(KEYS.index(key), 12) for key in (truth, guess))
+    return KEY_CREDIT.get((true_mode, mode, (tonic - true_tonic) % 12), 0)
+
+
+def spaces(clips):
+    """Return the clips' vectors under each description that is compared."""
+    facets = {facet: clips.vectors(facet) for facet in FACETS}
+    weighted = [
+        rows * np.sqrt(FACET_WEIGHTS[facet] / rows.shape[1]) for facet, rows in facets.items()
+    ]
+    with np.load(musicnn_yardstick()) as embeddings:
+        musicnn = np.array([embeddings[clip.path.name] for clip in clips.clips])
+    return {
+        "tunetree": np.hstack(weighted),
+        "MusiCNN": scale(musicnn.astype(float)),
+        "the paper's 35": scale(clips.vectors("paper").astype(float)),
+        **{f"{facet} alone": rows for facet, rows in facets.items()},
+    }
+
+
+def report_mood(moods):
+    """Score the valence and arousal that users see. Return the macro-F1 of their quadrants."""
+    told = np.array([(each.valence, each.arousal) for each in moods.descriptions])
+    truth = np.array([QUADRANTS[label] for label in moods.column("label")])
+    right = np.sign(told) == truth
+    print(
+        "Valence and arousal have the right sign for {:.2f} and {:.2f} of clips,".format(
+            *right.mean(axis=0)
+        )
+    )
+    print("and claim {:.2f} and {:.2f}.".format(*(1 + np.abs(told).mean(axis=0)) / 2))
+    return f1_score((truth > 0) @ [1, 2], (told > 0) @ [1, 2], average="macro")
+
+
+def report_tempo_and_key(gtzan):
+    pairs = list(zip(gtzan.clips, gtzan.descriptions, strict=True))
+    ratios = np.array([(told.bpm or 0) / clip.bpm for clip, told in pairs])
+    near = np.abs(np.outer(ratios, [1, 2, 3, 1 / 2, 1 / 3]) - 1) <= TEMPO_TOLERANCE
+    print(
+        f"Tempo: {near[:, 0].mean():.2f} of {len(pairs)} within 4%; {near.any(axis=1).mean():.2f} allowing a factor of 2 or 3."
+    )
+    scores = [key_score(clip.key, told.key) for clip, told in pairs if clip.key]
+    print(f"Key: MIREX score {np.mean(scores):.2f} on {len(scores)}.")
+
+
+def main():
+    threadpool_limits(1)
+    genres, moods, gtzan = map(described_clips, ("genres", "moods", "gtzan"))
+    if not genres.held_out:
+        sys.exit("The held-out models are missing: run python -m training first.")
+    report_tempo_and_key(gtzan)
+    shipped_mood = report_mood(moods)
+    print(
+        "\n| description | neighbours, genres | neighbours, moods | mood |"
+        + "\n"
+        + "| --- " * 4
+        + "|"
+    )
+    of_genres = spaces(genres)
+    for name, of_moods in spaces(moods).items():
+        mood = shipped_mood if name == "tunetree" else fitted_mood(of_moods, moods)
+        print(
+            f"| {name} | {neighbours(of_genres[name], genres):.3f} | {neighbours(of_moods, moods):.3f} | {mood:.3f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()
