@@ -74,9 +74,7 @@ def measure(tracks, folders, filed, nested):
 
 def main():
     tracks = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    print(
-        "| folders | filed | relearn, s | peak, MB | a move | 1% new | questions | 10 groups | evaluate |"
-    )
+    print("| folders | filed | relearn | MB | a move | 1% new | questions | groups | evaluate |")
     print("| --- " * 9 + "|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for row in LIBRARIES:

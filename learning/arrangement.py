@@ -17,7 +17,9 @@ from .splitters import Splitter
 from .succession import finish
 from .tree import Tree
 
-CLEAR_GAIN = 1.25  # how many times tighter a fresh division must be to replace the present one
+# A fresh division of n tracks replaces the present one if it is CLEAR_GAIN + LUCK / √n times as
+# tight. Two divisions of a few dozen tracks differ by half through luck alone.
+CLEAR_GAIN, LUCK = 1.1, 5.0
 SMALL_FOLDER = 24  # tracks; a folder that has shrunk to this loses its sound groups
 MOST_FOLLOWED = 50  # moved rows whose neighbours are looked at; more are a job for relearning
 
@@ -162,24 +164,26 @@ def _draw_along(draft: Draft, row: int, origin: int, movable: Mask) -> None:
 def _outdone(present: Draft, fresh: Draft) -> Mask:
     """Mark the homes whose sound groups should be made anew. The last entry is for no home."""
     divided = np.array([[bool(c) for c in d.children[: d.homes]] for d in (present, fresh)])
-    shrunk = ~divided[1] & (np.array(present.sizes()[: present.homes]) <= SMALL_FOLDER)
-    tighter = _cohesion(fresh) > CLEAR_GAIN * _cohesion(present) + 1
+    size = np.maximum(present.sizes()[: present.homes], 1)
+    shrunk = ~divided[1] & (size <= SMALL_FOLDER)
+    tighter = _cohesion(fresh) > (CLEAR_GAIN + LUCK / np.sqrt(size)) * _cohesion(present) + 1
     return np.append(divided[0] & (shrunk | tighter), False)
 
 
 def _cohesion(draft: Draft) -> Floats:
     """Return, for each home, the scatter that its top groups and its leaves explain.
 
-    Each group is charged what it would explain of random rows, so that more are not better.
+    More groups always explain more, so each level's is taken per bit that it takes to name one.
     """
-    rows, nodes = np.arange(len(draft.group)), draft.nodes()[draft.homes :]
+    rows, nodes = np.arange(len(draft.group)), np.array(draft.nodes()[draft.homes :], np.int64)
     sums = draft.cloud.sums(rows, draft.group, len(draft.parent))
-    for node in reversed(nodes):
+    for node in nodes[::-1].tolist():
         sums[draft.parent[node]] += sums[node]
-    size = np.maximum(draft.sizes(), 1)
+    size, home = np.maximum(draft.sizes(), 1), np.take(draft.home, nodes)
     mean = sums / size[:, None]
-    home = np.take(draft.home, nodes)
-    levels = [(draft.parent[node] < draft.homes) + (not draft.children[node]) for node in nodes]
     explained = size[nodes] * np.square(mean[nodes] - mean[home]).sum(axis=1)
-    chance = 1 - np.square(mean[home]).sum(axis=1)
-    return np.bincount(home, np.maximum(explained - chance, 0) * levels, draft.homes).astype(float)
+    cohesion = np.zeros(draft.homes)
+    for level in (np.take(draft.parent, nodes) < draft.homes, draft.held()[nodes] > 0):
+        bits = np.log2(np.maximum(np.bincount(home[level], minlength=draft.homes), 2))
+        cohesion += np.bincount(home[level], explained[level], draft.homes) / bits
+    return cohesion

@@ -7,8 +7,8 @@ from .neighbours import TINY
 
 EPOCHS = 4  # times that every triple is presented
 MOST_TRIPLES = 1000  # each is a step of its own, so more would only take longer
-FEATURE_RATE = 5.0  # η; one step then changes a feature's weight by a few per cent
-FACET_RATE = 0.05  # η for equation 6, whose gradient is about a hundred times as steep
+FEATURE_RATE = 10.0  # η; one step then changes a feature's weight by a few per cent
+FACET_RATE = 0.02  # η for equation 6, whose gradient is about a hundred times as steep
 
 
 def objective(vectors: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -14,15 +14,20 @@ from .model import Calibration
 from .voters import ARTIST, DISCRIMINANT, ELSEWHERE, REFUSED, SHORTLIST, Ballot
 
 # The mean and standard deviation of the coefficient of each voter up to the artist.
-PRIOR = np.array([(0.8, 0.25), (0.4, 0.3), (0.15, 0.15), (0.5, 0.25), (0.0, 2.0), (2.0, 0.7)])
+PRIOR = np.array([(1.9, 0.4), (0.8, 0.6), (0.3, 0.12), (0.1, 0.25), (0.0, 2.0), (2.0, 0.7)])
 # A source is useless with the first probability, else its coefficient is any of the others.
 SOURCE_COEFFICIENTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0])
-SOURCE_PRIOR = np.array([0.65, *[0.05] * 7])
+SOURCE_PRIOR = np.array([0.79, *[0.03] * 7])
 LEAST_HEED = 0.05  # coefficient of the sound, so that it still ranks folders that nothing else does
 NEWTON_STEPS = 12  # at most; it usually ends after five
-USUAL_SPREAD = 0.08  # of closeness, in cosines; counts as three examples
-STRANGE = 2.5  # standard deviations below the usual closeness, at which a fit is 50% likely
-UNLIKE = 2.5  # nats by which the library must explain a track better than any folder does
+USUAL_CLOSENESS = 0.25  # a cosine, for folders so small that nothing can be held out
+USUAL_SPREAD = 0.12  # of closeness, in cosines; counts as three examples
+# Strangeness is in standard deviations below the usual closeness. Each nat by which the library at
+# large explains a track better than any folder does adds UNLIKE to it.
+UNLIKE = 2.5
+STRANGE = 2.8  # the strangeness at which a fit is 50% likely
+STRANGE_TO_ONE = 1.3  # the same with a single folder, where no rival lowers the confidence
+FIT_SLOPE = 1.5  # log odds for each unit of strangeness
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +70,13 @@ def fit(ballot: Ballot, calibration: Calibration) -> Floats:
     It is low for a track that is far from every example, or that looks more like the library at
     large than like any folder, unless its artist or a source speaks for one.
     """
-    unusual = (calibration.closeness - ballot.closeness) / calibration.spread
-    margin = UNLIKE if ballot.folders.shape[1] > 1 else 0.0
     sound = np.where(ballot.refused, -REFUSED, ballot.votes[..., DISCRIMINANT]).max(axis=1)
+    strangeness = (calibration.closeness - ballot.closeness) / calibration.spread
+    strangeness += UNLIKE * np.maximum(-sound, 0)
+    limit = STRANGE if ballot.folders.shape[1] > 1 else STRANGE_TO_ONE
     coefficients = calibration.coefficients[ballot.known.astype(int), ARTIST:, None]
     support = (ballot.votes[..., ARTIST:] @ coefficients).max(axis=(1, 2)) + 2 * ballot.known
-    odds = np.minimum(2 * (STRANGE - unusual), 2 * (sound + margin)) + support
+    odds = FIT_SLOPE * (limit - strangeness) + support
     return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 
 
@@ -90,7 +96,7 @@ def calibrate(new: Sequence[Trial], known: Sequence[Trial], voters: int) -> Cali
     deviation[len(PRIOR) :] += for_new[len(PRIOR) :] / 2
     for_known = _Likelihood(known, voters).maximise(for_new, deviation) if known else for_new
     closeness = np.concatenate([trial.ballot.closeness for trial in new] or [np.zeros(0)])
-    usual = float(closeness.mean()) if len(closeness) else USUAL_SPREAD * STRANGE
+    usual = float(closeness.mean()) if len(closeness) else USUAL_CLOSENESS
     variance = (np.square(closeness - usual).sum() + 3 * USUAL_SPREAD**2) / (len(closeness) + 3)
     return Calibration(np.stack([for_new, for_known]), usual, float(np.sqrt(variance)))
 

@@ -13,10 +13,11 @@ from .voters import ARTIST, Ballot, Electorate
 
 SUGGESTED = 3
 UNSEEN = -2  # the previous folder of a row that had no place yet
+LEAST_FIT = 0.35  # below it a track is shown in a new group, and not under its suggested folder
 # A track stays in its previous folder's group unless another is likelier by this factor, and
-# changes between a folder and none only if the fit is this far from one half.
+# changes between a folder and none only if the fit is this far from LEAST_FIT.
 CLEARLY_LIKELIER = 2.0
-CLEAR_FIT = 0.25
+CLEAR_FIT = 0.2
 POLL_WIDTH = 100  # numbers a query costs; it sets how many are polled at once
 
 
@@ -66,7 +67,7 @@ def suggest(
         np.maximum.at(was, query, before[at])
         order, chance = _ranking(ballot, chances(ballot, calibration), was)
         fits = fit(ballot, calibration)
-        needed = 0.5 + CLEAR_FIT * ((was == -1).astype(int) - (was >= 0))
+        needed = LEAST_FIT + CLEAR_FIT * ((was == -1).astype(int) - (was >= 0))
         shown, pick = slice(order.shape[1]), (query[:, None], order[query])
         folders[at, shown], like[at, shown] = ballot.folders[pick], ballot.like[pick]
         confidence[at, shown] = (chance * fits[:, None])[query]

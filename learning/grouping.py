@@ -34,7 +34,7 @@ def group(
         raise GroupingError(f"cannot make {k} groups of {len(corpus)} analysed tracks")
     rng = np.random.default_rng(seed)
     offset, scale = standardisation(corpus)
-    points = np.asarray(corpus.vectors, np.float32) - offset
+    points: Floats = np.asarray(corpus.vectors, np.float32) - offset
     points *= np.sqrt(weights) / scale
     pairs = Pairs.of(() if method == "kmeans" else corpus.answers)
     whole = pairs.neighbourhoods(len(points))

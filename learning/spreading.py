@@ -16,13 +16,13 @@ from .pairs import Pairs
 
 LANDMARKS = 600  # rows that span the kernel's feature space; with fewer rows it is exact
 WORKING_ROWS = 4000  # unconstrained rows that take part; the rest are classified at the end
-KERNEL_SHARPNESS = 3.0  # the kernel is exp(this × (cosine - 1))
-RIDGE = 1.5 / 400  # for each row
-SOUND_NATS = 1.2  # the standard deviation of the sound's evidence, once it has warmed up
+KERNEL_SHARPNESS = 1.5  # the kernel is exp(this × (cosine - 1))
+RIDGE = 0.0018  # for each row
+SOUND_NATS = 1.5  # the standard deviation of the sound's evidence, once it has warmed up
 FIRM_DOUBT, HINT_DOUBT = 0.01, 0.3  # the odds that a pair is wrong
-ROUNDS = 40
+ROUNDS = 70  # the groups still improve after 40, and hardly after this
 BELIEFS = 64  # of each row in all the starts together, so that many groups get fewer starts
-VOTE_NATS = 3.0  # a start's vote falls by a factor of e for each such shortfall in its score
+VOTE_NATS = 1.0  # a start's vote falls by a factor of e for each such shortfall in its score
 
 
 def spread(points: Floats, pairs: Pairs, k: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

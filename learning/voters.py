@@ -24,12 +24,16 @@ Rule: TypeAlias = Literal["classifier", "average", "nearest"]
 DISCRIMINANT, POOLED, NEAREST, SIZE, ELSEWHERE, ARTIST = range(6)
 
 SHORTLIST = 8  # folders that get a close look
-MOST_COMPARED = 400  # examples of one folder that a query is compared with, besides corrections
+MOST_COMPARED = 1000  # examples of one folder that a query is compared with, besides corrections
 SCATTER_SAMPLE = 4000  # rows from which a covariance is estimated: twenty for each column
-SHRINKAGE = 3.0  # added to the within-folder covariance, in units of its mean eigenvalue
+SHRINKAGE = 2.0  # added to the within-folder covariance, in units of its mean eigenvalue
 CENTROID_DOUBT = 1.0  # examples' worth of belief that a folder is like the whole library
+RELIABLE_FOLDER = 10.0  # examples a folder at which the discriminant has half its full say
 SHARPNESS = 15.0  # of the soft maximum over a folder's examples, per unit of cosine
 COSINE_GAIN = 10.0  # brings a cosine to the scale of the discriminant, which is in nats
+SOLE_GAIN = 6.0  # the same where a cosine takes the place of the discriminant
+USUAL_EXCESS = 0.2  # by which a track's log length may pass its folder's mean: one deviation
+EXTREME_COST = 2.0  # cosines of closeness for each unit beyond that
 REFUSED = 30.0  # nats against a folder of which the user said "not here"
 
 
@@ -65,9 +69,10 @@ class Electorate:
         self.folders, label = np.unique(corpus.folder[rows], return_inverse=True)
         self.examples = {folder: rows[at] for folder, at in members(label).items()}
         self.size = np.bincount(label, mass[rows]).astype(np.float32)
+        self.usual_length = self._log_length(rows, label)
         self.artists = np.setdiff1d(corpus.artist[rows], [-1])
         means = cloud.sums(rows, label, len(self.size), mass[rows] / self.size[label])
-        self.axes, self.bias = COSINE_GAIN * means, np.zeros(len(means), np.float32)
+        self.axes, self.bias = SOLE_GAIN * means, np.zeros(len(means), np.float32)
         self.matrices = matrices
         self.leanings: list[Sparse] = []
         if rule == "classifier":
@@ -92,6 +97,7 @@ class Electorate:
         library -= centre
         variance = ((axes @ (library.T @ library)) * axes).sum() / len(library)
         gain = reach.sum() / max(variance, TINY) if reach.sum() > 1e-8 else 0.0
+        gain *= self.size.sum() / (self.size.sum() + RELIABLE_FOLDER * len(self.size))
         self.axes, self.bias = gain * axes, -gain * (axes @ centre + reach / 2)
 
     def vote(self, rows: Ints, query: Ints) -> Ballot:
@@ -127,12 +133,18 @@ class Electorate:
             votes[..., NEAREST] = COSINE_GAIN * nearness
             votes[..., SIZE] = np.log(self.size)[chosen]
         elif self.rule == "nearest":
-            votes[..., DISCRIMINANT] = COSINE_GAIN * nearness
+            votes[..., DISCRIMINANT] = SOLE_GAIN * nearness
         votes[..., POOLED] = votes[..., DISCRIMINANT] * (1 - 1 / tracks)[:, None]
         known = np.bincount(query, np.isin(self.corpus.artist[rows], self.artists)) > 0
         partial = np.full(len(tracks), len(self.folders) > width)
-        closeness = nearness.max(axis=1) / np.maximum(np.linalg.norm(points, axis=1), TINY)
+        closeness = nearness / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY)
+        # A cosine cannot see that noise or a test tone is far more extreme than any music.
+        excess = self._log_length(rows, query)[:, None] - self.usual_length[chosen]
+        closeness = (closeness - EXTREME_COST * np.maximum(excess - USUAL_EXCESS, 0)).max(axis=1)
         return Ballot(self.folders[chosen], votes, refused, like, closeness, known, partial)
+
+    def _log_length(self, rows: Ints, labels: Ints) -> Floats:
+        return np.bincount(labels, np.log(self.cloud.lengths[rows])) / np.bincount(labels)
 
     def _refusals(self, pool: Sparse) -> Sparse:
         row, folder = self.corpus.rejected[np.isin(self.corpus.rejected[:, 1], self.folders)].T

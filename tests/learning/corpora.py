@@ -79,3 +79,9 @@ def numbered(tree):
     """Give the new groups of a tree their ids, as the engine does."""
     fresh = tree.ids.max() + 1 + np.arange(len(tree.ids))
     return replace(tree, ids=np.where(tree.ids < 0, fresh, tree.ids))
+
+
+def subset(corpus, rows):
+    """Return the corpus with only these rows. Its answers and sources are not renumbered."""
+    per_row = ("vectors", "folder", "weight", "album", "unit", "artist", "recording")
+    return replace(corpus, **{name: getattr(corpus, name)[rows] for name in per_row})

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.learning.corpora import corpus_of, library, numbered, pairs_from
+from tests.learning.corpora import corpus_of, library, numbered, pairs_from, subset
 from tunetree.learning.constraints import obeyed
 from tunetree.learning.corpus import Answer
 from tunetree.learning.methods import VIEW_METHODS
@@ -190,8 +190,7 @@ def test_an_answer_that_is_not_binding_is_never_called_overruled():
 def test_ten_new_tracks_and_a_move_leave_the_tree_still(filed, pairs):
     corpus, style = library(410, 4, filed=filed)
     corpus = replace(corpus, answers=pairs_from(style[:400], pairs, np.random.default_rng(0)))
-    per_row = ("vectors", "folder", "weight", "album", "unit", "artist", "recording")
-    first = learn(replace(corpus, **{name: getattr(corpus, name)[:400] for name in per_row}), None)
+    first = learn(subset(corpus, slice(400)), None)
     tree = numbered(first.tree)
     was = tree.ids[tree.group]
     if filed:

@@ -1,0 +1,147 @@
+"""Filing accuracy and calibration on the labelled clips: python -m benchmarks.filing
+
+Each label is a folder. The artists of one fold are unfiled, and examples come from the others.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.clips import described_clips
+from benchmarks.labels import FOLDS
+from tests.learning.corpora import corpus_of, facets_of, numbered, subset
+from tunetree.audio.families import FACET_WEIGHTS, FACETS
+from tunetree.learning.methods import VIEW_METHODS
+from tunetree.learning.pipeline import learn, place
+
+SETS = ("genres", "moods")
+EXAMPLES = (5, 20, 60)
+DRAWS = 30
+
+
+@cache
+def labelled(name, families=FACETS):
+    """Return a set of clips as a corpus with nothing filed, with each clip's label and fold."""
+    clips = described_clips(name)
+    label, artist, album = (
+        np.unique(clips.column(column), return_inverse=True)[1]
+        for column in ("label", "artist", "album")
+    )
+    parts = {family: clips.vectors(family) for family in families}
+    facets = facets_of(**{family: part.shape[1] for family, part in parts.items()})
+    corpus = corpus_of(
+        np.hstack(list(parts.values())),
+        facets=tuple(replace(facet, weight=FACET_WEIGHTS.get(facet.name, 1)) for facet in facets),
+        parents=np.full(label.max() + 1, -1),
+        artist=artist,
+        album=album,
+    )
+    return corpus, label, clips.column("fold")
+
+
+def draws(name, examples, count=DRAWS, *, known=False):
+    """Yield corpora with so many `examples` in each folder, and their rows' true labels.
+
+    With `known`, the unfiled tracks are by the artists of the examples and not by new ones.
+    """
+    corpus, label, fold = labelled(name)
+    for seed in range(count):
+        pool = np.random.default_rng(seed).permutation(np.flatnonzero(fold != seed % FOLDS))
+        filed = np.concatenate([pool[label[pool] == one][:examples] for one in np.unique(label)])
+        is_filed = np.isin(np.arange(len(label)), filed)
+        asked = np.isin(corpus.artist, corpus.artist[filed]) if known else fold == seed % FOLDS
+        rows = np.flatnonzero(is_filed | asked)
+        yield subset(replace(corpus, folder=np.where(is_filed, label, -1)), rows), label[rows]
+
+
+def outcomes(trials, method="default"):
+    """Return whether each first suggestion of all the trials is right, and its confidence."""
+    right, confidence = [], []
+    for corpus, label in trials:
+        found = learn(corpus, None, method=method).suggestions
+        right.append(found.folders[:, 0] == label[found.rows])
+        confidence.append(found.confidence[:, 0])
+    return np.concatenate(right), np.concatenate(confidence)
+
+
+def calibration_error(right, confidence):
+    """Return the mean gap between confidence and accuracy over five bins of equal size."""
+    bins = np.array_split(np.argsort(confidence), 5)
+    return np.mean([abs(right[at].mean() - confidence[at].mean()) for at in bins])
+
+
+def strangers(name):
+    """Return the mean confidence for tracks whose label has no folder, and for the others."""
+    lost, confidence = [], []
+    for index, (corpus, label) in enumerate(draws(name, 20, 12)):
+        gone = label == index % 4
+        found = learn(replace(corpus, folder=np.where(gone, -1, corpus.folder)), None).suggestions
+        lost.append(gone[found.rows])
+        confidence.append(found.confidence[:, 0])
+    lost, confidence = np.concatenate(lost), np.concatenate(confidence)
+    return confidence[lost].mean(), confidence[~lost].mean()
+
+
+def stillness(name, filed):
+    """Return the mean and least share of tracks that keep their group's id.
+
+    Ten tracks arrive and one is moved; they are placed, and then everything is relearned.
+    """
+    whole, label, _ = labelled(name)
+    kept = []
+    for seed in range(DRAWS):
+        rng = np.random.default_rng(seed)
+        folder = np.where(rng.random(len(label)) < filed, label, -1)
+        corpus = replace(whole, folder=folder, parents=whole.parents[: folder.max() + 1])
+        corpus = subset(corpus, rng.permutation(len(label)))
+        first = learn(subset(corpus, slice(-10)), None)
+        before = numbered(first.tree)
+        if filed:
+            corpus.folder[0], corpus.weight[0] = (corpus.folder[0] + 1) % 4, 3
+        grown = replace(before, group=np.append(before.group, [-1] * 10))
+        after = learn(corpus, numbered(place(first.model, corpus, grown, [0]).tree)).tree
+        kept.append(np.mean(after.ids[after.group[:-10]] == before.ids[before.group]))
+    return np.mean(kept), np.min(kept)
+
+
+def table(heading, columns, rows):
+    """Print a Markdown table whose cells are a figure, or one for each set."""
+    print(f"\n| {heading} | {' | '.join(map(str, columns))} |\n|{' --- |' * (len(columns) + 1)}")
+    for name, cells in rows:
+        texts = (" / ".join(f"{figure:.2f}" for figure in np.atleast_1d(cell)) for cell in cells)
+        print(f"| {name} | {' | '.join(texts)} |", flush=True)
+
+
+def main():
+    threadpool_limits(1)
+    print("Described by models that never heard their artists:", described_clips(SETS[0]).held_out)
+
+    def row(measure, method="default", known=False):
+        return [
+            [measure(*outcomes(draws(name, examples, known=known), method)) for name in SETS]
+            for examples in EXAMPLES
+        ]
+
+    def accuracy(right, _):
+        return right.mean()
+
+    table("accuracy", EXAMPLES, ((method, row(accuracy, method)) for method in VIEW_METHODS))
+    table(
+        "default",
+        EXAMPLES,
+        [
+            ("calibration error, new artists", row(calibration_error)),
+            ("calibration error, known artists", row(calibration_error, known=True)),
+            ("accuracy, known artists", row(accuracy, known=True)),
+        ],
+    )
+    table("confidence", ["no folder", "a folder"], ((name, strangers(name)) for name in SETS))
+    shares = (0, 0.1, 0.33, 0.67)
+    still = ((name, [stillness(name, filed) for filed in shares]) for name in SETS)
+    table("same group (mean / least), by share filed", shares, still)
+
+
+if __name__ == "__main__":
+    main()

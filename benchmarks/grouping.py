@@ -1,0 +1,76 @@
+"""The k-means paper's Table 2 and Figure 3 on the genre clips: python -m benchmarks.grouping [SVG]
+
+The pairs are drawn at random from the labels, one `together` to two `apart`. No tags are used.
+"""
+
+import sys
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.filing import labelled, table
+from tests.learning.corpora import pairs_from
+from tunetree.audio.families import FACETS
+from tunetree.learning.corpus import PAPER_FACET, starting_weights
+from tunetree.learning.grouping import group
+from tunetree.learning.measures import accuracy, entropy, purity
+
+PAIRS = (0, 15, 30, 60, 120, 240, 360, 480)
+DRAWS = 20
+CONTENDERS = {
+    "the paper's method and features": ("penalties", (PAPER_FACET,)),
+    "the paper's method, our features": ("penalties", FACETS),
+    "the same with the noise set": ("penalties+noise", FACETS),
+    "default": ("default", FACETS),
+}
+
+
+@cache
+def scores(contender, pairs):
+    """Return the mean purity, entropy and accuracy. A draw's smaller sets lie in its larger."""
+    method, families = CONTENDERS[contender]
+    corpus, label, _ = labelled("genres", families)
+    found = []
+    for seed in range(DRAWS):
+        taught = replace(corpus, answers=pairs_from(label, pairs, np.random.default_rng(seed)))
+        groups = group(taught, starting_weights(corpus.facets), 4, method=method, seed=seed)
+        found.append([measure(label, groups) for measure in (purity, entropy, accuracy)])
+    return np.mean(found, axis=0)
+
+
+def plot(curves, path):
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for (name, curve), marker in zip(curves.items(), "sv^o", strict=True):
+        axes.plot(PAIRS, curve, marker=marker, markersize=4, label=name)
+    axes.set(xlabel="pairs given", ylabel="accuracy of four groups", ylim=(0.25, 1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, reverse=True, loc="upper left")
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "tunetree"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
+def main():
+    threadpool_limits(1)
+    table(
+        "Table 2",
+        ["purity", "entropy", "accuracy"],
+        (
+            (f"{name}, {pairs} pairs", scores(name, pairs))
+            for name in CONTENDERS
+            for pairs in (0, 30)
+        ),
+    )
+    curves = {name: [scores(name, pairs)[2] for pairs in PAIRS] for name in CONTENDERS}
+    table("Figure 3", PAIRS, curves.items())
+    if len(sys.argv) > 1:
+        plot(curves, sys.argv[1])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Chosen questions against random ones, for SIMULATED users: python -m benchmarks.questions
+
+A user hears the genre clips through one or two facets, picks the closest pair of each three, and
+answers at random one time in ten. Accuracy is how often the learned similarity then picks the
+user's pair in triples never asked.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.filing import labelled, table
+from tunetree.learning.corpus import Answer, starting_weights
+from tunetree.learning.fitting import fit_metric
+from tunetree.learning.neighbours import directions
+from tunetree.learning.questions import choose
+from tunetree.learning.recipes import RECIPES
+
+USERS = [("rhythm",), ("timbre",), ("harmony",), ("rhythm", "dynamics"), ("timbre", "harmony")]
+ANSWERS = (0, 10, 20, 40, 80, 160)
+BATCH = 5  # questions between one relearning and the next
+SLIPS = 0.1
+DRAWS = 3
+
+
+def odd_one_out(points, triples):
+    a, b, c = points[triples].swapaxes(0, 1)
+    return np.argmax([(b * c).sum(axis=1), (a * c).sum(axis=1), (a * b).sum(axis=1)], axis=0)
+
+
+def random_triples(corpus, count, rng):
+    return np.array([rng.choice(len(corpus), 3, replace=False) for _ in range(count)])
+
+
+def session(corpus, heard, chosen, seed):
+    """Return the accuracy after each number of ANSWERS."""
+    rng = np.random.default_rng(seed)
+    ears = tuple(replace(facet, weight=float(facet.name in heard)) for facet in corpus.facets)
+    user = directions(corpus.vectors, starting_weights(ears))
+    exam, curve = random_triples(corpus, 2000, rng), []
+    for given in range(0, ANSWERS[-1] + 1, BATCH):
+        weights = fit_metric(corpus, RECIPES["default"], 0)[0].weights
+        if given in ANSWERS:
+            guess = odd_one_out(directions(corpus.vectors, weights), exam)
+            curve.append(np.mean(guess == odd_one_out(user, exam)))
+        asked = random_triples(corpus, BATCH, rng)
+        if chosen:
+            asked = choose(corpus, weights, BATCH, seed=int(rng.integers(2**31)))
+        odd = np.where(
+            rng.random(BATCH) < SLIPS, rng.integers(3, size=BATCH), odd_one_out(user, asked)
+        )
+        answers = [
+            Answer("closer", tuple(np.roll(rows, 2 - at).tolist()))
+            for rows, at in zip(asked, odd, strict=True)
+        ]
+        corpus = replace(corpus, answers=(*corpus.answers, *answers))
+    return curve
+
+
+def main():
+    threadpool_limits(1)
+    corpus = labelled("genres")[0]
+
+    def curve(chosen):
+        runs = [session(corpus, heard, chosen, seed) for heard in USERS for seed in range(DRAWS)]
+        return np.mean(runs, axis=0)
+
+    table("answers", ANSWERS, [("random", curve(False)), ("chosen", curve(True))])
+
+
+if __name__ == "__main__":
+    main()
