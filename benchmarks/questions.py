@@ -2,7 +2,7 @@
 
 A user hears the genre clips through one or two facets, picks the closest pair of each three, and
 answers at random one time in ten. Accuracy is how often the learned similarity then picks the
-user's pair in triples never asked.
+user's pair in triples never asked. Another user goes by the genre labels, and then by sound.
 """
 
 from dataclasses import replace
@@ -29,15 +29,19 @@ def odd_one_out(points, triples):
     return np.argmax([(b * c).sum(axis=1), (a * c).sum(axis=1), (a * b).sum(axis=1)], axis=0)
 
 
+def hearing(corpus, heard):
+    """Return the tracks as a user hears them who attends to some facets only."""
+    ears = tuple(replace(facet, weight=float(facet.name in heard)) for facet in corpus.facets)
+    return directions(corpus.vectors, starting_weights(ears))
+
+
 def random_triples(corpus, count, rng):
     return np.array([rng.choice(len(corpus), 3, replace=False) for _ in range(count)])
 
 
-def session(corpus, heard, chosen, seed):
+def curve_of(corpus, user, chosen, seed):
     """Return the accuracy after each number of ANSWERS."""
     rng = np.random.default_rng(seed)
-    ears = tuple(replace(facet, weight=float(facet.name in heard)) for facet in corpus.facets)
-    user = directions(corpus.vectors, starting_weights(ears))
     exam, curve = random_triples(corpus, 2000, rng), []
     for given in range(0, ANSWERS[-1] + 1, BATCH):
         weights = fit_metric(corpus, RECIPES["default"], 0)[0].weights
@@ -60,13 +64,23 @@ def session(corpus, heard, chosen, seed):
 
 def main():
     threadpool_limits(1)
-    corpus = labelled("genres")[0]
+    corpus, label, _ = labelled("genres")
+    sound = directions(corpus.vectors, starting_weights(corpus.facets))
+    kinds = {
+        "facets": [hearing(corpus, heard) for heard in USERS],
+        "genre": [np.hstack([2 * np.eye(4)[label], sound])] * 2,
+    }
 
-    def curve(chosen):
-        runs = [session(corpus, heard, chosen, seed) for heard in USERS for seed in range(DRAWS)]
-        return np.mean(runs, axis=0)
+    def curve(users, chosen):
+        runs = enumerate(users * DRAWS)
+        return np.mean([curve_of(corpus, user, chosen, seed) for seed, user in runs], axis=0)
 
-    table("answers", ANSWERS, [("random", curve(False)), ("chosen", curve(True))])
+    rows = (
+        (f"by {kind}, {'chosen' if chosen else 'random'}", curve(users, chosen))
+        for kind, users in kinds.items()
+        for chosen in (False, True)
+    )
+    table("answers", ANSWERS, rows)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,17 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.learning.corpora import library, numbered, pairs_from
-from tunetree.learning.corpus import Answer, Source
+from tunetree.learning import calibration, division, spreading, voters
+from tunetree.learning.corpus import Answer, Source, starting_weights
 from tunetree.learning.evaluation import evaluate
 from tunetree.learning.grouping import group
+from tunetree.learning.measures import accuracy, purity
 from tunetree.learning.pipeline import learn, place
 from tunetree.learning.questions import choose
 
@@ -72,6 +75,31 @@ def measure(tracks, folders, filed, nested):
     return f"| {len(corpus.parents)} | {filed:.0%} | {relearning:.2f} | {peak:.0f} | {seconds} |"
 
 
+def approximation():
+    """Return filing accuracy, the purity of leaves and grouping accuracy, as shipped."""
+    corpus, style = library(20_000, 12, filed=0.7, album=5, contrast=0.12, width=50)
+    found = learn(corpus, None).suggestions
+    filing = np.mean(found.folders[:, 0] == style[found.rows])
+    corpus, style = library(12_000, 12, filed=0, contrast=0.25, width=50)
+    leaves = purity(style, learn(corpus, None).tree.group)
+    corpus, style = library(5000, 4, filed=0, contrast=0.2, width=50)
+    corpus = replace(corpus, answers=pairs_from(style, 500, np.random.default_rng(0)))
+    groups = accuracy(style, group(corpus, starting_weights(corpus.facets), 4))
+    return f"{filing:.3f} | {leaves:.3f} | {groups:.3f}"
+
+
+def exact():
+    """Return the same with every sample as large as the library, and no shortlist."""
+    every = 20_000
+    with (
+        patch.multiple(voters, SHORTLIST=12, MOST_COMPARED=every, SCATTER_SAMPLE=every),
+        patch.multiple(calibration, SHORTLIST=12),
+        patch.multiple(division, SAMPLE=every),
+        patch.multiple(spreading, LANDMARKS=every, WORKING_ROWS=every),
+    ):
+        return approximation()
+
+
 def main():
     tracks = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     print("| folders | filed | relearn | MB | a move | 1% new | questions | groups | evaluate |")
@@ -79,6 +107,8 @@ def main():
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for row in LIBRARIES:
             print(pool.submit(measure, tracks, *row).result(), flush=True)
+    print("\n| path | filing | purity of leaves | grouping |\n" + "| --- " * 4 + "|")
+    print(f"| large | {approximation()} |\n| exact | {exact()} |")
 
 
 if __name__ == "__main__":

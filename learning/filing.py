@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .calibration import chances, fit
-from .corpus import Corpus, Facet, Floats, Ints, classes
+from .corpus import Corpus, Facet, Floats, Ints, Mask, classes
 from .model import Calibration
 from .neighbours import best, blocks
 from .voters import ARTIST, Ballot, Electorate
@@ -31,6 +31,16 @@ class Suggestions:
     like: Ints  # (u, 3) the most similar filed row of that folder
     evidence: Ints  # (u, 3) what counted most, as an index into `evidence_names`
     evidence_names: tuple[str, ...]
+
+    def __getitem__(self, which: Mask) -> "Suggestions":
+        return Suggestions(
+            self.rows[which],
+            self.folders[which],
+            self.confidence[which],
+            self.like[which],
+            self.evidence[which],
+            self.evidence_names,
+        )
 
 
 def settled_folders(corpus: Corpus) -> Ints:

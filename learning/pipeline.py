@@ -87,22 +87,27 @@ def place(
     model = replace(model, weights=recipe.fit(model, space, evidence, nudge=True))
     cloud = Cloud(space, model.weights)
     before, settled = _folders_before(corpus, tree), settled_folders(corpus)
-    teachers = rows[(corpus.teaching[rows] | (before[rows] >= 0)) & (before[rows] != settled[rows])]
+    teachers = rows[corpus.teaching[rows] | (before[rows] >= 0)]
     unfiled_near, filed_near = _neighbours(corpus, cloud, teachers)
     bundles = classes(corpus.unit, corpus.recording)
-    again = np.flatnonzero(np.isin(bundles, bundles[np.append(rows, unfiled_near)]) & (settled < 0))
+    touched = np.isin(bundles, bundles[rows])
+    again = np.flatnonzero((touched | np.isin(bundles, bundles[unfiled_near])) & (settled < 0))
     matrices = [incidence(artist_source(corpus), len(corpus))]
     electorate = electorate_of(corpus, model, space, matrices, recipe)
-    # Whatever the user touched is judged afresh; only bystanders are held still.
-    held = np.where(np.isin(again, rows), UNSEEN, before[again])
-    suggestions, homes = suggest(electorate, model.calibration, model.sound, (), again, held)
+    suggestions, homes = suggest(
+        electorate, model.calibration, model.sound, (), again, before[again]
+    )
+    # A bystander moves only as the lesson points. Other changes of mind may come from the sources'
+    # being out of sight here, and relearning would take them back.
+    follows = np.isin(homes, corpus.folder[teachers]) | np.isin(before[again], before[teachers])
+    accepted = touched[again] | follows | (homes == before[again])
     folders = np.where(settled >= 0, settled, np.maximum(before, -1))
-    folders[again] = homes
+    folders[again[accepted]] = homes[accepted]
     after = Arrangement(corpus, cloud, folders, recipe.splitter, recipe.obeys, tree).touched(rows)
     return Placed(
         model=model,
         tree=after,
-        suggestions=suggestions,
+        suggestions=suggestions[accepted] if electorate else suggestions,
         overruled=_overruled(corpus, after),
         constraints=count_constraints(corpus, rows),
         followers=_followers(corpus, tree, after, rows),

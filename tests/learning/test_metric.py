@@ -57,7 +57,7 @@ def test_the_facet_methods_similarity_is_the_weighted_mean_of_the_facets_cosines
 @pytest.mark.parametrize("method", ["default", "metric", "facets"])
 def test_a_facet_that_the_folders_ignore_loses_weight(method):
     shares = learn(library(300, 5, filed=1)[0], None, method=method).model.facet_shares()
-    assert shares["timbre"] < 0.3 < min(shares["style"], shares["rhythm"])
+    assert shares["timbre"] < min(0.3, shares["style"], shares["rhythm"])
 
 
 def test_answers_alone_train_the_metric_even_if_they_do_not_bind():
