@@ -80,7 +80,7 @@ def approximation():
     corpus, style = library(20_000, 12, filed=0.7, album=5, contrast=0.12, width=50)
     found = learn(corpus, None).suggestions
     filing = np.mean(found.folders[:, 0] == style[found.rows])
-    corpus, style = library(12_000, 12, filed=0, contrast=0.25, width=50)
+    corpus, style = library(50_000, 12, filed=0, contrast=0.25, width=50)
     leaves = purity(style, learn(corpus, None).tree.group)
     corpus, style = library(5000, 4, filed=0, contrast=0.2, width=50)
     corpus = replace(corpus, answers=pairs_from(style, 500, np.random.default_rng(0)))
@@ -90,12 +90,12 @@ def approximation():
 
 def exact():
     """Return the same with every sample as large as the library, and no shortlist."""
-    every = 20_000
+    every = 50_000
     with (
         patch.multiple(voters, SHORTLIST=12, MOST_COMPARED=every, SCATTER_SAMPLE=every),
         patch.multiple(calibration, SHORTLIST=12),
         patch.multiple(division, SAMPLE=every),
-        patch.multiple(spreading, LANDMARKS=every, WORKING_ROWS=every),
+        patch.multiple(spreading, LANDMARKS=every, FEATURES=every, WORKING_ROWS=every),
     ):
         return approximation()
 

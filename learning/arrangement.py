@@ -91,19 +91,19 @@ class Arrangement:
         return _leaders(Linkage(answer.rows for answer in together), together, len(self.corpus))
 
     def _grown(self, previous: Tree | None, unsettled: Mask, cleared: Mask | None = None) -> Draft:
+        """Edit `previous` into shape, with `unsettled` rows and `cleared` homes placed anew."""
         draft = Draft(self.corpus, self.cloud, previous)
         homes = self.folders + 1
-        strayed = (draft.home_of_rows() != homes) & ~self._pulled(draft)
-        leaving = strayed | unsettled
+        newcomer = (draft.home_of_rows() != homes) & ~self._pulled(draft)
         if cleared is not None:
-            strayed = strayed | cleared[draft.home_of_rows()]
-        draft.group[leaving | strayed] = UNPLACED
+            newcomer |= cleared[draft.home_of_rows()]
+        draft.group[newcomer | unsettled] = UNPLACED
         draft.vacate()
         rows = np.flatnonzero(draft.group == UNPLACED)
         draft.settle(rows, homes[rows], self._bundles)
         closer = closer_triples(self._answers)
         divider = Divider(draft, self.splitter, self._ties, self._bundles, closer, self.seed)
-        divider.divide_large(strayed)
+        divider.divide_large(newcomer)
         self._obey(draft)
         divider.divide_large(self._nobody)
         draft.prune()

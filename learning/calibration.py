@@ -11,6 +11,7 @@ import numpy as np
 
 from .corpus import Floats, Ints
 from .model import Calibration
+from .neighbours import softmax
 from .voters import ARTIST, DISCRIMINANT, ELSEWHERE, REFUSED, SHORTLIST, Ballot
 
 # The mean and standard deviation of the coefficient of each voter up to the artist.
@@ -27,6 +28,7 @@ USUAL_SPREAD = 0.12  # of closeness, in cosines; counts as three examples
 UNLIKE = 2.5
 STRANGE = 2.8  # the strangeness at which a fit is 50% likely
 STRANGE_TO_ONE = 1.3  # the same with a single folder, where no rival lowers the confidence
+KNOWN_FITS = 2.0  # log odds that some folder fits, merely because the artist is in one
 FIT_SLOPE = 1.5  # log odds for each unit of strangeness
 
 
@@ -37,11 +39,6 @@ class Trial:
     ballot: Ballot
     folder: Ints
     mass: Floats
-
-
-def softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
 def _outcomes(ballot: Ballot) -> tuple[Floats, Floats]:
@@ -75,7 +72,9 @@ def fit(ballot: Ballot, calibration: Calibration) -> Floats:
     strangeness += UNLIKE * np.maximum(-sound, 0)
     limit = STRANGE if ballot.folders.shape[1] > 1 else STRANGE_TO_ONE
     coefficients = calibration.coefficients[ballot.known.astype(int), ARTIST:, None]
-    support = (ballot.votes[..., ARTIST:] @ coefficients).max(axis=(1, 2)) + 2 * ballot.known
+    support = (ballot.votes[..., ARTIST:] @ coefficients).max(
+        axis=(1, 2)
+    ) + KNOWN_FITS * ballot.known
     odds = FIT_SLOPE * (limit - strangeness) + support
     return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 

@@ -111,6 +111,11 @@ def classes(*ids: Ints) -> Ints:
     return np.unique(key, return_inverse=True)[1]
 
 
+def evenly(rows: Ints, count: int) -> Ints:
+    """Return at most `count` of `rows`, evenly spaced."""
+    return rows[:: -(-len(rows) // count) or 1]
+
+
 def members(labels: Ints) -> dict[int, Ints]:
     """Return the positions that hold each label."""
     order = np.argsort(labels, kind="stable")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .bisection import bisect, centres, nearest_centre
+from .bisection import bisect, centres, lloyd, nearest_centre
 from .corpus import Floats, Ints, Mask, classes, members
 from .draft import Draft
 from .neighbours import unit_length
@@ -17,7 +17,7 @@ ROOMY_LEAF = 48  # a leaf that is changing anyway divides from here, so later ar
 CHANGING = 0.25  # the share of newcomers from which a leaf counts as changing anyway
 BARE_ROOT = 16  # tracks from which a library without folders is worth dividing
 FIRST_GROUPS = 8  # that such a library gets even if they are then smaller than NEW_LEAF
-SAMPLE = 4000  # points that a split is fitted on; the others join the nearest centre
+SAMPLE = 20_000  # points that a splitter sees, since it copies them; k-means extends its work
 JITTER = 1e-3  # of a unit vector: parts identical tracks evenly, and changes nothing else
 
 
@@ -89,7 +89,7 @@ class Divider:
         fitted = self.splitter(points[sample], mass[sample], local, k, rng)
         labels = nearest_centre(points, centres(points[sample], mass[sample], fitted))
         labels[sample] = fitted
-        return labels
+        return lloyd(points, mass, labels)
 
     def flatten(self, closer: Ints) -> None:
         """Let the parts of a divided leaf take its place where there is room.

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .constraints import FolderTriples
-from .corpus import Corpus, Ints
+from .corpus import Corpus, Ints, evenly
 from .examples import artists, example_mass, folds, reachable
 from .fitting import fit, fit_metric
 from .measures import entropy, purity
 from .recipes import RECIPES
 from .rehearsal import FOLDS, favourite
 from .tree import linked_before, rooted
-from .voters import Electorate, evenly
+from .voters import Electorate
 
 MOST_HELD_OUT = 3000  # tracks, which measure an accuracy to within a point
 TRIPLES = 20_000  # sampled among them

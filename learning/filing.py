@@ -18,6 +18,7 @@ LEAST_FIT = 0.35  # below it a track is shown in a new group, and not under its 
 # changes between a folder and none only if the fit is this far from LEAST_FIT.
 CLEARLY_LIKELIER = 2.0
 CLEAR_FIT = 0.2
+WORTH_NAMING = 0.1  # nats that a source must add to a folder to be given as the reason
 POLL_WIDTH = 100  # numbers a query costs; it sets how many are polled at once
 
 
@@ -112,7 +113,7 @@ def _strongest_voter(ballot: Ballot, calibration: Calibration) -> Ints:
     """Return (q, c): the source that speaks most for each candidate, or -1 if the sound does."""
     pull = ballot.votes * calibration.coefficients[ballot.known.astype(int), None]
     pull -= pull.mean(axis=1, keepdims=True)
-    sound = np.maximum(pull[..., :ARTIST].sum(axis=2, keepdims=True), 0.1)
+    sound = np.maximum(pull[..., :ARTIST].sum(axis=2, keepdims=True), WORTH_NAMING)
     return np.asarray(np.concatenate([sound, pull[..., ARTIST:]], axis=2).argmax(axis=2) - 1)
 
 

@@ -14,6 +14,8 @@ from .penalties import NOISE, penalised_kmeans
 from .spreading import spread
 
 REPAIRS = 20  # tries for each firm `apart` pair, after which k groups are taken to be too few
+MOST_REPAIRS = 10_000  # in all: about a second
+CLASH_NATS = 10.0  # what a broken pair costs at first, which outweighs nearly any belief
 
 
 class GroupingError(ValueError):
@@ -25,8 +27,8 @@ def group(
 ) -> Ints:
     """Return a label from 0 to k - 1 for each row; every label is used.
 
-    The default obeys all the pairs that k groups can, the newer first. The paper's methods only
-    pay for those that they break, and their noise set ends in the nearest groups.
+    The default searches until it obeys the pairs, and prefers the newer if it cannot. The paper's
+    methods only pay for those that they break, and their noise set ends in the nearest groups.
     """
     if method not in GROUPING_METHODS:
         raise GroupingError(f"there is no method {method!r}: use {', '.join(GROUPING_METHODS)}")
@@ -65,7 +67,7 @@ def _obedient(beliefs: Floats, pairs: Pairs, whole: Ints, rng: np.random.Generat
     # A clash that persists grows dearer, which lets the search out of a dead end.
     price = np.linspace(2, 1, len(apart))
     worth, fewest, best = price.copy(), np.inf, labels
-    for _ in range(min(REPAIRS * len(apart), 20_000) + 1):
+    for _ in range(min(REPAIRS * len(apart), MOST_REPAIRS) + 1):
         clashes = np.flatnonzero(labels[apart[:, 0]] == labels[apart[:, 1]])
         if worth[clashes].sum() < fewest:
             fewest, best = worth[clashes].sum(), labels.copy()
@@ -76,7 +78,9 @@ def _obedient(beliefs: Floats, pairs: Pairs, whole: Ints, rng: np.random.Generat
         moves = []
         for end in apart[clash].tolist():
             its, others = np.array(foes[end]).T
-            cost = 10 * np.bincount(labels[others], price[its], liking.shape[1]) - liking[end]
+            cost = (
+                CLASH_NATS * np.bincount(labels[others], price[its], liking.shape[1]) - liking[end]
+            )
             moves.append((cost.min() - cost[labels[end]], end, cost.argmin()))
         _, end, label = min(moves)
         labels[end] = label

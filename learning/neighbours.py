@@ -60,6 +60,12 @@ def best(scores: Floats, k: int) -> Ints:
     return np.take_along_axis(top, order, axis=1)
 
 
+def softmax(scores: Floats) -> Floats:
+    """Turn log odds into probabilities along the last axis."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
 def nearest_each(space: Floats, weights: Floats, k: int) -> Ints:
     """Return the (n, k) nearest other rows of each row, nearest first, padded with -1.
 

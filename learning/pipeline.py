@@ -7,7 +7,7 @@ import numpy as np
 from .arrangement import Arrangement
 from .cloud import Cloud
 from .constraints import count_constraints, obeyed
-from .corpus import Corpus, Floats, Ints, Rows, classes
+from .corpus import Corpus, Floats, Ints, Rows, classes, evenly
 from .examples import example_mass
 from .filing import UNSEEN, Suggestions, settled_folders, suggest
 from .fitting import electorate_of, fit
@@ -18,7 +18,6 @@ from .recipes import RECIPES
 from .rehearsal import newly_misplaced
 from .sources import artist_source, incidence
 from .tree import Tree
-from .voters import evenly
 
 __all__ = ["Learned", "Model", "Placed", "Suggestions", "embed", "learn", "place"]
 

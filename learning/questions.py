@@ -6,10 +6,10 @@ one in which the facets disagree, and the metric cannot yet tell which of them t
 
 import numpy as np
 
-from .calibration import softmax
 from .corpus import Corpus, Floats, Ints
 from .examples import artists, example_mass
 from .metric import freedoms, gather, information, log_odds
+from .neighbours import softmax
 
 CANDIDATES = 6000  # random triples that are weighed
 FINALISTS = 500  # the best of them, which are weighed again after each choice

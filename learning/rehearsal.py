@@ -7,14 +7,15 @@ import numpy as np
 
 from .calibration import PRIOR, Trial, calibrate, chances
 from .cloud import Cloud
-from .corpus import Corpus, Floats, Ints, classes
+from .corpus import Corpus, Floats, Ints, classes, evenly
 from .examples import artists, folds, reachable, within_folder
 from .model import Calibration
 from .sources import Sparse
-from .voters import ARTIST, Ballot, Electorate, Rule, evenly
+from .voters import ARTIST, Ballot, Electorate, Rule
 
 FOLDS = 5
 TRIALS_A_FOLD = 600  # queries; 3,000 in all measure an accuracy to within a point
+ALBUM_TRIAL = 0.5  # the weight of a whole album's trial, since its tracks are tried as well
 MISPLACED_RIVAL = 0.8  # the confidence in another folder from which a filed track looks misplaced
 
 
@@ -73,7 +74,7 @@ def _album_trials(electorate: Electorate, rows: Ints) -> list[Trial]:
     if not len(whole):
         return []
     query = np.searchsorted(whole, unit[inside])
-    return [_trial(electorate, rows[inside], query, np.full(len(whole), 0.5))]
+    return [_trial(electorate, rows[inside], query, np.full(len(whole), ALBUM_TRIAL))]
 
 
 def favourite(ballot: Ballot, calibration: Calibration) -> tuple[Ints, Floats]:

@@ -13,6 +13,7 @@ from .corpus import Floats, Ints
 Splitter: TypeAlias = Callable[[Floats, Floats, Ints, int, np.random.Generator], Ints]
 
 MOST_AGGLOMERATED = 300  # tracks or centroids, since the time is cubic
+FINE_PIECES = 8  # centroids for each group wanted, where they stand in for the paper's tracks
 PIECES_A_GROUP = 3  # centroids to merge for each group wanted; more are slower and no tighter
 
 
@@ -22,7 +23,9 @@ def agglomerative(
     """Merge the tracks themselves, or centroids from bisecting k-means if they are many."""
     if len(points) <= MOST_AGGLOMERATED:
         return agglomerate(points, mass, triples, k)
-    return _merge_pieces(points, mass, triples, k, bisect(points, mass, triples, 8 * k, rng))
+    return _merge_pieces(
+        points, mass, triples, k, bisect(points, mass, triples, FINE_PIECES * k, rng)
+    )
 
 
 def polished(points: Floats, mass: Floats, triples: Ints, k: int, rng: np.random.Generator) -> Ints:

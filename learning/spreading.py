@@ -8,14 +8,14 @@ along the pairs adds what the lessons say. Several starts run side by side, and 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .calibration import softmax
 from .cloud import totals
 from .corpus import Floats, Ints
-from .neighbours import TINY, blocks, unit_length
+from .neighbours import TINY, blocks, softmax, unit_length
 from .pairs import Pairs
 
-LANDMARKS = 600  # rows that span the kernel's feature space; with fewer rows it is exact
-WORKING_ROWS = 4000  # unconstrained rows that take part; the rest are classified at the end
+LANDMARKS = 1500  # rows from which the kernel's features are found
+FEATURES = 400  # that are kept, the strongest; the ridge would silence the rest
+WORKING_ROWS = 8000  # unconstrained rows that take part; the rest are classified at the end
 KERNEL_SHARPNESS = 1.5  # the kernel is exp(this × (cosine - 1))
 RIDGE = 0.0018  # for each row
 SOUND_NATS = 1.5  # the standard deviation of the sound's evidence, once it has warmed up
@@ -70,8 +70,10 @@ class _Classifier:
         self._centre = points[working].mean(axis=0)
         self._landmarks = unit_length(points[landmarks] - self._centre)
         values, vectors = np.linalg.eigh(self._kernel(points[landmarks]))
-        self._basis = vectors[:, values > 1e-3] / np.sqrt(values[values > 1e-3])
-        features = self._kernel(points[working]) @ self._basis
+        kept = np.flatnonzero(values > 1e-3)[-FEATURES:]
+        self._basis = vectors[:, kept] / np.sqrt(values[kept])
+        parts = blocks(len(working), len(landmarks))
+        features = np.concatenate([self._kernel(points[working[p]]) @ self._basis for p in parts])
         self._mean = features.mean(axis=0)
         self.features = features - self._mean
         ridge = RIDGE * len(working) * np.eye(len(self._mean), dtype=np.float32)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .cloud import Cloud
-from .corpus import Corpus, Floats, Ints, Mask, members
+from .corpus import Corpus, Floats, Ints, Mask, evenly, members
 from .neighbours import TINY, best, blocks
 from .sources import Sparse, leanings
 
@@ -24,6 +24,7 @@ Rule: TypeAlias = Literal["classifier", "average", "nearest"]
 DISCRIMINANT, POOLED, NEAREST, SIZE, ELSEWHERE, ARTIST = range(6)
 
 SHORTLIST = 8  # folders that get a close look
+ARTIST_PROMISE = 4  # times a source's say in the shortlist, so that an artist's folder is on it
 MOST_COMPARED = 1000  # examples of one folder that a query is compared with, besides corrections
 SCATTER_SAMPLE = 4000  # rows from which a covariance is estimated: twenty for each column
 SHRINKAGE = 2.0  # added to the within-folder covariance, in units of its mean eigenvalue
@@ -51,11 +52,6 @@ class Ballot:
 
     def __getitem__(self, which: Ints | Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
-
-
-def evenly(rows: Ints, count: int) -> Ints:
-    """Return at most `count` of `rows`, evenly spaced."""
-    return rows[:: -(-len(rows) // count) or 1]
 
 
 class Electorate:
@@ -118,7 +114,7 @@ class Electorate:
                 for matrix, leaning in zip(self.matrices, self.leanings, strict=False)
             ]
             promise = sound + np.log(self.size) / 2
-            for strength, table in zip((4, *[1] * len(said)), said, strict=False):
+            for strength, table in zip((ARTIST_PROMISE, *[1] * len(said)), said, strict=False):
                 entries = table.tocoo()
                 promise[entries.coords] += strength * entries.data
             promise[refusals[block].tocoo().coords] -= REFUSED
