@@ -30,6 +30,7 @@ OPTIONS = {
     "fflags": "+fastseek",
     "analyzeduration": "100000",
 }
+UNKNOWN_FORMAT = "not audio in a known format, or its header is damaged"
 
 
 class Decoder(Protocol):
@@ -55,12 +56,16 @@ def open_decoder(path: Path) -> Iterator[Decoder]:
 def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
     if path.stat().st_size == 0:
         raise UnreadableError("the file is empty")
-    path.open("rb").close()  # FFmpeg reports many kinds of damage as a lack of permission.
+    # FFmpeg reports many kinds of damage as a lack of permission, so Python opens the file first.
+    with path.open("rb", buffering=0) as file:
+        is_ogg = file.read(4) == b"OggS"
     try:
         container = av.open(str(path), metadata_errors="ignore", container_options=OPTIONS)
         return _FFmpeg(stack.enter_context(container), path)
-    except av.FFmpegError:
-        return _Sndfile(path, stack)
+    except av.FFmpegError as error:
+        if is_ogg:
+            return _Sndfile(path, stack)
+        raise UnreadableError(UNKNOWN_FORMAT) from error
 
 
 class _FFmpeg:
@@ -120,7 +125,7 @@ def _mono(frame: av.AudioFrame) -> Floats:
 
 
 class _Sndfile:
-    """libsndfile, which plays some Ogg files whose headers FFmpeg refuses."""
+    """libsndfile, which plays the Ogg files with repeated headers that FFmpeg refuses."""
 
     def __init__(self, path: Path, stack: ExitStack) -> None:
         import soundfile  # Few files need it, so most workers never pay for the import.
@@ -129,9 +134,7 @@ class _Sndfile:
         try:
             self._file = stack.enter_context(soundfile.SoundFile(os.fsencode(path)))
         except self._failure as error:
-            raise UnreadableError(
-                "not audio in a known format, or its header is damaged"
-            ) from error
+            raise UnreadableError(UNKNOWN_FORMAT) from error
         self.rate: int = self._file.samplerate
         self.duration: float = self._file.frames / self.rate
 

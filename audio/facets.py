@@ -7,7 +7,6 @@ import numpy as np
 from .arrays import Floats
 from .families import FACETS
 from .models import Models
-from .style import feature_style
 
 MEASURED = tuple(facet for facet in FACETS if facet != "style")
 # Standard deviations at which a feature is clipped, so that one odd number cannot rule a facet.
@@ -22,13 +21,14 @@ def standardised(features: Mapping[str, Floats], models: Models) -> dict[str, Fl
 
 
 def facet_vectors(
-    features: Mapping[str, Floats], network_style: Floats, models: Models
+    features: Mapping[str, Floats], style: Floats, models: Models
 ) -> dict[str, Floats]:
     """Return every facet by name. The inputs may hold one track, or one in each row."""
-    standard = standardised(features, models)
-    predicted = feature_style(np.concatenate(list(standard.values()), axis=-1), models)
-    standard["style"] = np.concatenate([network_style, predicted], axis=-1)
-    return {name: _held(models[f"{name}.reduce"](standard[name])) for name in FACETS}
+    reduced = {
+        name: models[f"{name}.reduce"](values)
+        for name, values in standardised(features, models).items()
+    }
+    return {name: _held(vector) for name, vector in ({"style": style} | reduced).items()}
 
 
 def side_by_side(vectors: Mapping[str, Floats]) -> Floats:

@@ -28,11 +28,11 @@ FACETS: tuple[str, ...] = ("style", "timbre", "rhythm", "harmony", "dynamics", "
 
 # Each facet's share of the similarity before any lesson, chosen by benchmarks/hearing.py.
 FACET_WEIGHTS: Mapping[str, float] = {
-    "style": 0.7,
-    "timbre": 0.08,
-    "rhythm": 0.08,
+    "style": 0.75,
+    "timbre": 0.06,
+    "rhythm": 0.07,
     "harmony": 0.08,
-    "dynamics": 0.04,
+    "dynamics": 0.02,
     "wavelet texture": 0.02,
 }
 

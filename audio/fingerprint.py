@@ -57,7 +57,8 @@ def _partials(magnitudes: Floats) -> Floats:
     compressed = np.sqrt(magnitudes + magnitudes.mean())
     box = np.full(ENVELOPE_BINS, 1 / ENVELOPE_BINS, np.float32)
     envelope = np.array([np.convolve(row, box, "valid") for row in compressed])
-    return compressed[:, ENVELOPE_BINS // 2 : -(ENVELOPE_BINS // 2)] - envelope
+    partials: Floats = compressed[:, ENVELOPE_BINS // 2 : -(ENVELOPE_BINS // 2)] - envelope
+    return partials
 
 
 def _sketch(values: Floats, width: int) -> Floats:

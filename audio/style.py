@@ -1,4 +1,4 @@
-"""Style: an embedding distilled from MusiCNN, by a small network and by the measured features."""
+"""Style: the embedding of a small network that has learned to imitate MusiCNN."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,7 @@ CONVOLUTIONS = (
 
 
 def patch_styles(fine: Floats, models: Models) -> Floats:
-    """Return the network's (patches, width) embeddings of (frames, bands) mel levels."""
+    """Return (patches, width) embeddings of (frames, bands) mel levels."""
     count = round(len(fine) / PATCH)
     maps = np.stack([fine[start:][:PATCH] for start in patch_starts(len(fine), count)])[..., None]
     pooled = []
@@ -55,8 +55,3 @@ def _convolve(maps: Floats, convolution: Convolution, layer: Layer) -> Floats:
     windows = sliding_window_view(maps, convolution.kernel, axis=(1, 2))[:, ::frames, ::bands]
     rows = np.moveaxis(windows, 3, -1).reshape(-1, len(layer.weights))
     return layer.rectified(rows).reshape(*windows.shape[:3], -1)
-
-
-def feature_style(standard: Floats, models: Models) -> Floats:
-    """Return the embedding as the standardised features of the other facets predict it."""
-    return models["features.output"](models["features.dense"].rectified(standard))

@@ -67,10 +67,8 @@ def tempo(fine: Floats, style: Floats, models: Models) -> float | None:
 
 def likeliest_tempo(correlations: Floats, style: Floats, models: Models) -> float:
     """Choose among the candidates, then find the exact tempo nearby."""
-    context = models["tempo.style"]
-    hidden = models["tempo.candidate"](candidate_features(correlations)) + context(
-        style[: len(context.weights)]
-    )
+    hidden = models["tempo.candidate"](candidate_features(correlations))
+    hidden += models["tempo.style"](style)
     scores = models["tempo.score"](models["tempo.dense"].rectified(np.maximum(hidden, 0)))[:, 0]
     chances = np.convolve(np.exp(scores - scores.max()), np.hanning(TOLERANCE + 2), "same")
     nearby = CANDIDATES[chances.argmax()] * np.linspace(0.98, 1.02, 161, dtype=np.float32)

@@ -86,9 +86,8 @@ def report_tempo_and_key(gtzan):
     pairs = list(zip(gtzan.clips, gtzan.descriptions, strict=True))
     ratios = np.array([(told.bpm or 0) / clip.bpm for clip, told in pairs])
     near = np.abs(np.outer(ratios, [1, 2, 3, 1 / 2, 1 / 3]) - 1) <= TEMPO_TOLERANCE
-    print(
-        f"Tempo: {near[:, 0].mean():.2f} of {len(pairs)} within 4%; {near.any(axis=1).mean():.2f} allowing a factor of 2 or 3."
-    )
+    print(f"Tempo: {near[:, 0].mean():.2f} of {len(pairs)} within 4%,", end=" ")
+    print(f"and {near.any(axis=1).mean():.2f} allowing a factor of 2 or 3.")
     scores = [key_score(clip.key, told.key) for clip, told in pairs if clip.key]
     print(f"Key: MIREX score {np.mean(scores):.2f} on {len(scores)}.")
 
@@ -100,18 +99,13 @@ def main():
         sys.exit("The held-out models are missing: run python -m training first.")
     report_tempo_and_key(gtzan)
     shipped_mood = report_mood(moods)
-    print(
-        "\n| description | neighbours, genres | neighbours, moods | mood |"
-        + "\n"
-        + "| --- " * 4
-        + "|"
-    )
+    print("\n| description | neighbours, genres | neighbours, moods | mood |")
+    print("| --- " * 4 + "|")
     of_genres = spaces(genres)
     for name, of_moods in spaces(moods).items():
         mood = shipped_mood if name == "tunetree" else fitted_mood(of_moods, moods)
-        print(
-            f"| {name} | {neighbours(of_genres[name], genres):.3f} | {neighbours(of_moods, moods):.3f} | {mood:.3f} |"
-        )
+        scores = neighbours(of_genres[name], genres), neighbours(of_moods, moods), mood
+        print(f"| {name} |", *(f"{score:.3f} |" for score in scores))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import torch
 
 from benchmarks.labels import FOLDS, fold_models, musicnn_yardstick
 from training import sources
-from training.distillation import fit_basis, fit_measured_facets
+from training.axes import fit_basis, fit_measured_facets
 from training.examples import examples, plain_musicnn
 from training.fitting import fit_models, save_models
 from training.network import Network, train_network
@@ -17,8 +17,9 @@ GAME_TAKES = 3
 SPEECH_TAKES = 2
 # One game track in this many counts toward what typical music is.
 TYPICAL_GAMES = 3
-STEPS = 4000
-RATE = 6e-3
+FOLD_STEPS = 3000
+FINAL_STEPS = 5000
+RATE = 5e-3
 
 
 def main():
@@ -36,15 +37,20 @@ def main():
     typical += [each for each in plain if each.source.kind == "games"][::TYPICAL_GAMES]
     # All the sets share these axes, so that their vectors can be compared with each other.
     basis, measured = fit_basis(typical), fit_measured_facets(typical)
-    for fold in (*range(FOLDS), None):
-        heard, labelled = (
-            [each for each in some if each.source.fold != fold] for some in (corpus, keyed)
-        )
-        torch.manual_seed(0)
-        network = train_network(Network(len(basis.bias)), heard, basis, steps=STEPS, rate=RATE)
-        target = SHIPPED if fold is None else fold_models(fold)
-        save_models(fit_models(heard, labelled, basis, measured | network.layers()), target)
+
+    def fit(network, steps, without, target):
+        heard = [each for each in corpus if each.source.fold != without]
+        labelled = [each for each in keyed if each.source.fold != without]
+        train_network(network, heard, basis, steps=steps, rate=RATE)
+        save_models(fit_models(heard, labelled, measured | network.layers()), target)
         print(f"wrote {target}", flush=True)
+
+    for fold in range(FOLDS):
+        torch.manual_seed(0)
+        network = Network(len(basis.bias))
+        fit(network, FOLD_STEPS, fold, fold_models(fold))
+    # The shipped network goes on from the last of those.
+    fit(network, FINAL_STEPS, None, SHIPPED)
 
 
 if __name__ == "__main__":

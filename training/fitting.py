@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from training import distillation
+from training.axes import stacked_features
 from training.summaries import fit_mood, fit_words
 from training.tempo import fit_tempo
 from training.tonality import fit_mode, fit_profiles
-from tunetree.audio.facets import side_by_side
+from tunetree.audio.facets import facet_vectors, side_by_side
+from tunetree.audio.style import patch_styles
 from tunetree.audio.tonality import minor_leaning
 from tunetree.audio.words import word_chances
 
@@ -14,19 +15,14 @@ from tunetree.audio.words import word_chances
 SMALL = 1024
 
 
-def fit_models(examples, keyed, basis, models):
+def fit_models(examples, keyed, models):
     """Return `models`, which hold the network and the measured facets, with all the rest added.
 
     `keyed` are the examples whose key people have labelled.
     """
-    models = (
-        models
-        | distillation.fit_feature_style(examples, basis, models)
-        | distillation.style_blend()
-    )
-    vectors = _vectors(examples, models)
+    vectors = facets_of(examples, models)
     facets = side_by_side(vectors)
-    models |= fit_words(examples, facets) | fit_mood(examples, facets)
+    models = models | fit_words(examples, facets) | fit_mood(examples, facets)
     music = [
         row
         for row, each in enumerate(examples)
@@ -34,12 +30,14 @@ def fit_models(examples, keyed, basis, models):
     ]
     models |= fit_tempo([examples[row] for row in music], vectors["style"][music])
     models |= fit_profiles([each for each in examples if each.source.clip and not each.take])
-    leanings = minor_leaning(word_chances(side_by_side(_vectors(keyed, models)), models))
+    leanings = minor_leaning(word_chances(side_by_side(facets_of(keyed, models)), models))
     return models | fit_mode(keyed, leanings, models)
 
 
-def _vectors(examples, models):
-    return distillation.vectors_of(examples, distillation.network_styles(examples, models), models)
+def facets_of(examples, models):
+    """Return every facet, with a row for each example."""
+    styles = [patch_styles(each.fine.astype(np.float32), models).mean(axis=0) for each in examples]
+    return facet_vectors(stacked_features(examples), np.array(styles), models)
 
 
 def save_models(models, path):

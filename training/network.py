@@ -114,4 +114,3 @@ def train_network(network, examples, basis, *, steps, rate):
         return functional.mse_loss(predicted.float(), targets[chosen])
 
     descend(network, losses, steps=steps, rate=rate)
-    return network

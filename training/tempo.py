@@ -10,8 +10,8 @@ from tunetree.audio.tempo import CANDIDATES, candidate_features, pulse_evidence
 
 TEACHER_BPM = np.arange(30, 286)
 HIDDEN = 64
-# Columns of the style that the scorer sees.
-STYLE_COLUMNS = 24
+# Without it the scorer recognises each track by its style, and stops listening to the pulse.
+STYLE_DROPOUT = 0.5
 BATCH = 48
 STEPS = 1200
 RATE = 5e-3
@@ -20,15 +20,15 @@ BLUR = 0.01
 
 
 class Scorer(nn.Module):
-    def __init__(self, features):
+    def __init__(self, features, style_width):
         super().__init__()
         self.candidate = nn.Linear(features, HIDDEN)
-        self.style = nn.Linear(STYLE_COLUMNS, HIDDEN)
+        self.style = nn.Linear(style_width, HIDDEN)
         self.dense = nn.Linear(HIDDEN, HIDDEN // 2)
         self.score = nn.Linear(HIDDEN // 2, 1)
 
     def forward(self, candidates, styles):
-        context = self.style(functional.dropout(styles[:, :STYLE_COLUMNS], 0.3, self.training))
+        context = self.style(functional.dropout(styles, STYLE_DROPOUT, self.training))
         hidden = self.candidate(candidates) + context[:, None]
         return self.score(self.dense(hidden.relu()).relu())[..., 0]
 
@@ -48,7 +48,7 @@ def fit_tempo(examples, styles):
     targets = torch.from_numpy(targets / targets.sum(axis=1, keepdims=True)).float()
     styles = torch.from_numpy(styles)
     torch.manual_seed(0)
-    scorer = Scorer(candidates.shape[-1])
+    scorer = Scorer(candidates.shape[-1], styles.shape[-1])
 
     def losses():
         chosen = torch.randint(len(examples), (BATCH,))

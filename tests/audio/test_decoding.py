@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 import pytest
 import soundfile
+from mutagen.ogg import OggPage
 
 from benchmarks.music import Encoding, transcode
 from tunetree.audio.errors import UnreadableError
@@ -176,10 +177,18 @@ def test_any_name_opens(tmp_path, monkeypatch, name):
     assert read_recording(path).duration == pytest.approx(2, abs=0.1)
 
 
-def test_what_only_libsndfile_opens_is_heard(tmp_path):
-    soundfile.write(tmp_path / "a.wav", sweep(LENGTH), RATE, format="NIST")
-    recording = read_recording(tmp_path / "a.wav")
-    assert time_told(recording.excerpts[-1]) == pytest.approx(recording.excerpts[-1].start, abs=0.1)
+def test_an_ogg_that_repeats_its_headers_is_heard(tmp_path):
+    path = tmp_path / "a.ogg"
+    write_audio(path, sweep(LENGTH))
+    with path.open("rb") as file:
+        pages = [OggPage(file) for _ in range(3)]
+        rest = file.read()
+    pages[2].packets[:0] = OggPage.to_packets(pages[:2])
+    path.write_bytes(b"".join(page.write() for page in pages) + rest)
+    with pytest.raises(av.FFmpegError):
+        av.open(path)
+    last = read_recording(path).excerpts[-1]
+    assert time_told(last) == pytest.approx(last.start, abs=0.5)
 
 
 @pytest.mark.parametrize(
