@@ -1,0 +1,110 @@
+"""Writing what changed on disk into the database."""
+
+import os
+from collections.abc import Iterable
+
+from ..storage import analyses, files, tags
+from ..storage.database import Database
+from ..storage.files import Sighting
+from .jobs import Probe
+from .layout import Layout
+from .moves import Move, learn_from_hand
+from .reconcile import Changes, reconcile
+
+
+def _folder(file: Sighting) -> str:
+    return os.path.dirname(file.path)
+
+
+def apply(
+    db: Database, layout: Layout, changes: Changes, now: float, relocated: dict[str, str]
+) -> list[Move]:
+    """Apply changes that were matched by stat. Return the moves, from which one may learn."""
+    before = [layout.chain(_folder(was)) for was, _ in changes.moved]
+    layout.relocate(relocated)
+    pairs = [*changes.changed, *changes.moved]
+    for was, file in pairs:
+        files.update(db, was.track, file, layout.id_of(_folder(file)), now)
+    added = [files.add(db, file, layout.id_of(_folder(file)), now) for file in changes.added]
+    lost = [was.track for was in changes.missing]
+    files.mark_missing(db, lost, now)
+    shifted = [was.track for was, file in pairs if was.missing_at or was.path != file.path]
+    files.touch(db, added + lost + shifted)
+    layout.refresh_roles(entered={_folder(file) for _, file in changes.moved})
+    return [
+        Move(was.track, chain, layout.chain(_folder(file)), now)
+        for chain, (was, file) in zip(before, changes.moved, strict=True)
+    ]
+
+
+def find_heirs(db: Database, layout: Layout, tracks: Iterable[int]) -> None:
+    """Let missing tracks take over the younger files that hold their music.
+
+    `tracks` have just gone missing, or have just been probed.
+    """
+    if not files.any_missing(db):
+        return
+    related = files.relatives(db, tracks)
+    changes = reconcile(
+        known=[file for file in related if file.missing_at],
+        found=[file for file in related if file.probed and not file.missing_at],
+    )
+    pairs = [*changes.changed, *changes.moved]
+    for was, heir in pairs:
+        files.inherit(db, was.track, heir.track)
+    files.touch(db, (was.track for was, _ in pairs))
+    moves = [
+        Move(was.track, layout.chain(_folder(was)), layout.chain(_folder(heir)), heir.added_at)
+        for was, heir in changes.moved
+    ]
+    learn_from_hand(db, moves)
+
+
+def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
+    """Store the sound and tags that were read from files, and see which tracks these are."""
+    layout = Layout(db)
+    old_tags = tags.of(db, probes)
+    new: list[int] = []
+    retagged: list[int] = []
+    for file in files.by_ids(db, probes):
+        probe = probes[file.track]
+        if (file.sound, old_tags.get(file.track)) == (probe.sound, probe.tags):
+            analyses.set_sound(db, file.track, probe.sound)
+        elif _is_another_track(db, file, probe.sound):
+            files.mark_missing(db, [file.track], now)
+            files.touch(db, [file.track])
+            new.append(_store(db, files.add(db, file, layout.id_of(_folder(file)), now), probe))
+        else:
+            (retagged if file.sound == probe.sound else new).append(_store(db, file.track, probe))
+    if not new and not retagged:
+        return
+    files.touch(db, new + retagged)
+    layout.refresh_roles(
+        entered={_folder(file) for file in files.by_ids(db, new)},
+        retagged={_folder(file) for file in files.by_ids(db, retagged)},
+    )
+    find_heirs(db, layout, new + retagged)
+    _learn_from_copies(db, layout, new)
+
+
+def _store(db: Database, track: int, probe: Probe) -> int:
+    tags.save(db, track, probe.tags)
+    analyses.set_sound(db, track, probe.sound)
+    return track
+
+
+def _is_another_track(db: Database, file: Sighting, sound: bytes) -> bool:
+    """Say whether a rewritten file now holds the music of a track that has left its own file."""
+    return file.sound not in (None, sound) and any(
+        other.missing_at or not other.probed for other in files.by_sound(db, sound)
+    )
+
+
+def _learn_from_copies(db: Database, layout: Layout, tracks: list[int]) -> None:
+    moves = []
+    for copy in files.by_ids(db, tracks):
+        twins = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
+        if twins and twins[0].added_at < copy.added_at:
+            before, after = (layout.chain(_folder(file)) for file in (twins[0], copy))
+            moves.append(Move(copy.track, before, after, copy.added_at))
+    learn_from_hand(db, (move for move in moves if move.taste_folder), source="copy")

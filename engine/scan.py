@@ -1,0 +1,92 @@
+"""Comparing the disk with the database."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Collection
+
+from ..storage import facts, files
+from ..storage.database import Database
+from ..storage.files import Sighting
+from . import changes, moves
+from .layout import Layout
+from .mount import Mount
+from .reconcile import reconcile, relocated_folders
+from .walk import Survey, Walker, ancestors
+
+log = logging.getLogger(__name__)
+
+
+class Scanner:
+    def __init__(self, db: Database, mount: Mount) -> None:
+        self._db, self._mount = db, mount
+        self._walker = Walker("", (), (), ())
+        self._unreadable: dict[str, str] = {}
+
+    def entrances(self) -> dict[str, str]:
+        """Return the real paths of the root, the outside inboxes and the linked folders met."""
+        tops = Walker.of(self._db, ())
+        same = (tops.root, tops.inboxes) == (self._walker.root, self._walker.inboxes)
+        return (self._walker.entrances if same else {}) | tops.entrances
+
+    def survey_everything(self, ignore: tuple[str, ...]) -> Survey:
+        self._walker = Walker.of(self._db, ignore)
+        return self._survey(self._walker.everything)
+
+    def survey(self, scopes: Collection[str]) -> Survey:
+        return self._survey(lambda: self._walker.some(scopes))
+
+    def record(self, survey: Survey, scopes: Collection[str] | None) -> None:
+        """Bring the database in line with a survey of some paths, or of everything."""
+        db, now = self._db, time.time()
+
+        def surveyed(path: str) -> bool:
+            way = ancestors(path)
+            in_scope = scopes is None or any(above in scopes for above in way)
+            return in_scope and not any(above in survey.unreadable for above in way)
+
+        self._report_unreadable(survey, scopes)
+        strangers = dict(survey.files)
+        absent = []
+        for scope in (None,) if scopes is None else scopes:
+            for path, track, stat in files.present(db, scope):
+                if strangers.get(path) == stat:
+                    del strangers[path]
+                elif surveyed(path):
+                    absent.append(track)
+        if not absent and not strangers:
+            return
+        sizes = {stat.size for stat in strangers.values()}
+        found = reconcile(
+            known=files.by_ids(db, absent) + files.missing_of_size(db, sizes),
+            found=[Sighting(path, strangers[path]) for path in sorted(strangers)],
+        )
+        layout = Layout(db)
+        relocated = relocated_folders(
+            found.moved,
+            before={path: folder.inode for path, folder in layout.folders.items()},
+            after=survey.folders,
+            is_gone=lambda path: surveyed(path) and path not in survey.folders,
+        )
+        moves.learn_from_hand(db, changes.apply(db, layout, found, now, relocated))
+        layout.record_inodes(survey.folders)
+        changes.find_heirs(db, layout, (file.track for file in found.missing))
+        counts = {kind: len(getattr(found, kind)) for kind in vars(found)}
+        log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))
+
+    def _report_unreadable(self, survey: Survey, scopes: Collection[str] | None) -> None:
+        elsewhere = {
+            path: reason
+            for path, reason in self._unreadable.items()
+            if scopes is not None and not any(above in scopes for above in ancestors(path))
+        }
+        self._unreadable = elsewhere | survey.unreadable
+        root = self._walker.root
+        lines = [f"{os.path.join(root, path)}: {why}" for path, why in self._unreadable.items()]
+        facts.set_notice(self._db, "unreadable", "\0".join(sorted(lines)))
+
+    def _survey(self, walk: Callable[[], Survey]) -> Survey:
+        """A root that went away during the walk would make its tracks look deleted."""
+        survey = self._mount.read(walk, lambda: self._walker.steps)
+        self._mount.check()
+        return survey

@@ -1,0 +1,178 @@
+"""Listing the audio files on disk."""
+
+import errno
+import fnmatch
+import functools
+import os
+import re
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..audio.formats import AUDIO_SUFFIXES
+from ..storage import facts, folders
+from ..storage.database import Database
+from ..storage.files import Stat
+
+MAX_DEPTH = 64
+EXPORT_MARKER = ".tunetree-export"
+# Hidden names, trash, and what file servers and download programs leave about.
+LITTER = (
+    ".*", "@eaDir", "@__thumb", "@Recycle", "@Recently-Snapshot", "#recycle", "#snapshot",
+    "$RECYCLE.BIN", "RECYCLER", "Trash", "Network Trash Folder", "System Volume Information",
+    "lost+found", "__MACOSX", "*.download", "*.part.*", "*.tmp.*", "*.temp.*",
+)  # fmt: skip
+# A name that starts with an ellipsis is a title, such as "...And Justice for All".
+_ELLIPSIS = "..."
+_NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+
+
+@dataclass
+class Survey:
+    """What a walk found, by path relative to the root."""
+
+    files: dict[str, Stat] = field(default_factory=dict)
+    folders: dict[str, int] = field(default_factory=dict)  # each with its inode
+    unreadable: dict[str, str] = field(default_factory=dict)  # each with the reason
+
+
+def ancestors(path: str) -> list[str]:
+    """Return the folders that lead to a path, top first, and the path itself."""
+    parts = path.split("/")
+    return [above for depth in range(1, len(parts) + 1) if (above := "/".join(parts[:depth]))]
+
+
+def may_be_audio(name: str) -> bool:
+    return name[name.rfind(".") :].lower() in AUDIO_SUFFIXES
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")
+
+
+def _matcher(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)", re.IGNORECASE)
+
+
+class Walker:
+    """Walks a root and its outside inboxes, following each linked folder once."""
+
+    def __init__(
+        self, root: str, inboxes: Iterable[str], ignored: Iterable[str], patterns: Iterable[str]
+    ) -> None:
+        self.root = root
+        self.inboxes = tuple(inboxes)
+        self.steps = 0  # grows while the disk answers
+        self._ignored = frozenset(ignored)
+        self._litter = _matcher(LITTER)
+        self._patterns = _matcher(pattern.strip("/") for pattern in patterns)
+
+    @classmethod
+    def of(cls, db: Database, patterns: Iterable[str]) -> "Walker":
+        ignored = [f.path for f in folders.chosen(db) if f.chosen_role == "ignore"]
+        return cls(facts.root(db), folders.outside_inboxes(db), ignored, patterns)
+
+    @functools.cached_property
+    def entrances(self) -> dict[str, str]:
+        """The one path by which each real folder is entered, which grows as links are met."""
+        return {self._real(top): top for top in (*self.inboxes, "")}
+
+    def everything(self) -> Survey:
+        survey = Survey()
+        for real, top in list(self.entrances.items()):
+            self._descend(top, real, survey)
+        return survey
+
+    def some(self, paths: Iterable[str]) -> Survey:
+        """List these files and folders as the last whole walk would have."""
+        survey = Survey()
+        reaches = functools.cache(self.reaches)
+        for path in paths:
+            folder, name = os.path.split(path)
+            if path in self.inboxes:
+                self._descend(path, self._real(path), survey)
+            elif reaches(folder) and (real := self._visit(path, name, survey, None)):
+                self._descend(path, real, survey)
+        return survey
+
+    def _passes_over(self, path: str, name: str) -> bool:
+        return bool(
+            self._litter.match(name.lstrip(".") if name.startswith(_ELLIPSIS) else name)
+            or self._patterns.match(name)
+            or self._patterns.match(path)
+            or path in self._ignored
+        )
+
+    def _real(self, path: str) -> str:
+        return os.path.realpath(os.path.join(self.root, path))
+
+    def reaches(self, folder: str) -> bool:
+        """Say whether a walk would enter a folder, which need not exist yet."""
+        top = next((inbox for inbox in self.inboxes if within(folder, inbox)), "")
+        if os.path.isabs(folder) and not top:
+            return False
+        return not any(
+            self._passes_over(path, os.path.basename(path))
+            or os.path.lexists(os.path.join(self.root, path, EXPORT_MARKER))
+            or not self._enters(path, self._real(path))
+            for path in ancestors(folder)
+            if len(path) > len(top)
+        )
+
+    def _enters(self, path: str, real: str) -> bool:
+        """Say whether `path` is the one way to a real folder, and make it so if there is none."""
+        for above in reversed(ancestors(real)):
+            entrance = self.entrances.get(above)
+            if entrance is not None and self._real(entrance) == above:
+                return path == (entrance + real[len(above) :]).removeprefix("" if entrance else "/")
+        if any(within(top, real.rstrip("/")) for top in map(self._real, ("", *self.inboxes))):
+            return False  # a link to a folder above the library would take in the whole disk
+        self.entrances[real] = path
+        return True
+
+    def _descend(self, top: str, real: str, survey: Survey) -> None:
+        stack = [(top, real)]
+        while stack:
+            folder, real = stack.pop()
+            try:
+                with os.scandir(real) as found:
+                    entries = sorted(found, key=lambda entry: entry.name, reverse=True)
+                inode = Stat.of(os.stat(real)).inode
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                survey.unreadable[folder] = error.strerror or str(error)
+                continue
+            if any(entry.name == EXPORT_MARKER for entry in entries) and folder:
+                continue
+            survey.folders[folder] = inode
+            for entry in entries:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if below := self._visit(path, entry.name, survey, entry):
+                    stack.append((path, below))
+
+    def _visit(
+        self, path: str, name: str, survey: Survey, entry: os.DirEntry[str] | None
+    ) -> str | None:
+        """Record an audio file, or return the real path of a folder to descend into."""
+        self.steps += 1
+        audio = may_be_audio(name)
+        try:
+            if (entry and not audio and not entry.is_dir()) or self._passes_over(path, name):
+                return None
+            status = os.stat(entry or os.path.join(self.root, path))
+        except OSError as error:
+            if error.errno not in _NOTHING_THERE:
+                survey.unreadable[path] = error.strerror or str(error)
+            return None
+        if audio and stat.S_ISREG(status.st_mode):
+            survey.files[path] = Stat.of(status)
+        if not stat.S_ISDIR(status.st_mode):
+            return None
+        if path.count("/") >= MAX_DEPTH:
+            survey.unreadable[path] = f"more than {MAX_DEPTH} folders deep; move it higher up"
+            return None
+        if entry and not entry.is_symlink():
+            return entry.path if self.entrances.get(entry.path, path) == path else None
+        real = self._real(path)
+        return real if self._enters(path, real) else None

@@ -1,0 +1,126 @@
+"""Opening, migrating and transacting."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from .errors import TunetreeError
+
+Row = tuple[Any, ...]
+
+# Step n is `schema_n.sql`, and takes a database from version n - 1 to version n.
+MIGRATIONS = tuple(
+    sorted(Path(__file__).parent.glob("schema_*.sql"), key=lambda step: int(step.stem[7:]))
+)
+# Far longer than any transaction of ours, so that a writer queues and never fails.
+BUSY_TIMEOUT_S = 600
+# The write-ahead log is cut back to this after a large transaction.
+LOG_LIMIT_BYTES = 4 * 2**20
+
+# Ends an SQL condition, and takes one parameter made by `listed`, however long the list.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def listed(values: Iterable[object]) -> str:
+    """Return values as the JSON list that `IN_LIST` and list-valued columns take."""
+    return json.dumps(list(values), separators=(",", ":"))
+
+
+def unlisted(text: str | None) -> tuple[Any, ...]:
+    return tuple(json.loads(text)) if text and text != "[]" else ()
+
+
+def encoded(path: str | None) -> bytes | None:
+    return None if path is None else os.fsencode(path)
+
+
+def decoded(path: bytes | None) -> str | None:
+    return None if path is None else os.fsdecode(path)
+
+
+class Database:
+    """One thread's connection to one library."""
+
+    def __init__(self, path: Path, migrations: Sequence[Path] = MIGRATIONS) -> None:
+        self.path = path
+        self.connection = sqlite3.connect(
+            path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+        )
+        self.execute = self.connection.execute
+        self.executemany = self.connection.executemany
+        try:
+            self._migrate(migrations)
+        except BaseException:
+            self.close()
+            raise
+        self.execute("PRAGMA foreign_keys = ON")
+        self.execute(f"PRAGMA journal_size_limit = {LOG_LIMIT_BYTES}")
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """Return the first column of the first row, or None."""
+        row = self.execute(sql, parameters).fetchone()
+        return None if row is None else row[0]
+
+    def column(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        return [row[0] for row in self.execute(sql, parameters)]
+
+    def insert(self, sql: str, parameters: Sequence[object]) -> int:
+        return self.execute(sql, parameters).lastrowid or 0
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Read from one snapshot."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Write all or nothing. Inside another transaction, join it."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    def data_version(self) -> int:
+        """Return a number that changes whenever another connection commits."""
+        return int(self.value("PRAGMA data_version"))
+
+    def problems(self) -> list[str]:
+        """Return what SQLite finds wrong with the file."""
+        found = [line for line in self.column("PRAGMA quick_check") if line != "ok"]
+        return found + [f"broken link in {t}" for t in self.column("PRAGMA foreign_key_check")]
+
+    def copy_to(self, target: Path) -> None:
+        with closing(sqlite3.connect(target)) as copy:
+            self.connection.backup(copy)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        if self.connection.in_transaction:
+            yield
+            return
+        with self.connection:
+            self.execute(begin)
+            yield
+
+    def _migrate(self, migrations: Sequence[Path]) -> None:
+        version = self.value("PRAGMA user_version")
+        if version == len(migrations):
+            return
+        if version > len(migrations):
+            raise TunetreeError(
+                f"{self.path} was written by a newer release (format {version}); upgrade tunetree"
+            )
+        self.execute("PRAGMA journal_mode = WAL")
+        if version:
+            self.copy_to(self.path.with_name(f"{self.path.name}.version-{version}.bak"))
+        steps = "".join(step.read_text("utf-8") for step in migrations[version:])
+        with self.connection:
+            self.connection.executescript(
+                f"BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {len(migrations)};"
+            )

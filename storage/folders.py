@@ -1,0 +1,131 @@
+"""Folders, under ids that outlive a rename."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from .database import IN_LIST, Database, listed
+
+Role = Literal["taste", "catalog", "inbox", "ignore"]
+ROLES: tuple[Role, ...] = ("taste", "catalog", "inbox", "ignore")
+
+# Matches a folder and all below it, given the parameters from `subtree`.
+IN_SUBTREE = "(folders.path = ? OR (folders.path > ? AND folders.path < ?))"
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    id: int
+    path: str
+    inode: int
+    mirrors: bool
+    role: Role | None
+    chosen_role: Role | None
+    taste_id: int | None
+
+
+def subtree(path: str) -> tuple[bytes, bytes, bytes]:
+    raw = os.fsencode(path)
+    return raw, raw + b"/", raw + b"0"  # "0" is the byte after "/"
+
+
+def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -> list[Folder]:
+    rows = db.execute(
+        "SELECT id, path, inode, mirrors, role, chosen_role, taste_id FROM folders"
+        f" WHERE {condition} ORDER BY path",
+        parameters,
+    )
+    return [Folder(row[0], os.fsdecode(row[1]), *row[2:]) for row in rows]
+
+
+def every(db: Database) -> list[Folder]:
+    """Return all folders, parents first. Those that once held a track are kept."""
+    return _select(db, "true")
+
+
+def chosen(db: Database) -> list[Folder]:
+    return _select(db, "chosen_role IS NOT NULL")
+
+
+def outside_inboxes(db: Database) -> list[str]:
+    return [f.path for f in chosen(db) if os.path.isabs(f.path) and f.chosen_role == "inbox"]
+
+
+def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
+    return {folder.id: folder.path for folder in _select(db, f"id {IN_LIST}", (listed(ids),))}
+
+
+def by_paths(db: Database, paths: Iterable[str]) -> dict[str, Folder]:
+    found = (_select(db, "path = ?", (os.fsencode(path),)) for path in paths)
+    return {folder.path: folder for one in found for folder in one}
+
+
+def holding(db: Database, tracks: Iterable[int]) -> dict[int, Folder]:
+    """Return the folder of each of these tracks that is present."""
+    sql = f"SELECT id, folder_id FROM tracks WHERE missing_at IS NULL AND id {IN_LIST}"
+    ids = dict(db.execute(sql, (listed(tracks),)))
+    found = {f.id: f for f in _select(db, f"id {IN_LIST}", (listed(set(ids.values())),))}
+    return {track: found[folder] for track, folder in ids.items()}
+
+
+def tastes(db: Database) -> list[Folder]:
+    """Return the taste folders that have a track somewhere below them, parents first."""
+    return _select(
+        db,
+        """taste_id = id AND EXISTS (
+            SELECT 1 FROM folders AS below JOIN tracks ON tracks.folder_id = below.id
+            WHERE (below.path = folders.path OR (below.path > CAST(folders.path || '/' AS BLOB)
+                                             AND below.path < CAST(folders.path || '0' AS BLOB)))
+              AND missing_at IS NULL)""",
+    )
+
+
+def track_counts(db: Database) -> dict[int, int]:
+    """Return how many present tracks lie directly in each folder."""
+    return dict(
+        db.execute("SELECT folder_id, count(*) FROM tracks WHERE missing_at IS NULL GROUP BY 1")
+    )
+
+
+def add(db: Database, path: str, inode: int = 0) -> int:
+    return db.insert("INSERT INTO folders (path, inode) VALUES (?, ?)", (os.fsencode(path), inode))
+
+
+def rename(db: Database, paths: Mapping[int, str]) -> None:
+    """Give folders new paths. One that stood at such a path before merges into the newcomer."""
+    for folder_id, path in paths.items():
+        raw = os.fsencode(path)
+        for old in db.column("SELECT id FROM folders WHERE path = ?", (raw,)):
+            if old not in paths:
+                _merge(db, old, folder_id)
+        db.execute("UPDATE folders SET path = ? WHERE id = ?", (raw, folder_id))
+
+
+def _merge(db: Database, old: int, new: int) -> None:
+    db.execute("UPDATE tracks SET folder_id = ? WHERE folder_id = ?", (new, old))
+    db.execute("UPDATE lessons SET folder_id = ? WHERE folder_id = ?", (new, old))
+    db.execute("UPDATE folders SET taste_id = NULL WHERE taste_id = ?", (old,))
+    db.execute("DELETE FROM folders WHERE id = ?", (old,))
+
+
+def set_inodes(db: Database, inodes: Mapping[int, int]) -> None:
+    db.executemany("UPDATE folders SET inode = ?2 WHERE id = ?1", inodes.items())
+
+
+def set_mirrors(db: Database, folder_id: int, mirrors: bool) -> None:
+    db.execute("UPDATE folders SET mirrors = ? WHERE id = ?", (mirrors, folder_id))
+
+
+def set_role(db: Database, folder_id: int, role: Role, taste_id: int | None) -> None:
+    db.execute(
+        "UPDATE folders SET role = ?, taste_id = ? WHERE id = ?", (role, taste_id, folder_id)
+    )
+
+
+def choose_role(db: Database, folder_id: int, role: Role | None) -> None:
+    db.execute("UPDATE folders SET chosen_role = ? WHERE id = ?", (role, folder_id))
+
+
+def track_ids(db: Database, folder_ids: Iterable[int]) -> list[int]:
+    return db.column(f"SELECT id FROM tracks WHERE folder_id {IN_LIST}", (listed(folder_ids),))

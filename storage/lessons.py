@@ -1,0 +1,230 @@
+"""What the user taught."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from . import facts, files
+from .database import IN_LIST, Database, decoded, encoded, listed, unlisted
+
+Kind = Literal["move", "closer", "together", "apart", "place", "mood", "rename", "feedback"]
+
+# The source of a lesson that only serves another, and is neither listed nor forgotten by itself.
+IMPLIED = "implied"
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A lesson, with those of its tracks for which it still holds."""
+
+    kind: Kind
+    source: str
+    view: int
+    at: float
+    tracks: tuple[int, ...] = ()
+    origin: str | None = None
+    destination: str | None = None
+    folder: int | None = None
+    names: tuple[str, ...] = ()
+    value: str | None = None
+    id: int = 0
+    effect: str | None = None
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """One track's part in a move that is in force."""
+
+    lesson: int
+    track: int
+    came_from: tuple[int, ...]
+    folder: int | None
+
+
+def _select(db: Database, condition: str, *parameters: object) -> list[Lesson]:
+    rows = db.execute(
+        f"""SELECT kind, source, view_id, at,
+                   (SELECT json_group_array(track_id) FROM
+                       (SELECT track_id FROM lesson_tracks WHERE lesson_id = lessons.id
+                        AND superseded_by IS NULL ORDER BY position)) AS ids,
+                   origin, destination, folder_id, names, value, id, effect, overruled
+            FROM lessons WHERE retracted_at IS NULL AND {condition} ORDER BY at, id""",
+        parameters,
+    )
+    return [
+        Lesson(
+            kind, source, view, at, unlisted(ids), decoded(origin), decoded(destination), folder,
+            unlisted(names), *rest,
+        )
+        for kind, source, view, at, ids, origin, destination, folder, names, *rest in rows
+        if ids != "[]" or kind == "rename"
+    ]  # fmt: skip
+
+
+def in_force(db: Database) -> list[Lesson]:
+    """Return the lessons in force, oldest first."""
+    return _select(db, "source != ?", IMPLIED)
+
+
+def of_view(db: Database, view: int, kinds: Iterable[Kind]) -> list[Lesson]:
+    return _select(db, f"view_id = ? AND kind {IN_LIST}", view, listed(kinds))
+
+
+def by_ids(db: Database, ids: Iterable[int]) -> list[Lesson]:
+    return _select(db, f"id {IN_LIST}", listed(ids))
+
+
+def about(db: Database, track: int) -> list[Lesson]:
+    own = "SELECT lesson_id FROM lesson_tracks WHERE track_id = ? AND superseded_by IS NULL"
+    return _select(db, f"id IN ({own})", track)
+
+
+def of_filing(db: Database, filing: int) -> list[Lesson]:
+    return _select(db, "source = 'filing' AND value = ?", str(filing))
+
+
+def unexplained(db: Database, view: int) -> list[Lesson]:
+    return _select(db, "view_id = ? AND effect IS NULL", view)
+
+
+def gesture(
+    db: Database, source: str, folder: int | None, start: float, end: float
+) -> Lesson | None:
+    """Return the latest move into a taste folder, or into none, that went on within a period."""
+    condition = "kind = 'move' AND source = ? AND folder_id IS ? AND until >= ? AND at <= ?"
+    found = _select(db, condition, source, folder, start, end)
+    return found[-1] if found else None
+
+
+def corrections(db: Database, tracks: Iterable[int] | None = None) -> list[Correction]:
+    only = "" if tracks is None else f"AND track_id {IN_LIST}"
+    rows = db.execute(
+        f"""SELECT id, track_id, came_from, folder_id
+            FROM lesson_tracks JOIN lessons ON id = lesson_id
+            WHERE kind = 'move' AND retracted_at IS NULL AND superseded_by IS NULL {only}""",
+        () if tracks is None else (listed(tracks),),
+    )
+    return [Correction(row[0], row[1], unlisted(row[2]), row[3]) for row in rows]
+
+
+def ever_corrected_moods(db: Database) -> list[int]:
+    return db.column(
+        """SELECT track_id FROM lessons JOIN lesson_tracks ON id = lesson_id WHERE kind = 'mood'"""
+    )
+
+
+def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ()) -> int:
+    lesson_id = db.insert(
+        """INSERT INTO lessons (kind, source, view_id, at, until, origin, destination, folder_id,
+                                names, value) VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?6, ?7, ?8, ?9)""",
+        (
+            lesson.kind,
+            lesson.source,
+            lesson.view,
+            lesson.at,
+            encoded(lesson.origin),
+            encoded(lesson.destination),
+            lesson.folder,
+            listed(lesson.names),
+            lesson.value,
+        ),
+    )
+    _add_tracks(db, lesson_id, lesson, came_from)
+    return lesson_id
+
+
+def extend(
+    db: Database, lesson_id: int, more: Lesson, came_from: Sequence[tuple[int, ...]]
+) -> None:
+    """Add to a move whose gesture goes on."""
+    db.execute(
+        """UPDATE lessons SET until = max(until, ?), origin = ?, destination = ?, effect = NULL
+           WHERE id = ?""",
+        (more.at, encoded(more.origin), encoded(more.destination), lesson_id),
+    )
+    _add_tracks(db, lesson_id, more, came_from)
+
+
+def _add_tracks(
+    db: Database, lesson_id: int, lesson: Lesson, came_from: Sequence[tuple[int, ...]]
+) -> None:
+    superseded = {"move": ["move", "place"], "place": ["place"], "mood": ["mood"]}.get(lesson.kind)
+    if superseded:
+        db.execute(
+            f"""UPDATE lesson_tracks SET superseded_by = ?
+                WHERE track_id {IN_LIST} AND superseded_by IS NULL AND EXISTS
+                (SELECT 1 FROM lessons WHERE id = lesson_id AND view_id = ? AND kind {IN_LIST})""",
+            (lesson_id, listed(lesson.tracks), lesson.view, listed(superseded)),
+        )
+    start = db.value("SELECT max(position) FROM lesson_tracks WHERE lesson_id = ?", (lesson_id,))
+    db.executemany(
+        "INSERT INTO lesson_tracks VALUES (?, ?, ?, ?, NULL)",
+        [
+            (lesson_id, (start or 0) + 1 + i, track, listed(came_from[i] if came_from else ()))
+            for i, track in enumerate(lesson.tracks)
+        ],
+    )
+    files.touch(db, lesson.tracks)
+    facts.mark(db, "lesson_tick")
+
+
+def move_back(db: Database, correction: Correction) -> None:
+    """Take one track out of a move, and let what that move superseded hold again."""
+    db.execute(
+        """UPDATE lesson_tracks SET superseded_by = CASE WHEN lesson_id = ?1 THEN ?1 END
+           WHERE track_id = ?2 AND ?1 IN (lesson_id, superseded_by)""",
+        (correction.lesson, correction.track),
+    )
+
+
+def retract(db: Database, lesson: Lesson, now: float) -> None:
+    """End a lesson. What it superseded holds again, unless its files have moved on."""
+    db.execute("UPDATE lessons SET retracted_at = ? WHERE id = ?", (now, lesson.id))
+    if lesson.kind != "move":
+        db.execute(
+            f"""UPDATE lesson_tracks SET superseded_by = NULL
+                WHERE track_id {IN_LIST} AND superseded_by = ?""",
+            (listed(lesson.tracks), lesson.id),
+        )
+    files.touch(db, lesson.tracks)
+    facts.mark(db, "lesson_tick")
+
+
+def undo_filing(db: Database, filing: int, now: float) -> None:
+    """Retract a filing's lesson. Its files are back, so what it superseded holds again."""
+    sql = "SELECT id FROM lessons WHERE source = 'filing' AND value = ?"
+    for lesson_id in db.column(sql, (str(filing),)):
+        db.execute("UPDATE lessons SET retracted_at = ? WHERE id = ?", (now, lesson_id))
+        db.execute(
+            "UPDATE lesson_tracks SET superseded_by = NULL WHERE superseded_by = ?", (lesson_id,)
+        )
+        facts.mark(db, "lesson_tick")
+
+
+def implied_by(db: Database, lesson: Lesson) -> list[Lesson]:
+    return _select(db, "source = ? AND until = ? AND view_id = ?", IMPLIED, lesson.at, lesson.view)
+
+
+def explain(db: Database, lesson_id: int, effect: str) -> None:
+    db.execute("UPDATE lessons SET effect = ? WHERE id = ?", (effect, lesson_id))
+
+
+def set_overruled(db: Database, view: int, ids: Iterable[int]) -> None:
+    db.execute(
+        "UPDATE lessons SET overruled = NOT overruled"
+        f" WHERE view_id = ? AND overruled != (id {IN_LIST})",
+        (view, listed(ids)),
+    )
+
+
+def follow_renames(db: Database, renamed: Callable[[str], str]) -> None:
+    """Rewrite the folders that moves name."""
+    rows = db.execute("SELECT id, origin, destination FROM lessons WHERE kind = 'move'").fetchall()
+    for lesson_id, *old in rows:
+        new = [os.fsencode(renamed(os.fsdecode(path))) for path in old]
+        if new != old:
+            db.execute(
+                "UPDATE lessons SET origin = ?, destination = ? WHERE id = ?", (*new, lesson_id)
+            )

@@ -1,0 +1,62 @@
+"""Where unfiled tracks probably belong."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .database import IN_LIST, Database, listed
+from .listings import UNIT
+from .views import LEARNED
+
+PLACED = "placed"  # the evidence for a suggestion that the user made themselves
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    track: int
+    rank: int
+    group: int
+    confidence: float
+    like: int | None  # the most similar track there
+    evidence: str  # the facet or source that counted most
+
+
+def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Candidate]) -> None:
+    """Replace the candidates of some tracks, or of all."""
+    if tracks is None:
+        db.execute("DELETE FROM suggestions")
+    else:
+        db.execute(f"DELETE FROM suggestions WHERE track_id {IN_LIST}", (listed(tracks),))
+    db.executemany(
+        "REPLACE INTO suggestions SELECT id, ?2, ?3, ?4, ?5, ?6 FROM tracks WHERE id = ?1",
+        ((c.track, c.rank, c.group, c.confidence, c.like, c.evidence) for c in candidates),
+    )
+
+
+def leading_to(db: Database, groups: Iterable[int]) -> list[int]:
+    sql = f"SELECT DISTINCT track_id FROM suggestions WHERE group_id {IN_LIST}"
+    return db.column(sql, (listed(groups),))
+
+
+def of(db: Database, tracks: Iterable[int]) -> list[tuple[Candidate, str]]:
+    """Return the candidates of these tracks, best first, each with its folder."""
+    rows = db.execute(
+        f"""SELECT track_id, rank, group_id, confidence, like_id, evidence, path
+            FROM suggestions JOIN groups ON view_id = {LEARNED} AND id = group_id
+            WHERE track_id {IN_LIST} AND path IS NOT NULL ORDER BY track_id, rank""",
+        (listed(tracks),),
+    )
+    return [(Candidate(*row[:6]), os.fsdecode(row[6])) for row in rows]
+
+
+def waiting(db: Database) -> list[list[int]]:
+    """Return the tracks that wait to be filed, album by album, surest first."""
+    units = db.column(
+        f"""SELECT group_concat(track_id) FROM (
+                SELECT track_id, group_id, confidence, {UNIT} AS unit
+                FROM suggestions JOIN listings USING (track_id)
+                WHERE rank = 0 AND evidence != ? ORDER BY sort_key)
+            GROUP BY unit, group_id ORDER BY max(confidence) DESC, unit""",
+        (PLACED,),
+    )
+    return [[int(track) for track in unit.split(",")] for unit in units]
