@@ -1,8 +1,18 @@
 """Fixtures that every folder of tests shares."""
 
+import os
+import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from tests.sandbox import Sandbox
+from tunetree.audio import filterbanks
+from tunetree.library import open_library
+
+# The taste folders of the `stocked` library, and the style of each.
+STOCK = {"Dance/House": "house", "Bar jazz": "jazz", "Loud": "rock"}
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +22,56 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the sample music in ../shared is absent")
     return folder
+
+
+def enter(sandbox, monkeypatch):
+    for name, value in sandbox.environment.items():
+        monkeypatch.setenv(name, value)
+    for name in ("MPD_HOST", "MPD_PORT", "NOTIFY_SOCKET"):
+        monkeypatch.delenv(name, raising=False)
+    return sandbox
+
+
+@pytest.fixture(scope="session")
+def _blank(tmp_path_factory):
+    """A home with the filter banks in its cache, which take seconds to build."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        blank = enter(Sandbox(tmp_path_factory.mktemp("blank")), monkeypatch)
+        filterbanks.prepare()
+    return blank.folder
+
+
+@pytest.fixture(scope="session")
+def _stock(_blank, tmp_path_factory):
+    folder = shutil.copytree(_blank, tmp_path_factory.mktemp("stock"), dirs_exist_ok=True)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        stock = enter(Sandbox(folder), monkeypatch)
+        for taste, style in STOCK.items():
+            for n in range(7):
+                path = f"{taste if n < 5 else 'inbox'}/{style}{n}.flac"
+                stock.add(path, style, title=f"{style.title()} {n}", artist=f"{style} act {n}")
+        stock.scan()
+    stock.root.rename(folder / "Moved")
+    return folder
+
+
+@pytest.fixture
+def sandbox(_blank, tmp_path, monkeypatch):
+    """An empty music folder, and a home for what tunetree keeps."""
+    folder = shutil.copytree(_blank, tmp_path / "home")
+    with closing(enter(Sandbox(folder), monkeypatch)) as own:
+        yield own
+
+
+@pytest.fixture
+def stocked(_stock, sandbox):
+    """A scanned library: five tracks in each folder of STOCK, and two like them in `inbox`.
+
+    The jazz tracks are `Bar jazz/jazz0.flac` to `inbox/jazz6.flac`, with the title `Jazz 0` and the
+    artist `jazz act 0`, and so on.
+    """
+    shutil.copytree(_stock, sandbox.folder, dirs_exist_ok=True)
+    os.replace(sandbox.folder / "Moved", sandbox.root)
+    open_library(str(sandbox.root), remember=True).close()
+    sandbox.scan()
+    return sandbox

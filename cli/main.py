@@ -1,0 +1,84 @@
+"""The `tunetree` command. It imports only the family of the command that is run."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from ..library import EXPECTED, explain
+from .options import Group
+from .output import printable
+
+# The order of --help.
+FAMILIES = {
+    "Running": ("running", "browse demo scan daemon service status"),
+    "Looking": ("looking", "tracks show tree similar duplicates"),
+    "Filing": ("filing", "suggest file confirm undo"),
+    "Teaching": ("teaching", "teach questions lessons forget import"),
+    "Learning": ("learning", "view folder groups constraints evaluate"),
+    "Other players": ("players", "playlist export mpd"),
+    "Upkeep": ("upkeep", "backup restore purge doctor lastfm completion"),
+}
+_MODULES = {name: module for module, names in FAMILIES.values() for name in names.split()}
+_INTERRUPTED = 130
+
+
+class _Commands(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(importlib.import_module(f".{_MODULES[cmd_name]}", __package__)).values()
+        commands = [member for member in members if isinstance(member, click.Command)]
+        nested = [own for c in commands if isinstance(c, Group) for own in c.commands.values()]
+        return next(c for c in commands if c.name == cmd_name and c not in nested)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, (_, names) in FAMILIES.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Catch expected failures here, once."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (KeyboardInterrupt, click.Abort):
+            ctx.exit(_INTERRUPTED)
+        except EXPECTED as error:
+            click.echo(f"tunetree: {printable(explain(error))}", err=True)
+            ctx.exit(1)
+
+
+@click.group(
+    "tunetree",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    examples=["browse ~/Music", "demo", "service install"],
+)
+@click.version_option(package_name="tunetree", message="%(prog)s %(version)s")
+@click.pass_context
+def tunetree(context: click.Context) -> None:
+    """Learn how you organise music, and arrange the rest the same way.
+
+    With no command, open the browser.
+    """
+    if context.invoked_subcommand is None:
+        from .running import browse
+
+        context.invoke(browse)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    tunetree(prog_name="tunetree")

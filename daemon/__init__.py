@@ -1,0 +1,1 @@
+"""When work runs: file events, timers, signals and systemd."""

@@ -1,0 +1,145 @@
+"""File events, gathered into hints of where to look."""
+
+import errno
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+import psutil
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from ..engine.walk import ancestors, may_be_audio, within
+
+# Hints are handed over after this much quiet, or at the latest this long after the first.
+QUIET_S = 0.1
+LONGEST_WAIT_S = 1.0
+# Beyond this many hints, one for the whole library does as well.
+MAX_HINTS = 20_000
+EVERYTHING = ""
+# Each watched folder costs a thread.
+MAX_WATCHES = 64
+
+# Without opens and plain closes, or our own reads would wake us.
+_WANTED: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileDeletedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
+    events.EventsLostEvent,
+]
+_REMOTE = (
+    "nfs",
+    "cifs",
+    "smb",
+    "9p",
+    "afp",
+    "ceph",
+    "davfs",
+    "webdav",
+    "fuse.",
+    "virtiofs",
+    "vboxsf",
+)
+_LIMITS = {
+    errno.ENOSPC: "fs.inotify.max_user_watches=1048576",
+    errno.EMFILE: "fs.inotify.max_user_instances=1024",
+}
+
+
+def remote_kind(folder: str) -> str | None:
+    """Return the type of a folder's file system, if changes made elsewhere raise no event on it."""
+    mounts = [
+        m for m in psutil.disk_partitions(all=True) if within(folder, m.mountpoint.rstrip("/"))
+    ]
+    kind = max(reversed(mounts), key=lambda mount: len(mount.mountpoint)).fstype if mounts else ""
+    return kind if kind.startswith(_REMOTE) else None
+
+
+class Events(events.FileSystemEventHandler):
+    """`wake` is called, from another thread, when the first hint of a batch comes."""
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
+        self._observer: BaseObserver | None = None
+        self._entrances: dict[str, str] = {}
+        self.losses = 0  # how often the kernel's queue has overflowed
+        self._lock = threading.Lock()
+        self._hints: set[str] = set()
+        self._first = self._last = 0.0
+
+    def watch(self, entrances: Mapping[str, str]) -> str:
+        """Watch real folders in place of the last, each under the path by which it is known.
+
+        Return why events will be missed, or "". Linked folders are among the entrances, because
+        watchdog would follow links round a loop, and report a folder under any of its names.
+        """
+        self.stop()
+        self._entrances = dict(entrances)
+        self._observer = Observer()
+        self._observer.start()
+        folders = sorted(filter(os.path.isdir, entrances), key=entrances.__getitem__)
+        try:
+            for folder in folders[:MAX_WATCHES]:
+                self._observer.schedule(self, folder, recursive=True, event_filter=_WANTED)
+        except OSError as error:
+            if setting := _LIMITS.get(error.errno or 0):
+                return f"the inotify limit is reached (raise it with `sudo sysctl {setting}`)"
+            return f"{folder} cannot be watched ({error.strerror})"
+        if len(folders) > MAX_WATCHES:
+            return f"only {MAX_WATCHES} linked folders can be watched"
+        if kind := next(filter(None, map(remote_kind, folders)), None):
+            return f"changes made by other machines raise no event on a {kind} mount"
+        return ""
+
+    @property
+    def broken(self) -> bool:
+        """Whether a watch has ended by itself, as it does when its folder is deleted."""
+        emitters = self._observer.emitters if self._observer else ()
+        return not all(emitter.is_alive() for emitter in emitters)
+
+    def stop(self) -> None:
+        if self._observer:
+            self._observer.stop()
+            self._observer = None
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        paths = [os.fsdecode(path) for path in (event.src_path, event.dest_path) if path]
+        if isinstance(event, events.EventsLostEvent):
+            self.losses += 1
+            paths = []
+        elif event.is_synthetic or (event.event_type == "modified" and not may_be_audio(paths[0])):
+            return  # a folder's own event covers all that is in it
+        with self._lock:
+            self._last = time.monotonic()
+            if not self._hints:
+                self._first = self._last
+                self._wake()
+            if len(self._hints) > MAX_HINTS or not paths:
+                self._hints = {EVERYTHING}
+            self._hints.update(map(self._known_as, paths))
+
+    def _known_as(self, path: str) -> str:
+        for folder in reversed(ancestors(path)):
+            if (entrance := self._entrances.get(folder)) is not None:
+                return os.path.join(entrance, path[len(folder) + 1 :]).rstrip("/")
+        return EVERYTHING
+
+    def wait(self) -> float | None:
+        """Return the seconds until hints are ready, or None if there are none."""
+        with self._lock:
+            ready = min(self._last + QUIET_S, self._first + LONGEST_WAIT_S)
+            return max(0.0, ready - time.monotonic()) if self._hints else None
+
+    def take(self) -> set[str]:
+        """Return the hints if they are ready, as paths relative to the root."""
+        if self.wait() != 0:
+            return set()
+        with self._lock:
+            hints, self._hints = self._hints, set()
+        return hints

@@ -1,0 +1,123 @@
+"""Running the engine for as long as it is wanted."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+
+from ..engine.loop import Engine
+from ..library import EXPECTED, Library, explain, folders, settings, status
+from .chores import Chores
+from .events import Events
+
+log = logging.getLogger(__name__)
+
+# How long it sleeps while there is work, and while there is none but a request may come.
+BUSY_S = 0.05
+IDLE_S = 0.1
+# How often it checks the root, the settings and the watches. None of that wakes a disk.
+CHECK_S = 5.0
+# After a failure, such as a full disk.
+RETRY_S = 10.0
+# Even with events, it walks everything this often, in case one was missed unnoticed.
+SAFETY_SCAN_S = 24 * 3600.0
+
+
+class Watcher:
+    """Its maker holds the engine's lock. `pulse` is called often, and raises to end the watch."""
+
+    def __init__(
+        self,
+        library: Library,
+        pulse: Callable[[], None],
+        report: Callable[[bool], None] = lambda idle: None,
+    ) -> None:
+        self._library, self._pulse, self._report = library, pulse, report
+        self._settings = settings.load()
+        self._woken = threading.Event()
+        self._events = Events(self._woken.set)
+        self._chores = Chores(library)
+        self._watched: object = None
+        self._blind = ""  # why events are missed
+        self._losses = 0  # those that a timed scan has followed
+        self._scanned_at = 0.0
+
+    def run(self) -> None:
+        with ExitStack() as stack:
+            stack.callback(self._events.stop)
+            stack.callback(self._chores.close)
+            while True:
+                self._run_until_failure()
+                deadline = time.monotonic() + RETRY_S
+                while time.monotonic() < deadline:
+                    self._pulse()
+                    time.sleep(IDLE_S)
+
+    def _run_until_failure(self) -> None:
+        library, options = self._library, self._settings.options()
+        with closing(
+            Engine(library.db, library.home, options, watching=True, pulse=self._pulse)
+        ) as engine:
+            try:
+                status.announce(library, "trouble", "")
+                self._serve(engine)
+            except EXPECTED as error:
+                log.error("%s; trying again in %.0f s", explain(error), RETRY_S)
+                with suppress(*EXPECTED):  # on a full disk even this may fail
+                    engine.fail_requests(explain(error))
+                    status.announce(library, "trouble", explain(error))
+
+    def _serve(self, engine: Engine) -> None:
+        library = self._library
+        busy, version, tops, check_at = True, None, None, 0.0
+        while True:
+            self._pulse()
+            if version != (version := library.version()):
+                busy = True
+                if tops != (tops := (library.root, folders.outside_inboxes(library))):
+                    check_at = 0.0
+            if time.monotonic() >= check_at:
+                self._follow_settings(engine)
+                self._follow_mount(engine)
+                busy, check_at = True, time.monotonic() + CHECK_S
+            if hints := self._events.take():
+                engine.look_at(hints)
+            if busy or hints:
+                engine.step()
+                busy = self._chores.export() | (not engine.idle)
+                self._report(not busy)
+            self._woken.wait(min(BUSY_S if busy else IDLE_S, self._events.wait() or IDLE_S))
+            self._woken.clear()
+
+    def _follow_mount(self, engine: Engine) -> None:
+        """Watch the library anew whenever it has been remounted, and walk it when that is due."""
+        mount = engine.check_root()
+        if mount is None:
+            self._events.stop()
+            self._watched = None
+            return
+        watched = (
+            mount,
+            {real: (path, os.path.isdir(real)) for real, path in engine.entrances().items()},
+        )
+        if self._watched != watched or self._events.broken:
+            self._watched, self._blind = watched, self._events.watch(engine.entrances())
+            self._scanned_at = float("-inf")
+        cause = self._blind
+        if not cause and self._events.losses != self._losses:
+            cause = "events were lost (raise the sysctl fs.inotify.max_queued_events)"
+        minutes = self._settings.rescan_minutes
+        remedy = f", so it is scanned every {minutes:g} minutes (the setting rescan_minutes)"
+        status.announce(self._library, "watching", cause and cause + remedy)
+        if time.monotonic() - self._scanned_at >= (60 * minutes if cause else SAFETY_SCAN_S):
+            self._scanned_at, self._losses = time.monotonic(), self._events.losses
+            engine.look_at_everything()
+
+    def _follow_settings(self, engine: Engine) -> None:
+        """A mistake in the file leaves the last good settings in force."""
+        with suppress(*EXPECTED):
+            self._settings = settings.load()
+        engine.configure(self._settings.options())
+        self._chores.follow(self._settings)

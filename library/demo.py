@@ -1,0 +1,46 @@
+"""A small synthesised library, for someone with no music at hand."""
+
+import itertools
+import shlex
+from pathlib import Path
+from typing import Any
+
+from ..audio.synthesis import synthesise, write_audio
+
+SECONDS = 12.0
+TRACKS_PER_ALBUM = 2
+# A style, its taste folder, and how many of its albums are filed there.
+_COLLECTION = (
+    ("house", "Dance/House", 3),
+    ("hiphop", "Dance/Beats", 3),
+    ("jazz", "Bar jazz", 3),
+    ("rock", "Loud", 3),
+    ("ambient", "Late night", 3),
+    ("piano", "", 0),
+)
+_UNFILED_SINGLES = 3
+_MOODS = ("Amber", "Paper", "Quiet", "Neon", "Salt", "Velvet", "Winter", "Copper", "Hollow")
+_THINGS = ("Harbour", "Signal", "Orchard", "Mirror", "Lantern", "Avenue", "Tide", "Engine")
+
+
+def build(root: Path) -> str:
+    """Write the library, and return a command that moves one of its files."""
+    names = (f"{_MOODS[n % len(_MOODS)]} {_THINGS[n % len(_THINGS)]}" for n in itertools.count())
+    seeds = itertools.count()
+    unfiled = {}
+
+    def write(folder: str, style: str, artist: str, **tags: Any) -> Path:
+        title = next(names)
+        path = root / folder / f"{title}.flac"
+        samples = synthesise(style, next(seeds), seconds=SECONDS)
+        write_audio(path, samples, title=title, artist=artist, **tags)
+        return path
+
+    for style, folder, albums in _COLLECTION:
+        for band in range(albums):
+            artist, album = f"{style.title()} Machine {band + 1}", next(names)
+            for number in range(1, TRACKS_PER_ALBUM + 1):
+                write(folder, style, artist, album=album, track=number, year=2001 + 7 * band)
+        for band in range(albums, albums + _UNFILED_SINGLES):
+            unfiled[style] = write("inbox", style, f"{style.title()} Machine {band + 1}")
+    return f"mv {shlex.quote(str(unfiled['piano']))} {shlex.quote(str(root / 'Late night'))}"

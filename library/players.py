@@ -1,0 +1,63 @@
+"""Playing through mpv and MPD, and recording what is heard."""
+
+import logging
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..integrations.mpv import NowPlaying, Player
+from ..storage import evidence
+from . import settings
+from .errors import EXPECTED, explain
+from .handle import Library
+
+__all__ = ["NowPlaying", "Player"]
+
+log = logging.getLogger(__name__)
+
+
+def _record(library: Library, path: Path, at: float) -> None:
+    try:
+        if track := library.find(str(path)):
+            with library.db.writing():
+                evidence.add_live_play(library.db, track, int(at))
+    except EXPECTED as error:
+        log.warning("a play was not recorded: %s", explain(error))
+
+
+def player(library: Library) -> Player:
+    """Return an mpv that records what it plays. It starts when it first plays."""
+    arguments = settings.load().mpv_arguments
+    return Player(lambda path, at: _record(library, path, at), arguments=arguments)
+
+
+def _mpd_folder() -> Path | None:
+    folder = settings.load().mpd_music_folder
+    return Path(folder).expanduser() if folder else None
+
+
+def send_to_mpd(library: Library, tracks: Sequence[int]) -> int:
+    """Add tracks to the end of MPD's queue. Return how many it took."""
+    from ..integrations import mpd
+
+    paths = library.paths(tracks)
+    files = [Path(paths[track]) for track in tracks if track in paths]
+    return mpd.enqueue(files, root=Path(library.root), music_folder=_mpd_folder())
+
+
+def records_mpd(chosen: settings.Settings) -> bool:
+    named = bool(os.environ.get("MPD_HOST") or os.environ.get("MPD_PORT"))
+    return named if chosen.mpd_plays is None else chosen.mpd_plays
+
+
+def record_mpd(library: Library, stop: threading.Event) -> None:
+    """Record what MPD plays until `stop` is set."""
+    from ..integrations import mpd
+
+    mpd.listen(
+        lambda path, at: _record(library, path, at),
+        root=Path(library.root),
+        music_folder=_mpd_folder(),
+        stop=stop,
+    )

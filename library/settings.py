@@ -1,0 +1,117 @@
+"""The user's settings, which are one TOML file."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+from ..engine.options import SOURCES, Options
+from ..storage.errors import TunetreeError
+
+FILING_MODES = ("move", "copy", "never")
+MAX_BYTES = 1 << 20
+MAX_JOBS = 256
+
+
+@dataclass(frozen=True)
+class Settings:
+    filing: str | None = None  # None until the user has been asked
+    ignore: tuple[str, ...] = ()
+    jobs: int | None = None
+    rescan_minutes: float = 30
+    sources_off: tuple[str, ...] = ()
+    theme: str = "tunetree-dark"
+    mpv_arguments: tuple[str, ...] = ()
+    mpd_plays: bool | None = None  # None: only if MPD_HOST or MPD_PORT is set
+    mpd_music_folder: str | None = None
+    lastfm: bool = False
+
+    def options(self, jobs: int | None = None) -> Options:
+        usable = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
+        off = {*self.sources_off, *(() if self.lastfm else ("last.fm",))}
+        sources = tuple(name for name in SOURCES if name not in off)
+        return Options(jobs or self.jobs or len(usable), self.ignore, sources)
+
+
+def _texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _quoted(names: tuple[str, ...]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+_Check = tuple[Callable[[Any], bool], str]
+_SWITCH: _Check = (lambda value: isinstance(value, bool), "true or false")
+_TEXT: _Check = (lambda value: isinstance(value, str), "text in quotes")
+_CHECKS: dict[str, _Check] = {
+    "filing": (lambda value: value in FILING_MODES, f"one of {_quoted(FILING_MODES)}"),
+    "ignore": (_texts, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
+    "jobs": (lambda v: type(v) is int and 1 <= v <= MAX_JOBS, f"a number from 1 to {MAX_JOBS}"),
+    "rescan_minutes": (lambda v: type(v) in (int, float) and v > 0, "a number above 0"),
+    "sources_off": (
+        lambda value: _texts(value) and set(value) <= SOURCES.keys(),
+        f"a list out of {_quoted(tuple(SOURCES))}",
+    ),
+    "theme": _TEXT,
+    "mpv_arguments": (_texts, 'a list of arguments, such as ["--volume=50"]'),
+    "mpd_plays": _SWITCH,
+    "mpd_music_folder": _TEXT,
+    "lastfm": _SWITCH,
+}
+
+
+def settings_path() -> Path:
+    return user_config_path("tunetree") / "settings.toml"
+
+
+def _text() -> str:
+    if not settings_path().exists():
+        return ""
+    from ..integrations.files import read_lines
+
+    return "".join(line.rstrip("\r\n") + "\n" for line in read_lines(settings_path(), MAX_BYTES))
+
+
+def load() -> Settings:
+    text = _text()
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1 if at else -2].strip()
+        raise TunetreeError(f"{settings_path()}: {error}; correct `{line[:80]}`") from error
+    for key, value in values.items():
+        if key not in _CHECKS:
+            close = difflib.get_close_matches(key.lower(), _CHECKS, 1)
+            remedy = f"did you mean `{close[0]}`?" if close else f"use {', '.join(_CHECKS)}"
+            raise _mistake(text, key, f"is no setting; {remedy}")
+        if not _CHECKS[key][0](value):
+            raise _mistake(text, key, f"must be {_CHECKS[key][1]}")
+    frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+    return Settings(**frozen)
+
+
+def _mistake(text: str, key: str, fault: str) -> TunetreeError:
+    found = re.search(rf"""^[ \t["']*{re.escape(key)}(?![\w-])""", text, re.MULTILINE)
+    line = text.count("\n", 0, found.start() if found else 0) + 1
+    return TunetreeError(f"{settings_path()}, line {line}: `{key}` {fault}")
+
+
+def store(key: str, value: str | bool) -> None:
+    """Change one setting, and keep the rest of the file as the user wrote it."""
+    import tomlkit
+
+    from ..integrations.files import write_file
+
+    load()
+    document = tomlkit.parse(_text())
+    document[key] = value
+    settings_path().parent.mkdir(parents=True, exist_ok=True)
+    write_file(settings_path(), tomlkit.dumps(document).encode())

@@ -1,0 +1,105 @@
+"""Asking the engine for work, and waiting for it. If nobody runs one, the asker does."""
+
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from ..storage import analyses, facts, files, requests
+from ..storage.errors import TunetreeError
+from ..storage.requests import Kind
+from ..storage.views import View
+from . import settings
+from .handle import Library
+
+if TYPE_CHECKING:
+    from ..engine.generations import Generation
+
+POLL_S = 0.02
+STEP_S = 0.05
+
+
+def wait_for(
+    library: Library,
+    kind: Kind,
+    *,
+    jobs: int | None = None,
+    pulse: Callable[[], None] = lambda: None,
+) -> None:
+    """Return once the views show every change so far. `pulse` is called meanwhile."""
+    db = library.db
+    request = requests.add(db, kind)
+    try:
+        while not (state := requests.by_id(db, request)).answered:
+            with library.home.engine_lock.attempt() as had:
+                if had:
+                    _serve(library, request, kind, jobs, pulse)
+                    continue
+            pulse()
+            time.sleep(POLL_S)
+    finally:
+        requests.withdraw(db, request)
+    if state.error:
+        raise TunetreeError(state.error)
+
+
+def _serve(
+    library: Library, request: int, kind: Kind, jobs: int | None, pulse: Callable[[], None]
+) -> None:
+    from ..engine.loop import Engine
+
+    options = settings.load().options(jobs)
+    with closing(Engine(library.db, library.home, options, reach=kind, pulse=pulse)) as engine:
+        engine.step()
+        while not requests.by_id(library.db, request).answered:
+            pulse()
+            time.sleep(STEP_S)
+            engine.step()
+
+
+def scan(
+    library: Library,
+    *,
+    jobs: int | None = None,
+    retry: bool = False,
+    pulse: Callable[[], None] = lambda: None,
+) -> None:
+    """Bring everything up to date. With `retry`, files that failed are tried again."""
+    if retry:
+        analyses.retry_failed(library.db)
+    wait_for(library, "scan", jobs=jobs, pulse=pulse)
+
+
+def settled_view(library: Library, name: str) -> View:
+    """Return a view, after giving it a model if it is due one and the analysis has ended."""
+    view = library.view(name)
+    if view.method and (view.generation is None or view.report.provisional):
+        counts = files.state_counts(library.db)
+        behind = view.learned < facts.count(library.db, "tick")
+        if behind and counts.get("analysed") and not counts.get("pending"):
+            wait_for(library, "relearn")
+    return library.view(name)
+
+
+def generation(library: Library, name: str) -> "Generation":
+    """Return a learned view's model and vectors, rebuilding them if need be."""
+    from ..engine.generations import Generation
+
+    found = Generation.of(library.home, library.learned_view(name))
+    if found is None:
+        wait_for(library, "relearn")
+        found = Generation.of(library.home, library.view(name))
+    if found is None:
+        raise TunetreeError(f"no track of {library.root} is analysed yet; run `tunetree scan`")
+    return found
+
+
+def start_guest(library: Library) -> subprocess.Popen[bytes]:
+    """Start a watcher that works whenever no daemon does, and that dies with this process."""
+    from ..engine.children import start_module
+
+    home = library.home
+    return start_module(
+        "tunetree.daemon.guest", str(home.data), str(home.cache), stderr=subprocess.DEVNULL
+    )

@@ -1,0 +1,149 @@
+"""A music folder and a home of its own, driven through the real command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zlib
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+
+from tunetree.audio.synthesis import synthesise, write_audio
+from tunetree.cli.main import tunetree
+
+COMMAND = [sys.executable, "-P", "-m", "tunetree.cli"]
+PATIENCE_S = 90
+
+
+def wait_until(condition, what="the condition"):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def walk(group, way=()):
+    """Yield each group of a `tree --json` with the names that lead to it."""
+    yield way, group
+    for child in group["children"]:
+        yield from walk(child, (*way, child["name"]))
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+class Sandbox:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.root = self.folder / "Music"
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.environment = {
+            f"XDG_{kind.upper()}_HOME": str(self.folder / kind)
+            for kind in ("data", "config", "cache")
+        }
+        self.processes = []
+
+    def __truediv__(self, path):
+        return self.root / path
+
+    def add(self, path, style="piano", seed=None, seconds=3.0, **tags):
+        """Write a piece of music. Each path has its own, unless a seed is given."""
+        seed = zlib.crc32(os.fsencode(path)) if seed is None else seed
+        write_audio(self / path, synthesise(style, seed, seconds=seconds), **tags)
+        return self / path
+
+    def move(self, source, target):
+        (self / target).parent.mkdir(parents=True, exist_ok=True)
+        return (self / source).rename(self / target)
+
+    def copy(self, source, target):
+        (self / target).parent.mkdir(parents=True, exist_ok=True)
+        return shutil.copyfile(self / source, self / target)
+
+    def configure(self, text):
+        path = self.folder / "config/tunetree/settings.toml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def attempt(self, *arguments):
+        """Run a command in this process, which is quicker than starting one."""
+        out, err = StringIO(), StringIO()
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                tunetree(list(map(str, arguments)), prog_name="tunetree")
+            except SystemExit as end:
+                return Result(end.code, out.getvalue(), err.getvalue())
+
+    def run(self, *arguments):
+        result = self.attempt(*arguments)
+        assert result.code == 0, result.err
+        return result.out
+
+    def json(self, *arguments):
+        return json.loads(self.run("--json", *arguments))
+
+    def refusal(self, *arguments):
+        """Run a command that must fail with one line, and return that line."""
+        result = self.attempt(*arguments)
+        assert (result.code, result.err.count("\n")) == (1, 1), result
+        return result.err
+
+    def start(self, *arguments, **options):
+        """Start a command as a process of its own."""
+        options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True} | options
+        self.processes.append(subprocess.Popen([*COMMAND, *map(str, arguments)], **options))
+        return self.processes[-1]
+
+    def daemon(self, **options):
+        process = self.start("daemon", self.root, **options)
+        wait_until(lambda: self.json("--library", self.root, "status")["working"], "the daemon")
+        self.scan()
+        return process
+
+    def scan(self):
+        return self.json("scan", self.root)
+
+    def status(self):
+        return self.json("status")
+
+    def relative(self, path):
+        return path.removeprefix(f"{self.root}/")
+
+    def tracks(self, *query):
+        return {self.relative(track["path"]): track for track in self.json("tracks", "--", *query)}
+
+    def ids(self):
+        return {path: track["id"] for path, track in self.tracks("-is:missing").items()}
+
+    def places(self, view="learned"):
+        """Return the way to each track in a view, and check that it is there once."""
+        groups = list(walk(self.json("tree", "--view", view)))
+        places = {self.relative(path): way for way, group in groups for path in group["tracks"]}
+        assert len(places) == sum(len(group["tracks"]) for _, group in groups)
+        return places
+
+    def moves(self):
+        """Return each lesson as its tracks, where they came from and where they went."""
+        return [
+            (
+                sorted(map(self.relative, own["tracks"])),
+                self.relative(own["from"]),
+                self.relative(own["to"]),
+            )
+            for own in self.json("lessons")
+        ]
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.communicate()
