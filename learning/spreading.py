@@ -22,6 +22,7 @@ SOUND_NATS = 1.5  # the standard deviation of the sound's evidence, once it has 
 FIRM_DOUBT, HINT_DOUBT = 0.01, 0.3  # the odds that a pair is wrong
 ROUNDS = 70  # the groups still improve after 40, and hardly after this
 BELIEFS = 64  # of each row in all the starts together, so that many groups get fewer starts
+MOST_BELIEFS = 600_000  # of all the rows, which bounds the time to a few seconds
 VOTE_NATS = 1.0  # a start's vote falls by a factor of e for each such shortfall in its score
 
 
@@ -32,7 +33,8 @@ def spread(points: Floats, pairs: Pairs, k: int, rng: np.random.Generator) -> tu
     working = np.union1d(sample, named)
     classifier = _Classifier(points, working, sample[:LANDMARKS])
     links = _Links(np.searchsorted(working, pairs.rows), pairs, len(working))
-    seeds = rng.integers(len(working), size=(max(1, BELIEFS // k), k))
+    starts = max(1, min(BELIEFS, MOST_BELIEFS // len(working)) // k)
+    seeds = rng.integers(len(working), size=(starts, k))
     likeness = classifier.features @ classifier.features[seeds.ravel()].T
     beliefs = softmax(_scaled(likeness.reshape(len(working), -1, k)))
     messages = np.zeros((2 * len(pairs.rows), *beliefs.shape[1:]), np.float32)
