@@ -65,6 +65,12 @@ def in_force(library: Library) -> list[Lesson]:
         return _shown(library, lessons.in_force(library.db))
 
 
+def newest(library: Library) -> Lesson | None:
+    """Return the last lesson that was given, if it is in force."""
+    with library.db.reading():
+        return next(iter(_shown(library, lessons.newest(library.db))), None)
+
+
 def by_ids(library: Library, ids: Iterable[int]) -> list[Lesson]:
     return _shown(library, _stored(library, list(ids)))
 

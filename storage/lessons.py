@@ -68,6 +68,11 @@ def in_force(db: Database) -> list[Lesson]:
     return _select(db, "source != ?", IMPLIED)
 
 
+def newest(db: Database) -> list[Lesson]:
+    """Return the last lesson that was given, if it is in force."""
+    return _select(db, "id = (SELECT max(id) FROM lessons) AND source != ?", IMPLIED)
+
+
 def of_view(db: Database, view: int, kinds: Iterable[Kind]) -> list[Lesson]:
     return _select(db, f"view_id = ? AND kind {IN_LIST}", view, listed(kinds))
 
