@@ -1,0 +1,86 @@
+"""The application: its first run, its theme, its palette and the watcher that it starts."""
+
+import subprocess
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from ..library import Library, settings, work
+from .commands import COMMANDS
+from .keys import bind
+from .lanes import start
+from .shell import Shell
+from .themes import DARK, LIGHT
+from .welcome import Welcome
+
+WIDE = 130  # columns from which the details fit beside the lists
+
+
+class Browser(App[None]):
+    TITLE = "tunetree"
+    CSS_PATH = "browser.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [bind("q,ctrl+c", "quit")]
+
+    def __init__(
+        self, library: Library | None, *, hint: str | None = None, watch: bool = True
+    ) -> None:
+        """With `watch`, a child keeps the library current whenever no daemon does."""
+        super().__init__()
+        self._library, self._hint, self._watching = library, hint, watch
+        self._guest: subprocess.Popen[bytes] | None = None
+        self.shell: Shell | None = None
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self._chosen_theme = settings.load().theme
+        self.theme = (
+            self._chosen_theme if self._chosen_theme in self.available_themes else DARK.name
+        )
+
+    async def on_mount(self) -> None:
+        if self._library:
+            await self._open(self._library)
+        else:
+            await self.push_screen(Welcome(), self._open)
+
+    async def _open(self, library: Library | None) -> None:
+        assert library is not None
+        self.shell = Shell(library, self._hint)
+        await self.push_screen(self.shell)
+        if self.theme != self._chosen_theme:
+            complaint = f"there is no theme `{self._chosen_theme}`; choose one with ctrl+p"
+            self.shell.session.say(complaint, failure=True)
+        self.watch(self, "theme", self._keep_theme, init=False)
+        if self._watching:
+            start(self.shell, partial(self._start_guest, self.shell))
+
+    async def _start_guest(self, shell: Shell) -> None:
+        self._guest = await shell.session.aside(work.start_guest, shell.session.library)
+
+    def on_unmount(self) -> None:
+        if self._guest:
+            self._guest.communicate()  # it exits as soon as its input closes
+
+    def _keep_theme(self, theme: str) -> None:
+        if shell := self.shell:
+            start(shell, lambda: shell.session.write(settings.store, "theme", theme))
+
+    def action_toggle_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Shell):
+            for own in COMMANDS:
+                note = f"Key: {own.key}" if own.key else ""
+                yield SystemCommand(own.title, note, partial(screen.run_action, own.action))
+        yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
+        yield SystemCommand("Quit", "Key: q", self.action_quit)
+
+
+def run(library: Library | None, *, hint: str | None = None) -> None:
+    """Browse a library, or without one ask for its folder. `hint` stays on the screen."""
+    Browser(library, hint=hint).run()

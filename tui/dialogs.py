@@ -1,0 +1,119 @@
+"""Questions that wait for an answer. Escape answers None."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from ..library.wording import fold
+from . import ink
+from .ink import Span
+from .keys import bind
+from .widgets.card import Card, prose
+from .widgets.rows import Chosen, Rows
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    value: str
+    text: str
+    note: str = ""
+
+
+class Options(Rows[Option]):
+    def line(self, item: Option, width: int) -> list[Span]:
+        note = ink.fit(f" {item.note}", min(len(item.note) + 1, width * 3 // 4))
+        return [(ink.fit(item.text, width - ink.length([(note, "")])), ink.PLAIN), (note, ink.SOFT)]
+
+    def line_clicked(self, x: int, *, twice: bool) -> None:
+        self.action_choose()
+
+
+class Dialog(ModalScreen[str | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [bind("escape", "dismiss")]
+
+    def __init__(self, title: str, about: str, *parts: Widget) -> None:
+        super().__init__()
+        self._frame = Vertical(*[Card([prose(about)])] * bool(about), *parts, classes="dialog")
+        self._frame.border_title = ink.plain(title)
+        self._frame.border_subtitle = "⏎ accept · esc cancel"
+
+    def compose(self) -> ComposeResult:
+        yield self._frame
+
+    def answer(self, value: str) -> None:
+        if self.is_active:
+            self.dismiss(value)
+
+
+class Menu(Dialog):
+    """Choose one of a few things, given as their names and a note on each."""
+
+    def __init__(self, title: str, notes: Mapping[str, str], about: str = "") -> None:
+        self._options = Options(classes="")
+        self._choices = [Option(name, name, note) for name, note in notes.items()]
+        self._options.styles.height = len(notes)
+        super().__init__(title, about, self._options)
+
+    def on_mount(self) -> None:
+        self._options.show(self._choices, 0)
+
+    @on(Chosen)
+    def _chosen(self) -> None:
+        self.answer(self._choices[self._options.cursor].value)
+
+
+class Prompt(Dialog):
+    """Type a line."""
+
+    def __init__(self, title: str, value: str, about: str = "") -> None:
+        super().__init__(title, about, Input(ink.plain(value).plain, compact=True))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if text := event.value.strip():
+            self.answer(text)
+
+
+class Picker(Dialog):
+    """Choose one of many things by typing part of its name, or type the name of a new one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [bind("up", "step(-1)"), bind("down,tab", "step(1)")]
+
+    def __init__(
+        self, title: str, options: Sequence[Option], noun: str, *, value: str = "", about: str = ""
+    ) -> None:
+        self._all, self._noun = [(fold(option.text), option) for option in options], noun
+        self._options = Options(classes="matches")
+        self._options.can_focus = False
+        self._options.empty = f"Type a name for the first {noun}."
+        hint = f"type to find a {noun}, or to name a new one"
+        self._input = Input(ink.plain(value).plain, placeholder=hint, compact=True)
+        super().__init__(title, about, self._input, self._options)
+
+    def on_mount(self) -> None:
+        self._narrow()
+
+    @on(Input.Changed)
+    def _narrow(self) -> None:
+        typed = self._input.value.strip()
+        wanted = fold(typed).rstrip("/")
+        exact = [option for name, option in self._all if name == wanted]
+        partial = [option for name, option in self._all if wanted in name and name != wanted]
+        new = [Option(typed, f"+ {typed}", f"new {self._noun}")] if typed and not exact else []
+        self._options.show([*exact, *partial, *new], 0)
+
+    def action_step(self, lines: int) -> None:
+        self._options.action_step(lines)
+
+    @on(Input.Submitted)
+    @on(Chosen)
+    def _chosen(self) -> None:
+        if option := self._options.current:
+            self.answer(option.value)

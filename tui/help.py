@@ -1,0 +1,70 @@
+"""The keys, the signs and the query language, on one screen."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import ModalScreen
+
+from . import ink
+from .commands import SECTIONS
+from .keys import bind
+from .widgets.card import BLANK, Card, Entry, heading
+
+_MOVING = {
+    "1 2 3…": "Switch view, on the same track",
+    "↑↓ j k": "Up and down; g and G to the ends",
+    "←→ h l": "Fold, unfold, change pane",
+    "o O": "Sort by the next column; reverse",
+    "v": "Mark tracks, to act on them all",
+    "esc": "Clear the search, or go back",
+    "ctrl+p": "Command palette",
+    "q": "Quit",
+}
+_SIGNS = {
+    "●": "Filed in one of your folders",
+    "○": "Unfiled: its place is a suggestion",
+    "◐": "Filed on a guess, not confirmed",
+    "… ✗ ?": "Pending, failed, missing",
+}
+_QUERIES = {
+    "text": 'miles "so what" artist: album: title: path: genre: style:',
+    "sound": "mood:calm key:8A bpm:120..128 valence:>0 arousal:<0",
+    "more": "year:1990..1999 minutes:<4 plays:0",
+    "is:": "unfiled filed unconfirmed unplayed pending failed missing",
+    "not": "-live -mood:sad",
+}
+
+
+def _section(title: str, lines: Mapping[str, str]) -> Iterator[Entry]:
+    yield heading(title)
+    for key, text in lines.items():
+        yield Entry([(text, ink.PLAIN)], (ink.fit(key, 7), ink.KEY), lines=3)
+    yield BLANK
+
+
+def _column(*titles: str) -> Card:
+    sections = {"Move around": _MOVING, "Signs": _SIGNS, "Search for": _QUERIES} | {
+        title: {command.key: command.title for command in commands if command.key}
+        for title, commands in SECTIONS.items()
+    }
+    return Card(entry for title in titles for entry in _section(title, sections[title]))
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("escape,question_mark", "dismiss"),
+        bind("j", "scroll(1)"),
+        bind("k", "scroll(-1)"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog") as frame, Horizontal():
+            frame.border_title, frame.border_subtitle = "Help", "↓ more · esc back · q quit"
+            yield _column("Move around", "Go to", "Search for", "Signs")
+            yield _column("Listen", "Teach and file", "Take away", "Look")
+
+    def action_scroll(self, lines: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)

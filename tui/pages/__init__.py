@@ -1,0 +1,1 @@
+"""What fills the browser between its bars, a module a page."""

@@ -1,0 +1,92 @@
+"""The lessons in force, and what each did."""
+
+import time
+from collections.abc import Hashable
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from ...library import lessons
+from ...library.lessons import Lesson
+from ...library.wording import counted
+from .. import ink
+from ..ink import Span
+from ..keys import bind
+from ..lanes import start
+from ..session import Selection, Session
+from ..verbs import listening
+from ..widgets.card import Card, labelled, prose
+from ..widgets.rows import Chosen, Moved, Rows
+from .page import Page
+
+
+class Lessons(Rows[Lesson]):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.library = session.library
+
+    def identity(self, item: Lesson) -> Hashable:
+        return item.id
+
+    def line(self, item: Lesson, width: int) -> list[Span]:
+        spans = [
+            (time.strftime("%d %b %H:%M  ", time.localtime(item.at)), ink.FAINT),
+            ("overruled " if item.overruled else f"{item.kind:10}", ink.BRAND),
+        ]
+        text = ink.fit(lessons.describe(self.library, item), width - ink.length(spans))
+        return [*spans, (text, ink.FAINT if item.overruled else ink.PLAIN)]
+
+
+class LessonsPage(Page):
+    HINTS = (("delete", "forget"), ("enter", "listen"), ("A", "answer questions"))
+    BINDINGS: ClassVar[list[BindingType]] = [bind("delete,backspace,X", "forget")]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.lessons, self.effect = Lessons(session), Card(id="effect").add_class("pane")
+        self.lessons.border_title, self.effect.border_title = "Lessons", "What it did"
+
+    def compose(self) -> ComposeResult:
+        yield self.lessons
+        yield self.effect
+
+    async def reload(self) -> None:
+        found = await self.session.read(lessons.in_force, self.library)
+        self.lessons.empty = (
+            "No lessons yet. Move a file between your folders, press m on a track,"
+            " or press A and answer by ear."
+        )
+        self.lessons.border_subtitle = f"{counted(len(found), 'lesson')}, newest first"
+        self.lessons.show(found[::-1])
+        self._explain()
+
+    @on(Moved)
+    def _explain(self) -> None:
+        self.effect.display = bool(self.lessons.items)
+        if lesson := self.lessons.current:
+            self.effect.show(
+                [
+                    prose(lessons.describe(self.library, lesson), ink.STRONG, lines=2),
+                    labelled("view", 8, (lesson.view, ink.PLAIN)),
+                    labelled("effect", 8, (lesson.effect, ink.PLAIN), lines=3),
+                ]
+            )
+
+    def selection(self) -> Selection | None:
+        lesson = self.lessons.current
+        return Selection("the lesson's tracks", lesson.tracks) if lesson and lesson.tracks else None
+
+    @on(Chosen)
+    def _listen(self) -> None:
+        if selection := self.selection():
+            start(self, lambda: listening.sample(self.session, selection))
+
+    def action_forget(self) -> None:
+        if lesson := self.lessons.current:
+            start(self.screen, lambda: self._forget(lesson))
+
+    async def _forget(self, lesson: Lesson) -> None:
+        await self.session.write(lessons.forget, self.library, [lesson.id])
+        self.session.say(f"Forgot: {lessons.describe(self.library, lesson)}. No file moved.")

@@ -1,0 +1,65 @@
+"""The mood map, and the tracks under its lens."""
+
+from textual import on
+from textual.app import ComposeResult
+
+from ...library import browsing
+from ...library.wording import counted
+from ..lanes import latest
+from ..session import Selection, Session
+from ..widgets.moodmap import MoodMap
+from ..widgets.rows import Moved
+from ..widgets.tracks import TrackTable
+from .page import Hints, TrackPage
+
+
+class MoodsPage(TrackPage):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.map = MoodMap()
+        self.table.order = "artist"
+
+    def lists(self) -> ComposeResult:
+        yield self.map
+        yield self.table
+
+    def hints(self) -> Hints:
+        if self.map.has_focus:
+            lens = ("right", "move"), ("+", "- resize")
+            return *lens, ("enter", "tracks"), ("p", "play these"), ("P", "playlist")
+        return ("enter", "play"), ("e", "correct mood"), ("s", "similar"), ("left", "map")
+
+    def selection(self) -> Selection | None:
+        if self.map.has_focus and self.table.items:
+            return Selection(f"{counted(len(self.table.items), 'track')} by mood", self.table.items)
+        return super().selection()
+
+    async def reload(self) -> None:
+        await self._list(None)
+        self.map.show(await self.session.read(browsing.mood_grid, self.library, *self.map.size))
+
+    @latest
+    async def on_resize(self) -> None:
+        await self.reload()
+
+    @on(Moved, "MoodMap")
+    @on(TrackTable.Sorted)
+    def _lens_moved(self) -> None:
+        self._relist()
+
+    @latest
+    async def _relist(self) -> None:
+        await self._list(0)
+
+    async def _list(self, cursor: int | None) -> None:
+        query, table = self.map.picked, self.table
+        ids = await self.session.read(
+            browsing.find,
+            self.library,
+            f"{query} -is:missing",
+            order=table.order or "artist",
+            descending=table.descending,
+        )
+        table.empty = "No track has this mood. Move the lens onto some dots, or widen it with +."
+        self.entitle(counted(len(ids), "track"), query)
+        self.list_tracks(ids, cursor)

@@ -1,0 +1,74 @@
+"""How the library stands, and the files that need attention."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from ...library import browsing, work
+from ...library.status import Status, status
+from .. import ink
+from ..keys import bind
+from ..lanes import start
+from ..session import Session
+from ..widgets.card import Card, Entry, labelled
+from ..widgets.columns import Column
+from .page import TrackPage
+
+_LABEL = 9
+
+
+class StatusPage(TrackPage):
+    HINTS = (("a", "scan, and try failed files again"),)
+    BINDINGS: ClassVar[list[BindingType]] = [bind("a", "scan")]
+
+    def __init__(self, session: Session) -> None:
+        root = f"{session.library.root}/"
+        file = Column("File", lambda t: t.path.removeprefix(root), 20, 1, style=lambda _: ink.PLAIN)
+        reason = Column(
+            "Reason", lambda t: t.error if t.state == "failed" and t.error else t.state, 20, 1
+        )
+        super().__init__(session, (file, reason))
+        self.card = Card().add_class("pane")
+        self.card.border_title = "Status"
+
+    def lists(self) -> ComposeResult:
+        yield self.card
+        yield self.table
+
+    async def reload(self) -> None:
+        read, library = self.session.read, self.library
+        self.card.show(_entries(await read(status, library)))
+        failed = await read(browsing.find, library, "is:failed")
+        missing = await read(browsing.find, library, "is:missing")
+        self.table.empty = "Every file is there, and could be read."
+        self.entitle("Failed and missing files")
+        self.list_tracks(failed + missing)
+
+    def action_scan(self) -> None:
+        start(self.screen, self._scan)
+
+    async def _scan(self) -> None:
+        self.session.say("Scanning…")
+        await self.session.aside(work.scan, self.library, retry=True)
+        self.session.say("The scan is done.")
+
+
+def _entries(state: Status) -> Iterator[Entry]:
+    counts = [
+        (f"{getattr(state, name):,} {name}", ink.PLAIN)
+        for name in ("analysed", "pending", "failed", "missing")
+    ]
+    daemon = (
+        "running"
+        if state.daemon_running
+        else "not running. The browser watches while it is open; `tunetree service install`"
+        " keeps watching afterwards."
+    )
+    yield labelled("library", _LABEL, (ink.homely(state.root), ink.PLAIN), lines=2)
+    yield labelled("state", _LABEL, (state.summary, ink.WARY if state.offline else ink.PLAIN))
+    yield labelled("tracks", _LABEL, *ink.dotted(*counts))
+    yield labelled("daemon", _LABEL, (daemon, ink.PLAIN), lines=2)
+    for warning in state.warnings[:5]:
+        yield labelled("warning", _LABEL, (warning, ink.WARY), lines=3)

@@ -1,0 +1,1 @@
+"""What can be done to the tracks under the cursor, on any page."""

@@ -1,0 +1,33 @@
+"""Playing through mpv."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...library import TunetreeError
+from ..session import Selection, Session
+from ..widgets.tracks import MAX_QUEUE
+
+
+async def play(session: Session, selection: Selection) -> None:
+    """Play a track from its most typical part, or several from the start."""
+    ids = await session.ids(selection)
+    await _play(session, [*ids[:MAX_QUEUE], *selection.following], from_highlight=len(ids) == 1)
+
+
+async def play_whole(session: Session, selection: Selection) -> None:
+    ids = await session.ids(selection)
+    await _play(session, [*ids[:MAX_QUEUE], *selection.following], from_highlight=False)
+
+
+async def sample(session: Session, selection: Selection) -> None:
+    """Play the most typical part of the first track, to tell quickly what it is."""
+    await _play(session, selection.ids[:MAX_QUEUE], from_highlight=True)
+
+
+async def _play(session: Session, ids: Sequence[int], *, from_highlight: bool) -> None:
+    tracks = await session.read(session.library.tracks, ids)
+    present = [track for track in tracks if track.state != "missing"]
+    if not present or (from_highlight and present[0] is not tracks[0]):
+        raise TunetreeError("there is no file to play; press S to see what is missing")
+    session.queue = {Path(track.path): track for track in present}
+    session.player.play(list(session.queue), present[0].highlight if from_highlight else 0.0)

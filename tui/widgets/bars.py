@@ -1,0 +1,155 @@
+"""The lines above and below every page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+from textual.timer import Timer
+from textual.widget import Widget
+
+from ...library.status import Status
+from ...library.wording import clock
+from .. import ink
+from ..ink import Span
+from ..session import Session
+from .card import Card, Entry
+
+# A message stays for long enough to be read twice.
+MESSAGE_S, FAILURE_S = 12.0, 20.0
+PLAYER_POLL_S = 0.25
+_SPELLINGS = {"escape": "esc", "enter": "⏎", "down": "↓", "right": "→", "left": "←"}
+
+
+@dataclass(frozen=True)
+class Button:
+    spans: Sequence[Span]
+    key: str = ""  # what a click on it presses
+
+
+def keyed(key: str, text: str, *, active: bool = False) -> Button:
+    ground = " on $primary 22%" if active else ""
+    label = (f"{text} ", (ink.STRONG if active else ink.SOFT) + ground)
+    return Button(
+        [(f"{'▌' if active else ' '}{_SPELLINGS.get(key, key)} ", ink.KEY + ground), label], key
+    )
+
+
+class Bar(Widget):
+    """One line of buttons. Those at the left give way, last first, to those at the right."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._left: Sequence[Button] = ()
+        self._right: Sequence[Button] = ()
+
+    def show(self, left: Sequence[Button], right: Sequence[Button] = ()) -> None:
+        if (left, right) != (self._left, self._right):
+            self._left, self._right = left, right
+            self.refresh()
+
+    def _placed(self) -> list[Button]:
+        room = self.size.width - sum(ink.length(button.spans) for button in self._right)
+        placed = []
+        for button in self._left:
+            if (cells := ink.length(button.spans)) > room:
+                break
+            placed.append(button)
+            room -= cells
+        return [*placed, Button([(" " * room, ink.PLAIN)]), *self._right]
+
+    def render_line(self, y: int) -> Strip:
+        spans = [span for button in self._placed() for span in button.spans]
+        return ink.paint(self, spans, self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.x
+        for button in self._placed():
+            if (x := x - ink.length(button.spans)) < 0:
+                if button.key:
+                    self.screen.post_message(Pressed(button.key))
+                return
+
+
+class Pressed(Message):
+    """A click that stands for a key."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__()
+        self.key = key
+
+
+class StatusBar(Bar):
+    """What is playing, and how the library stands."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._failure: str | None = None
+
+    def on_mount(self) -> None:
+        self.set_interval(PLAYER_POLL_S, self.renew)
+
+    def renew(self) -> None:
+        session = self.session
+        if (failure := session.player.failure()) and failure != self._failure:
+            session.say(failure, failure=True)
+        self._failure = failure
+        if session.pulse is None:
+            return
+        status, now = session.pulse.status, session.player.now()
+        standing = _standing(status, brief=now is not None and self.size.width < 120)
+        room = self.size.width - ink.length(standing) - 1
+        if now is None:
+            left = [(ink.fit(f" {ink.homely(status.root)}", room), ink.FAINT)]
+        else:
+            track = session.queue.get(now.path)
+            times = f" {clock(now.position)} / {clock(now.duration)} "
+            meter = ink.bar(now.position / (now.duration or 1), room // 5, ink.BRAND)
+            sign = (" ‖ paused  ", ink.WARY) if now.paused else (" ▶ ", ink.BRAND)
+            cells = room - ink.length([sign, *meter]) - len(times) - 1
+            label = ink.fit(track.label if track else now.path.name, min(cells, 60))
+            left = [sign, (f"{label} ", ink.STRONG), *meter, (times, ink.SOFT)]
+        self.show([Button(left, "space")], [Button(standing, "S")])
+
+
+def _standing(status: Status, *, brief: bool) -> list[Span]:
+    trouble = f"✗ {status.failed:,} failed" if status.failed else ""
+    warning = "! see S" if status.warnings else ""
+    alarms = (trouble, ink.BAD), (warning, ink.WARY)
+    if status.offline:
+        spans = ink.dotted(("offline", ink.WARY), *alarms)
+    elif status.pending:
+        done = 1 - status.pending / status.tracks
+        text = f"{done:.0%} analysed" if brief else status.summary
+        spans = [
+            *ink.bar(done, 8, ink.KEY),
+            (" ", ink.PLAIN),
+            *ink.dotted((text, ink.SOFT), *alarms),
+        ]
+    elif brief:
+        spans = ink.dotted(*alarms)
+    else:
+        daemon = ("daemon running", ink.GOOD) if status.daemon_running else ("no daemon", ink.FAINT)
+        summary = status.summary if status.tracks else "no tracks yet"
+        spans = ink.dotted((summary, ink.SOFT), daemon, *alarms)
+    return [*spans, (" ", ink.PLAIN)]
+
+
+class MessageBar(Card):
+    """What has just happened. It takes lines of its own, and so covers nothing."""
+
+    _timer: Timer | None = None
+
+    def say(self, text: str, *, failure: bool = False) -> None:
+        label = ("✗ ", ink.BAD) if failure else ("◆ ", ink.BRAND)
+        self.show([Entry([(text, ink.BAD if failure else ink.PLAIN)], label, lines=3)])
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_timer(FAILURE_S if failure else MESSAGE_S, self.clear)
+
+    def clear(self) -> None:
+        self.show([])

@@ -1,0 +1,63 @@
+"""A few labelled lines of text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from .. import ink
+from ..ink import Span
+
+
+@dataclass(frozen=True)
+class Entry:
+    spans: Sequence[Span] = ()
+    label: Span = ("", ink.PLAIN)  # the text hangs beside it
+    lines: int = 1  # the most that it may take
+
+
+BLANK = Entry()
+
+
+def prose(text: str, style: str = ink.SOFT, lines: int = 99) -> Entry:
+    return Entry([(text, style)], lines=lines)
+
+
+def heading(text: str) -> Entry:
+    return Entry([(text, f"bold {ink.BRAND}")])
+
+
+def labelled(label: str, width: int, *spans: Span, lines: int = 1) -> Entry:
+    return Entry(spans, (ink.fit(label, width - 1) + " ", ink.FAINT), lines)
+
+
+class Card(Widget):
+    def __init__(self, entries: Iterable[Entry] = (), *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._entries = list(entries)
+
+    def show(self, entries: Iterable[Entry]) -> None:
+        if (entries := list(entries)) != self._entries:
+            self._entries = entries
+            self.refresh(layout=self.styles.is_auto_height)
+
+    def _lines(self, width: int) -> list[Content]:
+        lines = []
+        for entry in self._entries:
+            indent = ink.length([entry.label])
+            room, text = max(2, width - indent), ink.content(*entry.spans)
+            parts = text.wrap(room) if entry.lines > 1 and text.cell_length > room else [text]
+            if len(parts) > entry.lines:
+                parts[entry.lines - 1 :] = [Content(" ").join(parts[entry.lines - 1 :])]
+            for number, part in enumerate(parts):
+                label = Content(" " * indent) if number else ink.content(entry.label)
+                lines.append(label + part.truncate(room, ellipsis=True))
+        return lines
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._lines(self.size.width))

@@ -1,0 +1,134 @@
+"""All that is known about the track or the group under the cursor."""
+
+import asyncio
+from collections.abc import Iterator
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from ...library import Library, Track, browsing, similarity
+from ...library.hierarchies import Hierarchy, Node
+from ...library.wording import camelot, clock, counted
+from .. import ink
+from ..lanes import latest
+from ..session import Session
+from .card import BLANK, Card, Entry, labelled, prose
+
+NEIGHBOURS = 10
+# The cursor must rest this long before its track is compared with all others.
+REST_S = 0.15
+_LABEL = 9
+
+
+class Details(Widget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(classes="pane")
+        self.session = session
+        self._facts, self._relations = Card(id="facts"), Card(id="relations")
+        self._subject: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self._facts
+        yield self._relations
+
+    @latest
+    async def describe(self, subject: Track | tuple[Hierarchy, Node] | None) -> None:
+        if isinstance(subject, Track):
+            await self._describe_track(subject)
+        elif subject:
+            facts, relations = await self.session.read(_group, self.session.library, *subject)
+            self._fill("Group", facts, relations)
+        else:
+            self._fill("", [], [])
+
+    def _fill(self, title: str, facts: list[Entry], relations: list[Entry]) -> None:
+        self._subject = None
+        if self.border_title != title:
+            self.border_title = title
+        self._facts.show(facts)
+        self._relations.show(relations)
+
+    async def _describe_track(self, track: Track) -> None:
+        session, library = self.session, self.session.library
+        roomy = self.screen.has_class("-wide")
+        facts, places = await session.read(
+            lambda: (list(_facts(library, track, roomy)), list(_places(library, track, roomy)))
+        )
+        if self._subject == track.id:  # its neighbours stay until the new ones are known
+            self._facts.show(facts)
+        else:
+            self._fill("Track", facts, places)
+        if track.described and track.state == "analysed" and await session.comparable():
+            await asyncio.sleep(REST_S)
+            near = await session.think(
+                similarity.similar, library, [track], count=NEIGHBOURS, view=session.view
+            )
+            places += [BLANK] * roomy
+            for rank, (other, _) in enumerate(near):
+                names = ink.dotted((other.title, ink.PLAIN), (other.artist, ink.FAINT))
+                places.append(labelled("" if rank else "nearest", _LABEL, *names))
+        self._relations.show(places)
+        self._subject = track.id
+
+
+def _facts(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
+    sign, style = ink.mark(track)
+    yield Entry([(track.title, ink.STRONG)], (f"{sign} ", style), lines=1 + roomy)
+    credits = (track.artist, track.album or "", str(track.year or ""))
+    if any(credits):
+        yield Entry(ink.dotted(*((text, ink.SOFT) for text in credits)), lines=1 + roomy)
+    yield from [BLANK] * roomy
+    yield Entry(
+        ink.dotted(
+            (f"{track.bpm:.0f} BPM" if track.bpm else "", ink.PLAIN),
+            (f"{track.key} ({camelot(track.key)})" if track.key else "", ink.PLAIN),
+            (track.mood.name, ink.MOODS[track.mood.name]) if track.mood else ("", ink.PLAIN),
+            (clock(track.duration), ink.SOFT),
+        )
+    )
+    if track.words:
+        yield prose(", ".join(track.words), ink.BRAND, lines=1 + roomy)
+    yield from [BLANK] * roomy
+    yield prose(browsing.why(library, track), lines=5 if roomy else 3)
+    if roomy:
+        yield prose(track.path.removeprefix(f"{library.root}/"), ink.FAINT, lines=2)
+
+
+def _places(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
+    for view, names in browsing.places(library, track.id).items():
+        yield labelled(view, _LABEL, (" › ".join(names) or "–", ink.PLAIN), lines=1 + roomy)
+
+
+def _group(library: Library, tree: Hierarchy, node: Node) -> tuple[list[Entry], list[Entry]]:
+    character = browsing.character_of(library, browsing.find(library, within=(tree, node)))
+    parts = counted(len(node.children), "group") if node.children else ""
+    facts = [
+        prose(" › ".join(step.name for step in node.way()) or "All tracks", ink.STRONG, lines=2),
+        Entry(ink.dotted((counted(node.size, "track"), ink.SOFT), (parts, ink.SOFT))),
+        BLANK,
+        prose(_origin(tree, node)),
+    ]
+    relations = []
+    if character.words:
+        relations.append(
+            labelled("sounds", _LABEL, (", ".join(character.words), ink.BRAND), lines=2)
+        )
+    if character.slowest and character.fastest:
+        tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (character.slowest, character.fastest))
+        relations.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", ink.PLAIN)))
+    relations += [
+        labelled("typical", _LABEL, (prototype.label, ink.PLAIN), lines=3)
+        for prototype in library.tracks([node.prototype] if node.prototype else [])
+    ]
+    return facts, relations
+
+
+def _origin(tree: Hierarchy, node: Node) -> str:
+    if not tree.learned:
+        return f"From the {tree.name} view."
+    if node.parent is None:
+        return "A name that ends in / is one of your folders. Move a file, and the rest follow."
+    if node.folder:
+        return "Your folder, with the unfiled tracks (○) that belong with its own (●)."
+    made = "You named this group." if node.key else "This group formed by sound."
+    return f"{made} Press r to rename it, or f to make it a real folder."

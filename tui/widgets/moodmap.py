@@ -1,0 +1,109 @@
+"""The library on the plane of valence and arousal, with a lens that picks from it."""
+
+import math
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ...library.browsing import MoodCell
+from .. import ink
+from ..ink import Span
+from ..keys import bind
+from .rows import Moved
+
+STEP = 0.1  # of valence or arousal, for each key
+MAX_REACH = 0.5
+_DENSITIES = "·•●█"
+# By whether they lie at the top, and whether at the right.
+_QUADRANTS = {(1, 0): "tense", (1, 1): "happy", (0, 0): "sad", (0, 1): "calm"}
+
+
+class MoodMap(Widget, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("left,h", "shift(-1, 0)"),
+        bind("right,l", "shift(1, 0)"),
+        bind("up,k", "shift(0, 1)"),
+        bind("down,j", "shift(0, -1)"),
+        bind("plus,equals_sign", "widen(1)"),
+        bind("minus", "widen(-1)"),
+        bind("enter", "app.focus_next"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.border_title, self.border_subtitle = "Mood map", "valence → · arousal ↑"
+        self.valence, self.arousal, self.reach = 0.0, 0.0, 2 * STEP
+        self._counts: dict[tuple[int, int], int] = {}
+        self._most = 1
+
+    @property
+    def picked(self) -> str:
+        """The query for the tracks under the lens."""
+        return " ".join(
+            f"{name}:{centre - self.reach:z.2f}..{centre + self.reach:z.2f}"
+            for name, centre in (("valence", self.valence), ("arousal", self.arousal))
+        )
+
+    def show(self, cells: Iterable[MoodCell]) -> None:
+        self._counts = {(cell.column, cell.row): cell.count for cell in cells}
+        self._most = max(self._counts.values(), default=1)
+        self.refresh()
+
+    def _aim(self, valence: float, arousal: float) -> None:
+        edge = 1 - self.reach
+        self.valence, self.arousal = (max(-edge, min(edge, x)) for x in (valence, arousal))
+        self.refresh()
+        self.post_message(Moved(self))
+
+    def action_shift(self, across: int, up: int) -> None:
+        self._aim(self.valence + across * STEP, self.arousal + up * STEP)
+
+    def action_widen(self, steps: int) -> None:
+        self.reach = max(STEP / 2, min(MAX_REACH, self.reach + steps * STEP / 2))
+        self._aim(self.valence, self.arousal)
+
+    def on_click(self, event: events.Click) -> None:
+        if at := event.get_content_offset(self):
+            width, height = self.size
+            self._aim((2 * at.x + 1) / width - 1, 1 - (2 * at.y + 1) / height)
+
+    def _under_lens(self, centre: float, cells: int) -> range:
+        first = min(cells - 1, round((centre - self.reach + 1) / 2 * cells))
+        return range(first, max(first + 1, round((centre + self.reach + 1) / 2 * cells)))
+
+    def render_line(self, y: int) -> Strip:
+        width, height = self.size
+        row = height - 1 - y
+        columns, rows = (
+            self._under_lens(self.valence, width),
+            self._under_lens(self.arousal, height),
+        )
+        moods = [_QUADRANTS[2 * row >= height, right] for right in (False, True)]
+        labels = f" {moods[0]}".ljust(width // 2) + f"{moods[1]} ".rjust(width - width // 2)
+        spans: list[Span] = []
+        for column in range(width):
+            colour = ink.MOODS[moods[2 * column >= width]]
+            inside = row in rows and column in columns
+            sign, style = self._dot(self._counts.get((column, row), 0)), colour
+            if y in (0, height - 1) and labels[column] != " ":
+                sign, style = labels[column], f"bold {colour}"
+            if inside and column in (columns[0], columns[-1]):
+                sign, style = "[" if column == columns[0] else "]", ink.STRONG
+            style += f" on {colour} {30 if inside else 7}%"
+            if spans and spans[-1][1] == style:
+                sign = spans.pop()[0] + sign
+            spans.append((sign, style))
+        return ink.paint(self, spans, width)
+
+    def _dot(self, count: int) -> str:
+        if not count:
+            return " "
+        # A small library never reaches the solid block, and a lone track is still easy to see.
+        if self._most < 10:
+            return _DENSITIES[min(count, 2)]
+        return _DENSITIES[math.ceil(math.sqrt(count / self._most) * len(_DENSITIES)) - 1]

@@ -1,0 +1,130 @@
+"""A table of tracks. It holds their ids, and reads only those on the screen."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+
+from ...library import Track
+from ...library.browsing import Order
+from ...library.wording import counted
+from .. import ink
+from ..ink import Span
+from ..keys import bind
+from ..session import Selection, Session
+from .columns import STANDARD, Column, arrange
+from .rows import Rows
+
+MAX_QUEUE = 500  # tracks that are handed to the player at once: more than a day of music
+_SIGN = 2  # cells before the first column
+
+
+class TrackTable(Rows[int]):
+    HEADER = 1
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("left,h", "app.focus_previous"),
+        bind("v", "mark"),
+        bind("o", "next_order"),
+        bind("O", "reverse"),
+    ]
+
+    class Sorted(Message):
+        """The user wants another order."""
+
+    def __init__(
+        self, session: Session, columns: Sequence[Column] = STANDARD, order: Order | None = None
+    ) -> None:
+        """Without an `order`, the table keeps that of its ids and cannot be sorted."""
+        super().__init__()
+        self.session, self.columns = session, columns
+        self.order, self.descending = order, False
+        self.marked: dict[int, None] = {}  # in the order of marking
+        self._tracks: dict[int, Track] = {}
+        self._arranged: list[tuple[Column, int]] = []
+
+    def show(self, items: Sequence[int], cursor: int | None = None) -> None:
+        self._tracks.clear()
+        super().show(items, cursor)
+
+    def position(self, identity: Hashable) -> int | None:
+        return self.items.index(identity) if identity in self.items else None
+
+    def _load(self, ids: Sequence[int]) -> None:
+        if absent := [id for id in ids if id not in self._tracks]:
+            self._tracks.update({track.id: track for track in self.session.library.tracks(absent)})
+
+    @property
+    def track(self) -> Track | None:
+        self._load(self.items[self.cursor : self.cursor + 1])
+        return self._tracks.get(self.current or 0)
+
+    def selection(self) -> Selection | None:
+        if self.marked:
+            return Selection(counted(len(self.marked), "marked track"), list(self.marked))
+        if (track := self.track) is None:
+            return None
+        following = self.items[self.cursor + 1 : self.cursor + MAX_QUEUE]
+        return Selection(track.label, [track.id], following=following)
+
+    def action_mark(self) -> None:
+        if (track := self.current) is not None:
+            if self.marked.pop(track, True):
+                self.marked[track] = None
+            self.session.say(f"{counted(len(self.marked), 'track')} marked; Esc unmarks all")
+            self.refresh()
+            self.action_step(1)
+
+    def unmark(self) -> bool:
+        """Drop all marks, and say whether there were any."""
+        had = bool(self.marked)
+        if had:
+            self.marked.clear()
+            self.refresh()
+        return had
+
+    def _sort(self, order: Order | None) -> None:
+        if self.order and order:
+            self.order, self.descending = order, order == self.order and not self.descending
+            self.post_message(self.Sorted())
+
+    def action_next_order(self) -> None:
+        orders = [column.order for column in self.columns]
+        if self.order:
+            self._sort(orders[(orders.index(self.order) + 1) % len(orders)])
+
+    def action_reverse(self) -> None:
+        self._sort(self.order)
+
+    def header_clicked(self, x: int) -> None:
+        for column, width in self._arranged:
+            if (x := x - width - 1) < _SIGN:
+                self._sort(column.order)
+                return
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        top = self.scroll_offset.y
+        self._load(self.items[top : top + self.room])
+        self._arranged = arrange(self.columns, self.line_width - _SIGN, self.order)
+        return super().render_lines(crop)
+
+    def header(self, width: int) -> list[Span]:
+        spans = [(" " * _SIGN, ink.PLAIN)]
+        for column, cells in self._arranged:
+            title, style = column.title, ink.FAINT
+            if self.order and column.order == self.order:
+                title, style = title + ("↓" if self.descending else "↑"), ink.BRAND
+            spans.append((ink.fit(title, cells, right=column.right) + " ", style))
+        return spans
+
+    def line(self, item: int, width: int) -> list[Span]:
+        if (track := self._tracks.get(item)) is None:
+            return []
+        sign, style = ("✓", ink.KEY) if item in self.marked else ink.mark(track)
+        cells = [
+            (ink.fit(column.text(track), cells, right=column.right) + " ", column.style(track))
+            for column, cells in self._arranged
+        ]
+        return [(sign.ljust(_SIGN), style), *cells]
