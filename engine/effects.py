@@ -1,5 +1,6 @@
 """Saying what a lesson did."""
 
+import re
 from collections.abc import Mapping
 
 
@@ -32,3 +33,10 @@ def summary(
         parts.append(f"{counted(misplaced, 'filed track')} may be misplaced")
     text = "; ".join(parts)
     return f"with {counted(others, 'other lesson')}: {text}" if others else text
+
+
+def gist(text: str) -> str:
+    """Return text that holds a `summary` without its figures, which leaves what happened."""
+    return re.sub(
+        r"[\d,]+ constraints? added; weights: [^;]*; |; \d+ tracks weighed as \d+", "", text
+    )

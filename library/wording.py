@@ -3,10 +3,10 @@
 import re
 
 from ..audio.keys import camelot
-from ..engine.effects import counted
+from ..engine.effects import counted, gist
 from ..storage.spelling import fold
 
-__all__ = ["camelot", "clock", "counted", "fold", "printable"]
+__all__ = ["camelot", "clock", "counted", "fold", "gist", "printable"]
 
 # Controls, which a terminal would obey; undecodable bytes; and marks that reorder what follows.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -83,4 +83,7 @@ class Browser(App[None]):
 
 def run(library: Library | None, *, hint: str | None = None) -> None:
     """Browse a library, or without one ask for its folder. `hint` stays on the screen."""
-    Browser(library, hint=hint).run()
+    browser = Browser(library, hint=hint)
+    browser.run()
+    if browser.return_code:
+        raise SystemExit(browser.return_code)

@@ -14,19 +14,19 @@ from .keys import bind
 from .widgets.card import BLANK, Card, Entry, heading
 
 _MOVING = {
-    "1 2 3…": "Switch view, on the same track",
-    "↑↓ j k": "Up and down; g and G to the ends",
+    "1 2 3…": "Switch view, on one track",
+    "↑↓ j k": "Move; g and G to the ends",
     "←→ h l": "Fold, unfold, change pane",
-    "o O": "Sort by the next column; reverse",
-    "v": "Mark tracks, to act on them all",
+    "o O": "Next sort column; reverse",
+    "v": "Mark several tracks",
     "esc": "Clear the search, or go back",
     "ctrl+p": "Command palette",
     "q": "Quit",
 }
 _SIGNS = {
-    "●": "Filed in one of your folders",
-    "○": "Unfiled: its place is a suggestion",
-    "◐": "Filed on a guess, not confirmed",
+    "●": "Filed in a folder of yours",
+    "○": "Unfiled, and only suggested",
+    "◐": "Filed on a guess",
     "… ✗ ?": "Pending, failed, missing",
 }
 _QUERIES = {

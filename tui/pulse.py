@@ -17,7 +17,7 @@ class Pulse:
 
     status: Status
     revisions: dict[str, int]  # of each view, in the order of their keys
-    waiting: int  # tracks and albums in the inbox
+    waiting: int  # tracks in the inbox
     lesson: Lesson | None  # the newest
 
     @property
@@ -47,7 +47,7 @@ class Monitor:
             revisions,
             last.waiting
             if last and last.revisions == revisions
-            else len(suggesting.inbox(library)),
+            else sum(map(len, suggesting.inbox(library))),
             lessons.newest(library),
         )
         self._version, self._due = version, now + STATUS_S

@@ -150,6 +150,7 @@ class Shell(Screen[None]):
         await self._push(message.page)
 
     async def _push(self, page: Page) -> None:
+        self._message.clear()
         with self.app.batch_update():
             self.page.display, focused = False, self.focused
             self._pages.append((page, focused))

@@ -69,7 +69,7 @@ class Units(Rows[Unit]):
 
 class InboxPage(Page):
     HINTS = (
-        ("a", "b c file"),
+        ("a b c", "file"),
         ("f", "elsewhere"),
         ("enter", "listen"),
         ("down", "skip"),

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 
 from ...library import browsing
 from ...library.wording import counted
-from ..lanes import latest
+from ..lanes import latest, start
 from ..session import Selection, Session
 from ..widgets.moodmap import MoodMap
 from ..widgets.rows import Moved
@@ -25,7 +25,7 @@ class MoodsPage(TrackPage):
 
     def hints(self) -> Hints:
         if self.map.has_focus:
-            lens = ("right", "move"), ("+", "- resize")
+            lens = ("right", "move the lens"), ("+ -", "resize")
             return *lens, ("enter", "tracks"), ("p", "play these"), ("P", "playlist")
         return ("enter", "play"), ("e", "correct mood"), ("s", "similar"), ("left", "map")
 
@@ -38,9 +38,8 @@ class MoodsPage(TrackPage):
         await self._list(None)
         self.map.show(await self.session.read(browsing.mood_grid, self.library, *self.map.size))
 
-    @latest
-    async def on_resize(self) -> None:
-        await self.reload()
+    def on_resize(self) -> None:
+        start(self, self.reload, replacing="resize")
 
     @on(Moved, "MoodMap")
     @on(TrackTable.Sorted)
@@ -61,5 +60,5 @@ class MoodsPage(TrackPage):
             descending=table.descending,
         )
         table.empty = "No track has this mood. Move the lens onto some dots, or widen it with +."
-        self.entitle(counted(len(ids), "track"), query)
+        self.entitle(counted(len(ids), "track"), query if len(query) + 4 < table.size.width else "")
         self.list_tracks(ids, cursor)

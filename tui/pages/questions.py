@@ -26,7 +26,7 @@ BATCH = 5
 
 
 class QuestionsPage(Page):
-    HINTS = (("a", "b c listen"), ("enter", "answer"), ("right", "skip"), ("u", "undo"))
+    HINTS = (("a b c", "listen"), ("enter", "answer"), ("right", "skip"), ("u", "undo"))
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bind(key, f"listen({index})") for index, key in enumerate(KEYS)),
         bind("right,l", "skip"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...library import Track, filing, folders, settings, suggesting
 from ...library.filing import Outcome
-from ...library.wording import counted
+from ...library.wording import counted, gist
 from ..dialogs import Menu, Option, Picker
 from ..session import Selection, Session
 
@@ -36,7 +36,7 @@ async def file_in(session: Session, tracks: Sequence[Track], folder: str) -> Non
 
 
 def _report(session: Session, outcome: Outcome, ending: str = "") -> None:
-    summary = outcome.summary[:1].upper() + outcome.summary[1:]
+    summary = gist(outcome.summary[:1].upper() + outcome.summary[1:])
     if failures := outcome.failures:
         name = failures[0].source.rsplit("/", 1)[-1]
         others = f" So did {counted(len(failures) - 1, 'other file')}." if failures[1:] else ""

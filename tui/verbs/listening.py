@@ -7,6 +7,8 @@ from ...library import TunetreeError
 from ..session import Selection, Session
 from ..widgets.tracks import MAX_QUEUE
 
+LEAST_S = 15.0  # a highlight starts early enough to leave this much to hear
+
 
 async def play(session: Session, selection: Selection) -> None:
     """Play a track from its most typical part, or several from the start."""
@@ -30,4 +32,6 @@ async def _play(session: Session, ids: Sequence[int], *, from_highlight: bool) -
     if not present or (from_highlight and present[0] is not tracks[0]):
         raise TunetreeError("there is no file to play; press S to see what is missing")
     session.queue = {Path(track.path): track for track in present}
-    session.player.play(list(session.queue), present[0].highlight if from_highlight else 0.0)
+    latest = max(0.0, (present[0].duration or 0.0) - LEAST_S)
+    start = min(present[0].highlight, latest) if from_highlight else 0.0
+    session.player.play(list(session.queue), start)

@@ -6,7 +6,7 @@ from ...library import TunetreeError, lessons, teaching
 from ...library.hierarchies import hierarchy
 from ...library.lessons import Lesson
 from ...library.queries import MOODS
-from ...library.wording import counted
+from ...library.wording import counted, gist
 from ..dialogs import Menu, Option, Picker, Prompt
 from ..session import Selection, Session
 from .filing import file_in
@@ -18,7 +18,7 @@ async def teach(session: Session, give: Callable[[], Lesson]) -> None:
     """Give a lesson, and say what it changed."""
     session.say("Learning…")
     lesson = await session.write(give)
-    session.say(f"{lessons.describe(session.library, lesson)}: {lesson.effect}; u undoes")
+    session.say(f"{lessons.describe(session.library, lesson)}: {gist(lesson.effect)}; u undoes")
 
 
 async def move(session: Session, selection: Selection) -> None:

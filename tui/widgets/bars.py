@@ -28,12 +28,15 @@ class Button:
     key: str = ""  # what a click on it presses
 
 
-def keyed(key: str, text: str, *, active: bool = False) -> Button:
+def keyed(keys: str, text: str, *, active: bool = False) -> Button:
+    """Return a button that names some keys, and presses the first of them."""
     ground = " on $primary 22%" if active else ""
-    label = (f"{text} ", (ink.STRONG if active else ink.SOFT) + ground)
-    return Button(
-        [(f"{'▌' if active else ' '}{_SPELLINGS.get(key, key)} ", ink.KEY + ground), label], key
-    )
+    spans = [
+        (f" {_SPELLINGS.get(keys, keys)} ", ink.KEY + ground),
+        (text, ("bold underline" if active else ink.SOFT) + ground),
+        (" ", ground.strip()),
+    ]
+    return Button(spans, keys.split()[0])
 
 
 class Bar(Widget):
@@ -111,7 +114,7 @@ class StatusBar(Bar):
             meter = ink.bar(now.position / (now.duration or 1), room // 5, ink.BRAND)
             sign = (" ‖ paused  ", ink.WARY) if now.paused else (" ▶ ", ink.BRAND)
             cells = room - ink.length([sign, *meter]) - len(times) - 1
-            label = ink.fit(track.label if track else now.path.name, min(cells, 60))
+            label = ink.fit(track.label if track else now.path.name, cells).rstrip()
             left = [sign, (f"{label} ", ink.STRONG), *meter, (times, ink.SOFT)]
         self.show([Button(left, "space")], [Button(standing, "S")])
 

@@ -31,13 +31,13 @@ def _mood_style(track: Track) -> str:
     return ink.MOODS[track.mood.name] if track.mood else ink.PLAIN
 
 
-TITLE = Column("Title", lambda t: t.title, 14, 4, "title", style=_title_style)
+TITLE = Column("Title", lambda t: t.title, 20, 4, "title", style=_title_style)
 ARTIST = Column("Artist", lambda t: t.artist, 11, 2, "artist", rank=1)
 TIME = Column("Time", lambda t: clock(t.duration), 5, 0, "duration", rank=5, right=True)
 STANDARD = (
     TITLE,
     ARTIST,
-    Column("Album", lambda t: t.album or "", 18, 2, "album", rank=6),
+    Column("Album", lambda t: t.album or "", 12, 3, "album", rank=6),
     Column("Year", lambda t: str(t.year or ""), 5, 0, "year", rank=7),
     Column("BPM", lambda t: f"{t.bpm:.0f}" if t.bpm else "", 4, 0, "bpm", rank=2, right=True),
     Column("Key", lambda t: camelot(t.key) if t.key else "", 4, 0, "key", rank=4, right=True),
@@ -46,7 +46,7 @@ STANDARD = (
     TIME,
 )
 # A table keeps this many cells spare for each share of growth before it takes a minor column.
-_COMFORT, _MINOR = 3, 5
+_COMFORT, _MINOR = 2, 5
 
 
 def arrange(columns: Sequence[Column], width: int, order: Order | None) -> list[tuple[Column, int]]:

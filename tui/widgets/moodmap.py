@@ -17,7 +17,7 @@ from .rows import Moved
 
 STEP = 0.1  # of valence or arousal, for each key
 MAX_REACH = 0.5
-_DENSITIES = "·•●█"
+FEW = 12  # up to this many tracks in the fullest cell, even a lone track gets a large dot
 # By whether they lie at the top, and whether at the right.
 _QUADRANTS = {(1, 0): "tense", (1, 1): "happy", (0, 0): "sad", (0, 1): "calm"}
 
@@ -44,10 +44,11 @@ class MoodMap(Widget, can_focus=True):
     @property
     def picked(self) -> str:
         """The query for the tracks under the lens."""
-        return " ".join(
-            f"{name}:{centre - self.reach:z.2f}..{centre + self.reach:z.2f}"
-            for name, centre in (("valence", self.valence), ("arousal", self.arousal))
-        )
+        terms = []
+        for name, lens, cells in zip(("valence", "arousal"), self._lens(), self.size, strict=True):
+            low, high = (2 * edge / max(1, cells) - 1 for edge in (lens.start, lens.stop))
+            terms.append(f"{name}:{low:z.2f}..{high:z.2f}")
+        return " ".join(terms)
 
     def show(self, cells: Iterable[MoodCell]) -> None:
         self._counts = {(cell.column, cell.row): cell.count for cell in cells}
@@ -72,17 +73,18 @@ class MoodMap(Widget, can_focus=True):
             width, height = self.size
             self._aim((2 * at.x + 1) / width - 1, 1 - (2 * at.y + 1) / height)
 
-    def _under_lens(self, centre: float, cells: int) -> range:
-        first = min(cells - 1, round((centre - self.reach + 1) / 2 * cells))
-        return range(first, max(first + 1, round((centre + self.reach + 1) / 2 * cells)))
+    def _lens(self) -> list[range]:
+        """Return the columns and the rows, from the bottom, that lie under the lens."""
+        ranges = []
+        for centre, cells in zip((self.valence, self.arousal), self.size, strict=True):
+            span = max(1, round(self.reach * cells))
+            first = max(0, min(cells - span, round(((centre + 1) * cells - span) / 2)))
+            ranges.append(range(first, first + span))
+        return ranges
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
-        row = height - 1 - y
-        columns, rows = (
-            self._under_lens(self.valence, width),
-            self._under_lens(self.arousal, height),
-        )
+        row, (columns, rows) = height - 1 - y, self._lens()
         moods = [_QUADRANTS[2 * row >= height, right] for right in (False, True)]
         labels = f" {moods[0]}".ljust(width // 2) + f"{moods[1]} ".rjust(width - width // 2)
         spans: list[Span] = []
@@ -101,9 +103,6 @@ class MoodMap(Widget, can_focus=True):
         return ink.paint(self, spans, width)
 
     def _dot(self, count: int) -> str:
-        if not count:
-            return " "
-        # A small library never reaches the solid block, and a lone track is still easy to see.
-        if self._most < 10:
-            return _DENSITIES[min(count, 2)]
-        return _DENSITIES[math.ceil(math.sqrt(count / self._most) * len(_DENSITIES)) - 1]
+        if self._most <= FEW:
+            return " •●"[min(count, 2)]
+        return " ·•●"[math.ceil(3 * math.sqrt(count / self._most))]
