@@ -15,7 +15,7 @@ _BINS = int(np.searchsorted(LONG_FREQUENCIES, LOWEST_HZ * 2**OCTAVES))
 FAINTEST = 0.3
 # Semitones above the root: major, minor, bare fifth, diminished, and three sevenths.
 CHORDS = ((0, 4, 7), (0, 3, 7), (0, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11))
-TEMPLATES = unit(
+_TEMPLATES = unit(
     np.array(
         [np.isin((np.arange(12) - root) % 12, chord) for chord in CHORDS for root in range(12)],
         np.float32,
@@ -57,15 +57,10 @@ def notes(spectra: Spectra) -> Notes:
     return Notes(strengths.reshape(-1, OCTAVES, 12), abs(tuning))
 
 
-def chord_chroma(strengths: Floats) -> Floats:
-    """Return (chords, 12) unit pitch-class profiles, one for each CHORD_FRAMES of `strengths`."""
-    whole = len(strengths) // CHORD_FRAMES
-    return unit(strengths[: whole * CHORD_FRAMES].reshape(whole, -1, 12).sum(axis=1) ** 2)
-
-
 def harmony(heard: Notes) -> Floats:
     """Return interval content, chord qualities and rates of change, none tied to a key."""
-    chroma = chord_chroma(heard.strengths)
+    whole = len(heard.strengths) // CHORD_FRAMES
+    chroma = unit(heard.strengths[: whole * CHORD_FRAMES].reshape(whole, -1, 12).sum(axis=1) ** 2)
     # The magnitudes of a profile's Fourier transform are its interval content.
     intervals = np.abs(np.fft.rfft(chroma))
     overall = np.fft.rfft(unit(chroma.mean(axis=0)))
@@ -77,7 +72,7 @@ def harmony(heard: Notes) -> Floats:
         ]
     )
     shape /= np.abs(shape) ** (2 / 3) + TINY
-    fits = (chroma @ TEMPLATES.T).reshape(len(chroma), len(CHORDS), 12).max(axis=2)
+    fits = (chroma @ _TEMPLATES.T).reshape(len(chroma), len(CHORDS), 12).max(axis=2)
     registers = [unit(part.sum(axis=1)) for part in np.split(heard.strengths, 3, axis=1)]
     holding = [
         np.vdot(series[lag:], series[:-lag]) / (len(series) - lag)

@@ -1,18 +1,20 @@
-"""Key: which notes and chords a track dwells on, weighed for each tonic in both modes."""
+"""Key: the tonic and mode whose profile best fits the notes that a track dwells on."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from .arrays import TINY, Floats, unit
-from .harmony import TEMPLATES, chord_chroma
 from .keys import KEYS, NOTES
 from .models import Models
 
 # Octaves, up to 880 Hz, that hold more notes than overtones.
 PLAYED_OCTAVES = 4
-# Turns a chord's fit, a cosine, into a share: the best triad takes most of a frame.
-CHORD_SHARPNESS = 15
+# Major and minor, from the tonic up: the tonic counts most, then its fifth, its third, the scale.
+PROFILES = np.array([
+    [3, 0, 1, 0, 2, 1, 0, 2.4, 0, 1, 0, 1],
+    [3, 0, 1, 1.8, 0, 1, 0, 2.4, 0.8, 0, 1.2, 0.3],
+])  # fmt: skip
 # Many riffs have no third, and their mode is then heard as the style's usual one.
 MINOR_WORDS = ("metal", "hard rock", "hip-hop", "blues", "funk", "electronic", "dance")
 MAJOR_WORDS = ("country", "folk", "acoustic", "oldies", "pop", "indie")
@@ -21,23 +23,11 @@ ATONAL = 0.06
 _ABOVE_TONIC = (np.arange(12)[:, None] + np.arange(12) - NOTES.index("A")) % 12
 
 
-def tonic_features(strengths: Floats) -> Floats:
-    """Return (12 tonics from C, features) for (frames, octaves, 12) note strengths.
-
-    The features are seven profiles, each turned to start at the tonic: all the played octaves, how
-    often each note leads there, three registers, and the roots of major and of minor chords.
-    """
-    played = strengths[:, :PLAYED_OCTAVES]
-    chroma = played.sum(axis=1)
-    leading = chroma > chroma.max(axis=1, keepdims=True) / 2
-    registers = [unit(part.sum(axis=1)) for part in np.split(strengths, 3, axis=1)]
-    profiles = np.mean([unit(chroma), leading, *registers], axis=1)
-    chords = np.exp(CHORD_SHARPNESS * chord_chroma(played) @ TEMPLATES[:24].T)
-    roots = (chords / chords.sum(axis=1, keepdims=True)).mean(axis=0).reshape(2, 12)
-    centred = np.vstack(
-        [unit(profiles - profiles.mean(axis=1, keepdims=True)), 2 * (roots - 1 / 24)]
-    )
-    return centred[:, _ABOVE_TONIC].swapaxes(0, 1).reshape(12, -1)
+def profile_fits(strengths: Floats) -> Floats:
+    """Return (modes, tonics from C) correlations with (frames, octaves, 12) note strengths."""
+    chroma = unit(strengths[:, :PLAYED_OCTAVES].sum(axis=1)).mean(axis=0)
+    profiles = unit(PROFILES - PROFILES.mean(axis=1, keepdims=True))
+    return profiles @ unit(chroma - chroma.mean())[_ABOVE_TONIC].T
 
 
 def minor_leaning(chances: Mapping[str, Floats]) -> Floats:
@@ -54,6 +44,6 @@ def key(strengths: Floats, chances: Mapping[str, Floats], models: Models) -> str
     overall = strengths[:, 2:].sum(axis=(0, 1))
     if np.diff(overall, 2).std() <= ATONAL * overall.mean():
         return None
-    scores = models["key.profiles"](tonic_features(strengths))
-    scores += models["key.mode"](np.atleast_1d(minor_leaning(chances)))
-    return KEYS[int(scores.T.argmax())]
+    fits = profile_fits(strengths)
+    fits[1] += models["key.minor"](np.atleast_1d(minor_leaning(chances)))
+    return KEYS[int(fits.argmax())]

@@ -5,7 +5,7 @@ import numpy as np
 from training.axes import stacked_features
 from training.summaries import fit_mood, fit_words
 from training.tempo import fit_tempo
-from training.tonality import fit_mode, fit_profiles
+from training.tonality import fit_mode
 from tunetree.audio.facets import facet_vectors, side_by_side
 from tunetree.audio.style import patch_styles
 from tunetree.audio.tonality import minor_leaning
@@ -29,9 +29,8 @@ def fit_models(examples, keyed, models):
         if each.source.kind != "speech" and not each.is_mixed
     ]
     models |= fit_tempo([examples[row] for row in music], vectors["style"][music])
-    models |= fit_profiles([each for each in examples if each.source.clip and not each.take])
     leanings = minor_leaning(word_chances(side_by_side(facets_of(keyed, models)), models))
-    return models | fit_mode(keyed, leanings, models)
+    return models | fit_mode(keyed, leanings)
 
 
 def facets_of(examples, models):

@@ -10,10 +10,11 @@ from tunetree.audio.tempo import CANDIDATES, candidate_features, pulse_evidence
 
 TEACHER_BPM = np.arange(30, 286)
 HIDDEN = 64
-# Without it the scorer recognises each track by its style, and stops listening to the pulse.
+# Without these the scorer recognises each track by its style, and stops listening to the pulse.
+STYLE_SCALE = 0.3
 STYLE_DROPOUT = 0.5
 BATCH = 48
-STEPS = 1200
+STEPS = 3000
 RATE = 5e-3
 # The spread, in natural logarithm, with which a label is shared among candidates.
 BLUR = 0.01
@@ -46,7 +47,7 @@ def fit_tempo(examples, styles):
     )
     targets = np.array([example.tempo for example in examples]) @ _spread(TEACHER_BPM)
     targets = torch.from_numpy(targets / targets.sum(axis=1, keepdims=True)).float()
-    styles = torch.from_numpy(styles)
+    styles = torch.from_numpy(STYLE_SCALE * styles)
     torch.manual_seed(0)
     scorer = Scorer(candidates.shape[-1], styles.shape[-1])
 
@@ -57,4 +58,5 @@ def fit_tempo(examples, styles):
         return functional.cross_entropy(scores.float(), targets[chosen])
 
     descend(scorer, losses, steps=STEPS, rate=RATE)
+    scorer.style.weight.data *= STYLE_SCALE
     return {f"tempo.{name}": as_layer(linear) for name, linear in scorer.named_children()}
