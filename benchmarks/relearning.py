@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.learning.corpora import library, numbered, pairs_from
-from tunetree.learning import calibration, division, spreading, voters
+from tunetree.learning import calibration, discriminant, division, spreading, voters
 from tunetree.learning.corpus import Answer, Source, starting_weights
 from tunetree.learning.evaluation import evaluate
 from tunetree.learning.grouping import group
@@ -92,7 +92,8 @@ def exact():
     """Return the same with every sample as large as the library, and no shortlist."""
     every = 50_000
     with (
-        patch.multiple(voters, SHORTLIST=12, MOST_COMPARED=every, SCATTER_SAMPLE=every),
+        patch.multiple(voters, SHORTLIST=12, MOST_COMPARED=every),
+        patch.multiple(discriminant, SAMPLE=every),
         patch.multiple(calibration, SHORTLIST=12),
         patch.multiple(division, SAMPLE=every),
         patch.multiple(spreading, LANDMARKS=every, FEATURES=every, WORKING_ROWS=every),

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from .cloud import Cloud
 from .constraints import closer_triples, obeyed
-from .corpus import Answer, Corpus, Floats, Ints, Mask, classes
+from .corpus import Answer, Corpus, Floats, Ints, Mask
 from .division import Divider
 from .draft import UNPLACED, Draft
 from .linkage import Linkage, entanglements, named_rows
 from .obedience import Obedience
-from .precedence import Precedence
+from .precedence import Precedence, hopeless
 from .splitters import Splitter
 from .succession import finish
 from .tree import Tree
@@ -60,13 +61,10 @@ class Arrangement:
         return np.zeros(len(self.corpus), bool)
 
     @cached_property
-    def _bundles(self) -> Ints:
-        return classes(self.corpus.unit, self.corpus.recording)
-
-    @cached_property
     def _answers(self) -> list[Answer]:
         """The answers to obey, newest first."""
         answers = [answer for answer in self.corpus.answers[::-1] if answer.binding and self.obeys]
+        answers = [*compress(answers, ~hopeless(self.corpus, answers))]
         doubtful = np.ones(len(answers), bool)
         if answers and self.previous is not None:
             draft = Draft(self.corpus, self.cloud, self.previous)
@@ -100,9 +98,9 @@ class Arrangement:
         draft.group[newcomer | unsettled] = UNPLACED
         draft.vacate()
         rows = np.flatnonzero(draft.group == UNPLACED)
-        draft.settle(rows, homes[rows], self._bundles)
+        draft.settle(rows, homes[rows], self.corpus.bundles)
         closer = closer_triples(self._answers)
-        divider = Divider(draft, self.splitter, self._ties, self._bundles, closer, self.seed)
+        divider = Divider(draft, self.splitter, self._ties, self.corpus.bundles, closer, self.seed)
         divider.divide_large(newcomer)
         self._obey(draft)
         divider.divide_large(self._nobody)
@@ -118,9 +116,9 @@ class Arrangement:
         knots = self._knots[rows] * (draft.homes + 1)
         held = np.isin(knots + draft.home_of_rows()[rows], knots + self.folders[rows] + 1)
         beside = np.full(len(pulled), UNPLACED - 1)
-        beside[self._bundles[rows[held]]] = draft.group[rows[held]]
+        beside[self.corpus.bundles[rows[held]]] = draft.group[rows[held]]
         pulled[rows[held]] = True
-        pulled |= (beside[self._bundles] == draft.group) & ~self._constrained
+        pulled |= (beside[self.corpus.bundles] == draft.group) & ~self._constrained
         return pulled & (self.corpus.folder < 0)
 
     def _obey(self, draft: Draft) -> None:
@@ -129,15 +127,19 @@ class Arrangement:
         if not len(broken):
             return
         knot = self._knots[[answer.rows[0] for answer in answers]]
-        obedience = Obedience(draft, self.corpus, self._ties, self._bundles)
+        obedience = Obedience(draft, self.corpus, self._ties, self.corpus.bundles)
         obedience.obey([answers[i] for i in np.flatnonzero(np.isin(knot, knot[broken]))])
         loose = np.flatnonzero(~self._constrained)
-        mates = loose[np.isin(self._bundles[loose], self._bundles[list(obedience.left)])]
+        mates = loose[
+            np.isin(self.corpus.bundles[loose], self.corpus.bundles[list(obedience.left)])
+        ]
         mates = mates[self.corpus.folder[mates] < 0]
-        moved = {self._bundles[row]: row for row in obedience.left}
-        draft.group[mates] = draft.group[[moved[bundle] for bundle in self._bundles[mates]]]
+        moved = {self.corpus.bundles[row]: row for row in obedience.left}
+        draft.group[mates] = draft.group[[moved[bundle] for bundle in self.corpus.bundles[mates]]]
         if len(obedience.left) <= MOST_FOLLOWED:
-            alone = ~self._constrained & (np.bincount(self._bundles)[self._bundles] == 1)
+            alone = ~self._constrained & (
+                np.bincount(self.corpus.bundles)[self.corpus.bundles] == 1
+            )
             for row, origin in obedience.left.items():
                 _draw_along(draft, row, origin, alone)
 

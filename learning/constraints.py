@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .corpus import Answer, Corpus, Floats, Ints, Mask, Rows
 from .tree import Tree, linked_before, rooted
@@ -28,11 +29,16 @@ def closer_triples(answers: Sequence[Answer]) -> Ints:
     return np.array([a.rows for a in answers if a.kind == "closer"], np.int64).reshape(-1, 3)
 
 
+def tabulated(answers: Sequence[Answer]) -> tuple[NDArray[np.str_], Ints]:
+    """Return the answers' kinds and their (m, 3) rows, in which a pair repeats its second."""
+    rows = np.array([(*answer.rows[:2], answer.rows[-1]) for answer in answers], np.int64)
+    return np.array([answer.kind for answer in answers], str), rows.reshape(-1, 3)
+
+
 def obeyed(parent: Ints, group: Ints, answers: Sequence[Answer]) -> Mask:
     """Say which answers a hierarchy obeys. One that names an unplaced row is not obeyed."""
-    kind = np.array([answer.kind for answer in answers], str)
-    rows = np.array([(*answer.rows[:2], answer.rows[-1]) for answer in answers], np.int64)
-    nodes = group[rows.reshape(-1, 3)]
+    kind, rows = tabulated(answers)
+    nodes = group[rows]
     held = (nodes[:, 0] == nodes[:, 1]) == (kind == "together")
     held[kind == "closer"] = linked_before(parent, np.maximum(nodes[kind == "closer"], 0))
     return np.asarray(held & (nodes >= 0).all(axis=1))
@@ -94,10 +100,11 @@ class FolderTriples:
 def distinct_examples(corpus: Corpus, preferred: Rows = ()) -> Ints:
     """Return the rows that teach, one for each recording, so that no triple parts two copies."""
     rows = np.flatnonzero(corpus.teaching)
-    rank = corpus.weight[rows] + np.isin(rows, preferred) * (corpus.weight.max(initial=0) + 1)
-    rows = rows[np.argsort(-rank, kind="stable")]
-    recording = np.where(corpus.recording[rows] >= 0, corpus.recording[rows], -1 - rows)
-    return np.sort(rows[np.unique(recording, return_index=True)[1]])
+    single = np.bincount(corpus.copies[rows], minlength=len(corpus))[corpus.copies[rows]] == 1
+    copied = rows[~single]
+    copied = copied[np.lexsort((-corpus.weight[copied], ~np.isin(copied, preferred)))]
+    chosen = copied[np.unique(corpus.copies[copied], return_index=True)[1]]
+    return np.sort(np.concatenate([rows[single], chosen]))
 
 
 def answers_about(corpus: Corpus, rows: Rows | None) -> list[Answer]:
@@ -113,7 +120,7 @@ def count_constraints(corpus: Corpus, rows: Rows | None = None) -> int:
     examples = distinct_examples(corpus, () if rows is None else rows)
     count = int(FolderTriples(corpus, examples).counts().sum())
     if rows is not None:
-        count -= int(FolderTriples(corpus, np.setdiff1d(examples, rows)).counts().sum())
+        count -= int(FolderTriples(corpus, examples[~np.isin(examples, rows)]).counts().sum())
     return count + len(answers_about(corpus, rows))
 
 
@@ -133,7 +140,7 @@ def audit(
     drawn = folders.sample(chance, samples, rng)
     if from_folders and rows is not None and not len(drawn):
         # Rows that are alone in a top folder are only ever the odd one out.
-        others = FolderTriples(corpus, np.setdiff1d(examples, rows))
+        others = FolderTriples(corpus, examples[~np.isin(examples, rows)])
         drawn = others.sample(others.counts().astype(float), samples, rng)
         drawn[:, 2] = rng.choice(examples[np.isin(examples, rows)], len(drawn))
     drawn = rng.permutation(np.unique(drawn, axis=0))

@@ -1,6 +1,7 @@
 """All that the learner is told about a library, as arrays with a row for each described track."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -80,6 +81,26 @@ class Corpus:
         """Which rows the user has filed, as opposed to left or let be filed by a guess."""
         return (self.folder >= 0) & (self.weight > 0)
 
+    @cached_property
+    def copies(self) -> Ints:
+        """The recordings, numbered from 0."""
+        return classes(self.recording)
+
+    @cached_property
+    def albums(self) -> Ints:
+        """The albums, numbered from 0; a recording without one counts as its own."""
+        return classes(self.album, self.recording)
+
+    @cached_property
+    def artists(self) -> Ints:
+        """The artists, numbered from 0; where one is unknown, the album stands in."""
+        return classes(self.artist, self.albums)
+
+    @cached_property
+    def bundles(self) -> Ints:
+        """The sets of rows that are placed as one, numbered from 0: units, else copies."""
+        return classes(self.unit, self.recording)
+
 
 def starting_weights(facets: tuple[Facet, ...]) -> Floats:
     """Return the (d,) column weights of the untaught similarity."""
@@ -104,11 +125,20 @@ def standardisation(corpus: Corpus) -> tuple[Floats, Floats]:
 
 def classes(*ids: Ints) -> Ints:
     """Number rows from 0 by the first of `ids` that is known; a row with none stands alone."""
-    key = np.arange(len(ids[0])) * (len(ids) + 1)
-    for rank, column in enumerate(reversed(ids), start=1):
-        dense = np.unique(column, return_inverse=True)[1]
-        key = np.where(column >= 0, dense * (len(ids) + 1) + rank, key)
-    return np.unique(key, return_inverse=True)[1]
+    number, open_rows, used = np.empty(len(ids[0]), np.int64), np.arange(len(ids[0])), 0
+    for column in ids:
+        known = column[open_rows] >= 0
+        names, dense = np.unique(column[open_rows[known]], return_inverse=True)
+        number[open_rows[known]] = used + dense
+        open_rows, used = open_rows[~known], used + len(names)
+    number[open_rows] = used + np.arange(len(open_rows))
+    return number
+
+
+def among(values: Ints, pool: Ints) -> Mask:
+    """Say which `values` are in `pool`. For a large pool this is many times as fast as `isin`."""
+    pool = np.sort(pool)
+    return np.searchsorted(pool, values, "right") > np.searchsorted(pool, values)
 
 
 def evenly(rows: Ints, count: int) -> Ints:

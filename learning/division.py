@@ -15,8 +15,9 @@ NEW_CHILDREN = 12  # at most, when a group is divided, which leaves room for lat
 NEW_LEAF = 36  # tracks aimed at in a new leaf
 ROOMY_LEAF = 48  # a leaf that is changing anyway divides from here, so later arrivals fit
 CHANGING = 0.25  # the share of newcomers from which a leaf counts as changing anyway
-BARE_ROOT = 16  # tracks from which a library without folders is worth dividing
+BARE_ROOT = 11  # tracks from which a library without folders is worth dividing
 FIRST_GROUPS = 8  # that such a library gets even if they are then smaller than NEW_LEAF
+FIRST_LEAF = 6  # tracks, at least, aimed at in each of those
 SAMPLE = 20_000  # points that a splitter sees, since it copies them; k-means extends its work
 JITTER = 1e-3  # of a unit vector: parts identical tracks evenly, and changes nothing else
 
@@ -66,7 +67,7 @@ class Divider:
             return []
         leaves = len(rows) / NEW_LEAF
         if node == 0:
-            leaves = max(leaves, min(FIRST_GROUPS, len(rows) / FIRST_GROUPS))
+            leaves = max(leaves, min(FIRST_GROUPS, len(rows) / FIRST_LEAF))
         levels = max(1, np.ceil(np.log(leaves) / np.log(NEW_CHILDREN)))
         k = NEW_CHILDREN if levels > 1 and node == 0 else max(2, round(leaves ** (1 / levels)))
         mass = np.bincount(atom).astype(np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .constraints import FolderTriples
 from .corpus import Corpus, Ints, evenly
-from .examples import artists, example_mass, folds, reachable
+from .examples import example_mass, folds, reachable
 from .fitting import fit, fit_metric
 from .measures import entropy, purity
 from .recipes import RECIPES
@@ -48,7 +48,7 @@ def evaluate(corpus: Corpus, *, seed: int) -> Evaluation:
     The default keeps the dozen coefficients that were calibrated on the whole library.
     """
     whole = fit(corpus, RECIPES["default"], seed)
-    fold, mass = folds(corpus, artists(corpus), FOLDS, seed), example_mass(corpus)
+    fold, mass = folds(corpus, corpus.artists, FOLDS, seed), example_mass(corpus)
     tried: list[Ints] = []
     chosen: dict[str, list[Ints]] = {method: [] for method in RECIPES}
     for held_out in range(FOLDS):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .corpus import Corpus, Floats, Ints, Mask, classes
+from .corpus import Corpus, Floats, Ints, Mask
 
 ALBUM_DAMPING = 0.8  # n tracks of one album weigh n ** (1 - this): twelve weigh 1.6
 
@@ -15,7 +15,7 @@ def within_folder(corpus: Corpus, labels: Ints) -> Ints:
 def example_mass(corpus: Corpus) -> Floats:
     """Return each row's weight as an example: 0 unless it teaches, and shared within an album."""
     teaching = corpus.teaching
-    album = within_folder(corpus, classes(corpus.album, corpus.recording))
+    album = within_folder(corpus, corpus.albums)
     together = np.maximum(np.bincount(album, teaching)[album], 1)
     return np.asarray(teaching * corpus.weight * together**-ALBUM_DAMPING, np.float32)
 
@@ -30,9 +30,7 @@ def folds(corpus: Corpus, kin: Ints, count: int, seed: int) -> Ints:
     shuffled = np.random.default_rng(seed).random(len(first))
     turn = np.empty(len(first), np.int64)
     turn[np.lexsort((shuffled, corpus.folder[rows[first]]))] = np.arange(len(first))
-    _, original, copy = np.unique(
-        classes(corpus.recording[rows]), return_index=True, return_inverse=True
-    )
+    _, original, copy = np.unique(corpus.copies[rows], return_index=True, return_inverse=True)
     fold = np.full(len(corpus), -1)
     fold[rows] = (turn[family] % count)[original[copy]]
     return fold
@@ -41,8 +39,3 @@ def folds(corpus: Corpus, kin: Ints, count: int, seed: int) -> Ints:
 def reachable(corpus: Corpus, held_out: Mask, mass: Floats) -> Ints:
     """Return the held-out rows whose folder still has an example, and so could be chosen."""
     return np.flatnonzero(held_out & np.isin(corpus.folder, corpus.folder[mass > 0]))
-
-
-def artists(corpus: Corpus) -> Ints:
-    """Number the artists; where one is unknown, the album or else the recording stands in."""
-    return classes(corpus.artist, corpus.album, corpus.recording)

@@ -46,10 +46,9 @@ class Suggestions:
 
 def settled_folders(corpus: Corpus) -> Ints:
     """Return each row's folder, or else that of a filed copy, or else -1."""
-    recording = classes(corpus.recording)
     of_copy = np.full(len(corpus), -1)
-    np.maximum.at(of_copy, recording, corpus.folder)
-    return np.where(corpus.folder >= 0, corpus.folder, of_copy[recording])
+    np.maximum.at(of_copy, corpus.copies, corpus.folder)
+    return np.where(corpus.folder >= 0, corpus.folder, of_copy[corpus.copies])
 
 
 def suggest(
@@ -69,7 +68,7 @@ def suggest(
     confidence, home = np.zeros(folders.shape, np.float32), np.full(len(rows), -1)
     if electorate is None:
         return Suggestions(rows[:0], folders[:0], confidence[:0], like[:0], like[:0], names), home
-    unit = classes(electorate.corpus.unit[rows], electorate.corpus.recording[rows])
+    unit = classes(electorate.corpus.bundles[rows])
     for block in blocks(unit.max(initial=-1) + 1, POLL_WIDTH):
         at = np.flatnonzero((unit >= block.start) & (unit < block.stop))
         query = unit[at] - block.start

@@ -12,7 +12,6 @@ import numpy as np
 from .ascent import objective
 from .constraints import FolderTriples, answers_about, distinct_examples
 from .corpus import Answer, Corpus, Facet, Floats, Ints, Rows
-from .examples import artists
 
 FOLDER_TRIPLES = 2000  # sampled; they fix a facet's share to about a point
 EXAMPLE_TRIPLES = 40  # at most for each example, beyond which they only repeat each other
@@ -40,9 +39,8 @@ def gather(corpus: Corpus, mass: Floats, rows: Rows | None, seed: int) -> Eviden
     chance = mass[folders.rows] * (1 if rows is None else np.isin(folders.rows, rows))
     count = min(FOLDER_TRIPLES, EXAMPLE_TRIPLES * int(np.count_nonzero(chance)))
     drawn = folders.sample(chance, count, rng)
-    artist = artists(corpus)
     # That an artist sounds like themselves says nothing about taste.
-    drawn = drawn[artist[drawn[:, 0]] != artist[drawn[:, 1]]]
+    drawn = drawn[corpus.artists[drawn[:, 0]] != corpus.artists[drawn[:, 1]]]
     worth = np.full(len(drawn), min(float(chance.sum()), MOST_EVIDENCE) / max(len(drawn), 1))
     answers = answers_about(corpus, rows)[-MOST_ANSWERS:]
     thirds = rng.integers(max(len(corpus), 1), size=(len(answers), 2)).tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from .arrangement import Arrangement
 from .cloud import Cloud
 from .constraints import count_constraints, obeyed
-from .corpus import Corpus, Floats, Ints, Rows, classes, evenly
+from .corpus import Corpus, Floats, Ints, Rows, evenly
 from .examples import example_mass
 from .filing import UNSEEN, Suggestions, settled_folders, suggest
 from .fitting import electorate_of, fit
@@ -88,7 +88,7 @@ def place(
     before, settled = _folders_before(corpus, tree), settled_folders(corpus)
     teachers = rows[corpus.teaching[rows] | (before[rows] >= 0)]
     unfiled_near, filed_near = _neighbours(corpus, cloud, teachers)
-    bundles = classes(corpus.unit, corpus.recording)
+    bundles = corpus.bundles
     touched = np.isin(bundles, bundles[rows])
     again = np.flatnonzero((touched | np.isin(bundles, bundles[unfiled_near])) & (settled < 0))
     matrices = [incidence(artist_source(corpus), len(corpus))]

@@ -10,8 +10,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TypeAlias
 
-from .corpus import Answer, Corpus
+import numpy as np
+
+from .constraints import tabulated
+from .corpus import Answer, Corpus, Mask
 from .linkage import Linkage, entanglements, named_rows
+from .tree import linked_before, rooted
 
 # Up to this many entangled answers, contradictions are settled one at a time, which overrules as
 # few as possible. Beyond, all are settled in each pass, so an answer may yield to a newer one that
@@ -22,6 +26,14 @@ OWN = -1  # the branch of a row that is filed in the folder at hand itself
 # An answer binds inside a folder once its rows are all held there, which may be the doing of an
 # older answer. Entries are (that answer's rank, its own), and the former is to blame for a clash.
 Entries: TypeAlias = list[tuple[int, int]]
+
+
+def hopeless(corpus: Corpus, answers: Sequence[Answer]) -> Mask:
+    """Mark, all at once, the answers about filed rows that the folders alone contradict."""
+    kind, rows = tabulated(answers)
+    nodes = corpus.folder[rows] + 1
+    parted = nodes.all(axis=1) & (nodes[:, 0] != nodes[:, 1]) & (kind != "apart")
+    return np.asarray(parted & ~linked_before(rooted(corpus.parents), nodes))
 
 
 class Precedence:
@@ -43,6 +55,8 @@ class Precedence:
         `doubtful` are the positions of those that the present tree breaks. Only answers that are
         entangled with one of them are looked at, for the tree proves that the others agree.
         """
+        if not doubtful:
+            return set()
         linked = entanglements(answers)
         knots: dict[int, list[int]] = {linked.leader(answers[i].rows[0]): [] for i in doubtful}
         for rank, answer in enumerate(answers):

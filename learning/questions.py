@@ -7,7 +7,7 @@ one in which the facets disagree, and the metric cannot yet tell which of them t
 import numpy as np
 
 from .corpus import Corpus, Floats, Ints
-from .examples import artists, example_mass
+from .examples import example_mass
 from .metric import freedoms, gather, information, log_odds
 from .neighbours import softmax
 
@@ -47,7 +47,7 @@ def _candidates(corpus: Corpus, rng: np.random.Generator) -> Ints:
     drawn = np.unique(np.sort(rng.integers(len(corpus), size=(CANDIDATES, 3))), axis=0)
     asked = {frozenset(answer.rows) for answer in corpus.answers}
     drawn = drawn[[len(rows) == 3 and rows not in asked for rows in map(frozenset, drawn.tolist())]]
-    varied = np.diff(np.sort(artists(corpus)[drawn])).all(axis=1)
+    varied = np.diff(np.sort(corpus.artists[drawn])).all(axis=1)
     return rng.permuted(drawn[varied] if varied.any() else drawn, axis=1)
 
 

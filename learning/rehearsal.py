@@ -7,8 +7,8 @@ import numpy as np
 
 from .calibration import PRIOR, Trial, calibrate, chances
 from .cloud import Cloud
-from .corpus import Corpus, Floats, Ints, classes, evenly
-from .examples import artists, folds, reachable, within_folder
+from .corpus import Corpus, Floats, Ints, among, classes, evenly
+from .examples import folds, reachable, within_folder
 from .model import Calibration
 from .sources import Sparse
 from .voters import ARTIST, Ballot, Electorate, Rule
@@ -43,13 +43,13 @@ def rehearse(
 
     singles: list[Trial] = []
     new: list[Trial] = []
-    for electorate, rows in polls(artists(corpus)):
+    for electorate, rows in polls(corpus.artists):
         some = evenly(rows, TRIALS_A_FOLD)
         singles.append(_trial(electorate, some, np.arange(len(some)), mass[some]))
         new += [singles[-1], *_album_trials(electorate, rows)]
     known: list[Trial] = []
     everyone: list[tuple[Ints, Ballot]] = []
-    for electorate, rows in polls(classes(corpus.album, corpus.recording)):
+    for electorate, rows in polls(corpus.albums):
         everyone.append((rows, ballot := electorate.vote(rows, np.arange(len(rows)))))
         if len(at := evenly(np.flatnonzero(ballot.known), TRIALS_A_FOLD)):
             known.append(Trial(ballot[at], corpus.folder[rows[at]], mass[rows[at]]))
@@ -98,11 +98,11 @@ def misplaced(
     """
     found: list[Ints] = [np.empty((0, 2), np.int64)]
     strength: list[Floats] = [np.empty(0)]
-    recording = classes(corpus.recording) * (len(corpus.parents) + 1)
+    recording = corpus.copies * (len(corpus.parents) + 1)
     for rows, ballot in polled:
         folder, chance = favourite(ballot, calibration)
         odd = (chance >= MISPLACED_RIVAL) & (corpus.weight[rows] <= 1)
-        odd &= ~np.isin(recording[rows] + folder, recording + corpus.folder)
+        odd &= ~among(recording[rows] + folder, recording + corpus.folder)
         found.append(np.stack([rows[odd], folder[odd]], axis=1))
         strength.append(chance[odd])
     return np.concatenate(found)[np.argsort(-np.concatenate(strength), kind="stable")]
@@ -115,12 +115,11 @@ def newly_misplaced(
     if electorate is None or not len(rows):
         return rows[:0]
     corpus = electorate.corpus
-    album = classes(corpus.album, corpus.recording)
-    rest = np.where(np.isin(album, album[rows]), 0, electorate.mass)
+    rest = np.where(np.isin(corpus.albums, corpus.albums[rows]), 0, electorate.mass)
     rest[teachers] = electorate.mass[teachers]
-    rows = rows[np.isin(corpus.folder[rows], corpus.folder[rest > 0])]
+    rows = rows[among(corpus.folder[rows], corpus.folder[rest > 0])]
     if not len(rows):
         return rows
-    others = Electorate(corpus, electorate.cloud, rest, electorate.matrices, electorate.rule)
+    others = electorate.of(rest)
     found = misplaced(corpus, [(rows, others.vote(rows, np.arange(len(rows))))], calibration)
     return found[np.isin(found[:, 1], corpus.folder[teachers]), 0]

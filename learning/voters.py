@@ -12,7 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .cloud import Cloud
-from .corpus import Corpus, Floats, Ints, Mask, evenly, members
+from .corpus import Corpus, Floats, Ints, Mask, among, evenly, members
+from .discriminant import Scatter
 from .neighbours import TINY, best, blocks
 from .sources import Sparse, leanings
 
@@ -26,10 +27,6 @@ DISCRIMINANT, POOLED, NEAREST, SIZE, ELSEWHERE, ARTIST = range(6)
 SHORTLIST = 8  # folders that get a close look
 ARTIST_PROMISE = 4  # times a source's say in the shortlist, so that an artist's folder is on it
 MOST_COMPARED = 1000  # examples of one folder that a query is compared with, besides corrections
-SCATTER_SAMPLE = 4000  # rows from which a covariance is estimated: twenty for each column
-SHRINKAGE = 2.0  # added to the within-folder covariance, in units of its mean eigenvalue
-CENTROID_DOUBT = 1.0  # examples' worth of belief that a folder is like the whole library
-RELIABLE_FOLDER = 10.0  # examples a folder at which the discriminant has half its full say
 SHARPNESS = 15.0  # of the soft maximum over a folder's examples, per unit of cosine
 COSINE_GAIN = 10.0  # brings a cosine to the scale of the discriminant, which is in nats
 SOLE_GAIN = 6.0  # the same where a cosine takes the place of the discriminant
@@ -58,43 +55,33 @@ class Electorate:
     """Votes on the evidence of the rows whose `mass` is positive, of which there must be one."""
 
     def __init__(
-        self, corpus: Corpus, cloud: Cloud, mass: Floats, matrices: Sequence[Sparse], rule: Rule
+        self,
+        corpus: Corpus,
+        cloud: Cloud,
+        mass: Floats,
+        matrices: Sequence[Sparse],
+        rule: Rule,
+        scatter: Scatter | None = None,
     ) -> None:
-        self.corpus, self.cloud, self.mass, self.rule = corpus, cloud, mass, rule
-        rows = np.flatnonzero(mass)
-        self.folders, label = np.unique(corpus.folder[rows], return_inverse=True)
-        self.examples = {folder: rows[at] for folder, at in members(label).items()}
-        self.size = np.bincount(label, mass[rows]).astype(np.float32)
+        self.corpus, self.cloud, self.mass = corpus, cloud, mass
+        self.matrices, self.rule, self.scatter = matrices, rule, scatter
+        self.rows = rows = np.flatnonzero(mass)
+        size = np.bincount(corpus.folder[rows], mass[rows]).astype(np.float32)
+        self.folders, self.size = np.flatnonzero(size), size[size > 0]
+        self.label = label = (np.cumsum(size > 0) - 1)[corpus.folder[rows]]
         self.usual_length = self._log_length(rows, label)
-        self.artists = np.setdiff1d(corpus.artist[rows], [-1])
         means = cloud.sums(rows, label, len(self.size), mass[rows] / self.size[label])
         self.axes, self.bias = SOLE_GAIN * means, np.zeros(len(means), np.float32)
-        self.matrices = matrices
         self.leanings: list[Sparse] = []
         if rule == "classifier":
-            self._discriminate(rows, means)
+            self.scatter = scatter or Scatter.of(cloud, rows, label, mass[rows], means)
+            self.axes, self.bias = self.scatter.discriminant(means, self.size)
             share = self.size / self.size.sum()
             self.leanings = [leanings(m, rows, label, mass[rows], share) for m in matrices]
 
-    def _discriminate(self, rows: Ints, means: Floats) -> None:
-        """Set the log-likelihood ratio of each folder against the library as a whole."""
-        rows = evenly(rows, SCATTER_SAMPLE)
-        label = np.searchsorted(self.folders, self.corpus.folder[rows])
-        residuals = (self.cloud.points(rows) - means[label]) * np.sqrt(self.mass[rows])[:, None]
-        within = (residuals.T @ residuals).astype(np.float64)
-        used = np.count_nonzero(self.cloud.weights)
-        within *= used / max(np.trace(within), 1e-3)
-        library = self.cloud.points(evenly(np.arange(len(self.corpus)), SCATTER_SAMPLE))
-        centre = library.mean(axis=0)
-        offsets = (means - centre) * (self.size / (self.size + CENTROID_DOUBT))[:, None]
-        axes = offsets @ np.linalg.inv(within + SHRINKAGE * np.eye(len(within))).astype(np.float32)
-        reach = (axes * offsets).sum(axis=1)
-        # Shrinkage loses the unit. The library's own variance along the axes restores it.
-        library -= centre
-        variance = ((axes @ (library.T @ library)) * axes).sum() / len(library)
-        gain = reach.sum() / max(variance, TINY) if reach.sum() > 1e-8 else 0.0
-        gain *= self.size.sum() / (self.size.sum() + RELIABLE_FOLDER * len(self.size))
-        self.axes, self.bias = gain * axes, -gain * (axes @ centre + reach / 2)
+    def of(self, mass: Floats) -> Self:
+        """Return the voters for nearly the same examples, which have the same scatter."""
+        return type(self)(self.corpus, self.cloud, mass, self.matrices, self.rule, self.scatter)
 
     def vote(self, rows: Ints, query: Ints) -> Ballot:
         """Poll the queries 0, 1, 2…, each of which is the `rows` that have its number."""
@@ -131,7 +118,8 @@ class Electorate:
         elif self.rule == "nearest":
             votes[..., DISCRIMINANT] = SOLE_GAIN * nearness
         votes[..., POOLED] = votes[..., DISCRIMINANT] * (1 - 1 / tracks)[:, None]
-        known = np.bincount(query, np.isin(self.corpus.artist[rows], self.artists)) > 0
+        artist = self.corpus.artist[rows]
+        known = np.bincount(query, among(artist, self.corpus.artist[self.rows]) & (artist >= 0)) > 0
         partial = np.full(len(tracks), len(self.folders) > width)
         closeness = nearness / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY)
         # A cosine cannot see that noise or a test tone is far more extreme than any music.
@@ -151,8 +139,10 @@ class Electorate:
     def _nearest(self, points: Floats, chosen: Ints) -> tuple[Floats, Ints]:
         """Return the soft maximum of the cosines to each candidate's examples, and the nearest."""
         nearness, like = np.empty(chosen.size, np.float32), np.empty(chosen.size, np.int64)
+        wanted = np.isin(self.label, chosen)
+        their_rows, theirs = self.rows[wanted], members(self.label[wanted])
         for folder, cells in members(chosen.ravel()).items():
-            rows = self.examples[folder]
+            rows = their_rows[theirs[folder]]
             if len(rows) > MOST_COMPARED:
                 corrections = rows[self.corpus.weight[rows] > 1]
                 rows = np.union1d(evenly(rows, MOST_COMPARED), evenly(corrections, MOST_COMPARED))
