@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from ..engine.options import ONE_THREAD
 from ..library import EXPECTED, explain
 from .options import Group
 from .output import printable
@@ -79,6 +80,7 @@ def tunetree(context: click.Context) -> None:
 
 
 def main() -> None:
+    os.environ.update(ONE_THREAD)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     tunetree(prog_name="tunetree")

@@ -138,7 +138,7 @@ class Analyser:
         if not self._prepared and self._preparer is None:
             self._prepared = filterbanks.is_prepared()
             if not self._prepared:
-                self._preparer = Child(one_thread=True)
+                self._preparer = Child()
                 self._preparer.send(jobs.prepare)
         return self._prepared
 

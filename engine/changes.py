@@ -24,8 +24,8 @@ def apply(
     layout.relocate(relocated)
     pairs = [*changes.changed, *changes.moved]
     for was, file in pairs:
-        files.update(db, was.track, file, layout.id_of(_folder(file)), now)
-    added = [files.add(db, file, layout.id_of(_folder(file)), now) for file in changes.added]
+        files.update(db, was.track, file, layout.ensure(_folder(file)).id, now)
+    added = [files.add(db, file, layout.ensure(_folder(file)).id, now) for file in changes.added]
     lost = [was.track for was in changes.missing]
     files.mark_missing(db, lost, now)
     shifted = [was.track for was, file in pairs if was.missing_at or was.path != file.path]
@@ -73,7 +73,7 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
         elif _is_another_track(db, file, probe.sound):
             files.mark_missing(db, [file.track], now)
             files.touch(db, [file.track])
-            new.append(_store(db, files.add(db, file, layout.id_of(_folder(file)), now), probe))
+            new.append(_store(db, files.add(db, file, layout.ensure(_folder(file)).id, now), probe))
         else:
             (retagged if file.sound == probe.sound else new).append(_store(db, file.track, probe))
     if not new and not retagged:

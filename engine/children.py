@@ -14,9 +14,9 @@ from typing import Any
 import psutil
 
 from ..storage.errors import TunetreeError
+from .options import ONE_THREAD
 
 IDLE_NICENESS = 19
-_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 
 
 class ChildError(TunetreeError):
@@ -31,7 +31,13 @@ def start_module(module: str, *arguments: str, **options: Any) -> subprocess.Pop
     """Run one of our modules, which is to call `die_with_parent`."""
     # -P keeps the current folder, which may be anyone's, off the module path.
     command = [sys.executable, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **options)
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | ONE_THREAD,
+        **options,
+    )
 
 
 def die_with_parent() -> None:
@@ -48,15 +54,10 @@ def die_with_parent() -> None:
 class Child:
     """Runs the calls that it is sent, in order."""
 
-    def __init__(self, *, one_thread: bool = False) -> None:
+    def __init__(self) -> None:
         self._connection, theirs = Pipe()
         with theirs:
-            self._process = start_module(
-                __name__,
-                str(theirs.fileno()),
-                pass_fds=[theirs.fileno()],
-                env=os.environ | (_ONE_THREAD if one_thread else {}),
-            )
+            self._process = start_module(__name__, str(theirs.fileno()), pass_fds=[theirs.fileno()])
 
     def send(self, function: Callable[..., object], *arguments: object) -> None:
         with contextlib.suppress(OSError):  # `receive` reports the death

@@ -102,7 +102,7 @@ def _record_copies(db: Database, steps: list[Transfer]) -> list[Move]:
     layout, now = Layout(db), time.time()
     copies = []
     for original, file in _sighted(db, steps, lambda step: step.target):
-        copy = files.add(db, file, layout.id_of(os.path.dirname(file.path)), now)
+        copy = files.add(db, file, layout.ensure(os.path.dirname(file.path)).id, now)
         files.share_sound(db, original.track, copy)
         for own in tags.of(db, [original.track]).values():
             tags.save(db, copy, own)

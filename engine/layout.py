@@ -1,5 +1,6 @@
 """The library's folders while a change is applied: their ids, paths and roles."""
 
+import heapq
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -15,45 +16,51 @@ from .walk import ancestors
 MIRROR_SAMPLE = 200
 
 
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
 class Layout:
-    """Valid within one transaction."""
+    """Reads only the folders that a change concerns. It is valid within one transaction."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self.folders = {folder.path: folder for folder in folders.every(db)}
+        self._known: dict[str, Folder | None] = {}
+        self._unsettled: set[str] = set()  # folders among whose children a role may have changed
 
-    def chain(self, folder: str) -> list[Folder]:
+    def at(self, path: str) -> Folder | None:
+        if path not in self._known:
+            self._known[path] = folders.by_paths(self._db, [path]).get(path)
+        return self._known[path]
+
+    def chain(self, path: str) -> list[Folder]:
         """Return the known folders from the top down to this one."""
-        return [self.folders[path] for path in ancestors(folder) if path in self.folders]
+        return [folder for above in ancestors(path) if (folder := self.at(above))]
 
-    def id_of(self, folder: str) -> int:
-        """Return a folder's id, adding it and those above it if they are new."""
-        if folder not in self.folders:
-            for path in ("", *ancestors(folder)):
-                if path not in self.folders:
-                    folder_id = folders.add(self._db, path)
-                    self.folders[path] = Folder(folder_id, path, 0, False, None, None, None)
-        return self.folders[folder].id
+    def ensure(self, path: str) -> Folder:
+        """Return a folder, adding it and those above it if they are new."""
+        if folder := self.at(path):
+            return folder
+        if path:
+            self._unsettled.add(self.ensure(_parent(path)).path)
+        folder = self._known[path] = folders.add(self._db, path)
+        return folder
 
     def relocate(self, relocated: Mapping[str, str]) -> None:
         """Let folders keep their ids, and so their roles and lessons, under new paths."""
         if not relocated:
             return
-        paths = {
-            folder.id: new
-            for path, folder in self.folders.items()
-            if (new := followed(path, relocated)) != path
-        }
+        below = (folder for path in relocated for folder in folders.below(self._db, path))
+        paths = {folder.id: followed(folder.path, relocated) for folder in below}
         folders.rename(self._db, paths)
         lessons.follow_renames(self._db, lambda path: followed(path, relocated))
         files.touch(self._db, folders.track_ids(self._db, paths))
-        self.folders = {folder.path: folder for folder in folders.every(self._db)}
-        for path in paths.values():
-            self.id_of(os.path.dirname(path))
+        self._known.clear()
+        self._unsettled.update(self.ensure(_parent(path)).path for path in paths.values())
 
-    def record_inodes(self, inodes: Mapping[str, int]) -> None:
-        known = ((self.folders.get(path), inode) for path, inode in inodes.items())
-        folders.set_inodes(self._db, {f.id: inode for f, inode in known if f and f.inode != inode})
+    def choose_role(self, path: str, role: folders.Role | None) -> None:
+        self._save(replace(self.ensure(path), chosen_role=role))
+        self._unsettled.add(_parent(path))
 
     def refresh_roles(self, *, entered: Iterable[str] = (), retagged: Iterable[str] = ()) -> None:
         """Infer the roles again, after tracks entered some folders or were retagged in others.
@@ -62,28 +69,37 @@ class Layout:
         first and moves the files afterwards, which must not look like a lesson.
         """
         arrivals = {path for folder in entered for path in ancestors(folder)}
-        for path in arrivals.union(*map(ancestors, retagged)) & self.folders.keys():
-            folder = self.folders[path]
-            if (path in arrivals or not folder.mirrors) and (
-                sample := tags.below(self._db, path, MIRROR_SAMPLE)
-            ):
-                mirrors = roles.mirrors(os.path.basename(path), sample)
-                if mirrors != folder.mirrors:
-                    folders.set_mirrors(self._db, folder.id, mirrors)
-                    self.folders[path] = replace(folder, mirrors=mirrors)
-        self._assign_roles()
+        for path in arrivals.union(*map(ancestors, retagged)):
+            folder = self.ensure(path)
+            if path not in arrivals and folder.mirrors:
+                continue
+            sample = tags.below(self._db, path, MIRROR_SAMPLE)
+            if sample and roles.mirrors(os.path.basename(path), sample) != folder.mirrors:
+                self._save(replace(folder, mirrors=not folder.mirrors))
+                self._unsettled.add(_parent(path))
+        self._settle()
 
-    def _assign_roles(self) -> None:
-        ordered = [self.folders[path] for path in sorted(self.folders)]
-        inferred = roles.infer(ordered)
-        refiled = []
-        for folder in ordered:
-            role = inferred[folder.path]
-            taste_id = folder.id if role == "taste" else None
-            if role == "catalog":
-                taste_id = self.folders[os.path.dirname(folder.path)].taste_id
-            if (role, taste_id) != (folder.role, folder.taste_id):
-                folders.set_role(self._db, folder.id, role, taste_id)
-                self.folders[folder.path] = replace(folder, role=role, taste_id=taste_id)
-                refiled.append(folder.id)
+    def refresh_all_roles(self) -> None:
+        self._unsettled.update(_parent(folder.path) for folder in folders.every(self._db))
+        self._settle()
+
+    def _save(self, folder: Folder) -> None:
+        folders.save(self._db, folder)
+        self._known[folder.path] = folder
+
+    def _settle(self) -> None:
+        """Pass roles down from the top, only as far as they change."""
+        queue, refiled = sorted(self._unsettled), []
+        while queue:
+            parent = self.ensure(heapq.heappop(queue))
+            children = folders.children(self._db, parent.path)
+            for old, new in zip(children, roles.infer(parent, children), strict=True):
+                if new == old:
+                    continue
+                self._save(new)
+                refiled.append(new.id)
+                if new.path not in self._unsettled:
+                    self._unsettled.add(new.path)
+                    heapq.heappush(queue, new.path)
+        self._unsettled.clear()
         files.touch(self._db, folders.track_ids(self._db, refiled))

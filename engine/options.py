@@ -1,4 +1,4 @@
-"""What the engine takes from the user's settings."""
+"""What the engine takes from the user's settings and the environment."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,10 @@ SOURCES = {
     "sittings": "listening",
     "playlists": "listening",
 }
+
+# The environment of all our processes. They share the cores with each other, and BLAS threads that
+# wait for a busy core make small products many times slower.
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 @dataclass(frozen=True)

@@ -112,13 +112,13 @@ def _match(
 
 def relocated_folders(
     moved: Iterable[Pair],
-    before: Mapping[str, int],
+    before: Callable[[str], int | None],
     after: Mapping[str, int],
     is_gone: Callable[[str], bool],
 ) -> dict[str, str]:
     """Return the new path of each folder that was itself renamed or moved, with its tracks.
 
-    `before` and `after` hold the inodes of the folders that were known and that were found.
+    `before` and `after` give the inodes of the folders that were known and that were found.
     """
     votes: Counter[tuple[str, str]] = Counter()
     for was, now in moved:
@@ -127,9 +127,15 @@ def relocated_folders(
     relocated: dict[str, str] = {}
     taken = set()
     for (old, new), _ in votes.most_common():
-        if old == new or old not in before or new not in after or old in relocated or new in taken:
+        if (
+            old == new
+            or before(old) is None
+            or new not in after
+            or old in relocated
+            or new in taken
+        ):
             continue
-        if before[old] == after[new] or (is_gone(old) and new not in before):
+        if before(old) == after[new] or (is_gone(old) and before(new) is None):
             relocated[old] = new
             taken.add(new)
     return relocated

@@ -1,9 +1,8 @@
 """Inferring what each folder is for. Everything here is pure."""
 
-import os
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from ..storage.folders import Folder, Role
@@ -110,31 +109,30 @@ def _by_name(name: str) -> str | None:
     return None
 
 
-def infer(folders: Sequence[Folder]) -> dict[str, Role]:
-    """Return the role of each folder, by its path. Parents come first, and the root is ""."""
-    children = defaultdict(list)
-    for folder in folders:
-        if folder.path:
-            parent, _, name = folder.path.rpartition("/")
-            children[parent].append((folder, _by_name(name)))
-    roles: dict[str, Role] = {"": "inbox"}
-    releases = set()  # an artist's or an album's folder, in which nothing is taste
-    for parent, siblings in children.items():
-        catalog = sum(f.mirrors or kind in ("release", "storage") for f, kind in siblings)
-        others = len(siblings) - 1
-        crowded = others >= MANY_SIBLINGS - 1 and catalog >= SIBLING_SHARE * others
-        for folder, kind in siblings:
-            role: Role = "taste"
-            if folder.chosen_role:
-                role = folder.chosen_role
-            elif os.path.isabs(folder.path) or (not parent and kind == "inbox"):
-                role = "inbox"
-            elif parent and roles.get(parent) in ("inbox", "ignore"):
-                role = roles[parent]
-            elif kind == "storage" and parent not in releases:
-                role = "catalog"
-            elif folder.mirrors or kind == "release" or parent in releases or crowded:
-                role = "catalog"
-                releases.add(folder.path)
-            roles[folder.path] = role
-    return roles
+def infer(parent: Folder, siblings: Sequence[Folder]) -> list[Folder]:
+    """Return the folders directly in another, each with its role and its taste folder."""
+    kinds = [_by_name(folder.path.rpartition("/")[2]) for folder in siblings]
+    pairs = list(zip(siblings, kinds, strict=True))
+    catalog = sum(folder.mirrors or kind in ("release", "storage") for folder, kind in pairs)
+    others = len(siblings) - 1
+    crowded = others >= MANY_SIBLINGS - 1 and catalog >= SIBLING_SHARE * others
+    inferred = []
+    for folder, kind in pairs:
+        role: Role = "taste"
+        release = False
+        if folder.chosen_role:
+            role = folder.chosen_role
+        elif folder.path.startswith("/") or (not parent.path and kind == "inbox"):
+            role = "inbox"
+        elif parent.path and parent.role in ("inbox", "ignore"):
+            role = parent.role
+        elif kind == "storage" and not parent.release:
+            role = "catalog"
+        elif folder.mirrors or kind == "release" or parent.release or crowded:
+            role, release = "catalog", True
+        taste = folder.id if role == "taste" else parent.taste_id if role == "catalog" else None
+        same = (role, release, taste) == (folder.role, folder.release, folder.taste_id)
+        inferred.append(
+            folder if same else replace(folder, role=role, release=release, taste_id=taste)
+        )
+    return inferred

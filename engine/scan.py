@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Collection
 
-from ..storage import facts, files
+from ..storage import facts, files, folders
 from ..storage.database import Database
 from ..storage.files import Sighting
 from . import changes, moves
@@ -64,12 +64,12 @@ class Scanner:
         layout = Layout(db)
         relocated = relocated_folders(
             found.moved,
-            before={path: folder.inode for path, folder in layout.folders.items()},
+            before=lambda path: folder.inode if (folder := layout.at(path)) else None,
             after=survey.folders,
             is_gone=lambda path: surveyed(path) and path not in survey.folders,
         )
         moves.learn_from_hand(db, changes.apply(db, layout, found, now, relocated))
-        layout.record_inodes(survey.folders)
+        folders.set_inodes(db, survey.folders)
         changes.find_heirs(db, layout, (file.track for file in found.missing))
         counts = {kind: len(getattr(found, kind)) for kind in vars(found)}
         log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))

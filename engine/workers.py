@@ -33,7 +33,7 @@ class Outcome:
 
 class _Worker:
     def __init__(self) -> None:
-        self.child = Child(one_thread=True)
+        self.child = Child()
         self.jobs: deque[Job] = deque()
         self.since = time.monotonic()
         self.cpu_when_slow: float | None = None

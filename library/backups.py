@@ -21,6 +21,6 @@ def restore(library: Library, source: Path, pulse: Callable[[], None] = lambda: 
     work.scan(library, pulse=pulse)
     restored = backups.restore(library.db, source, time.time())
     with library.db.writing():
-        Layout(library.db).refresh_roles()
+        Layout(library.db).refresh_all_roles()
     work.scan(library, pulse=pulse)
     return restored

@@ -35,8 +35,7 @@ def roles(library: Library, below: str | None = None) -> list[Folder]:
     return [
         Folder(os.path.join(root, f.path).rstrip("/"), f.role, bool(f.chosen_role), counts[f.path])
         for f in known
-        if f.role
-        and (not top or within(f.path, top))
+        if (not top or within(f.path, top))
         and (counts[f.path] or f.chosen_role)
         and (not os.path.isabs(f.path) or any(within(f.path, inbox) for inbox in inboxes))
     ]
@@ -71,10 +70,9 @@ def set_role(library: Library, typed: str, role: Role | None) -> None:
         raise TunetreeError(f"{path} is outside {library.root}, so it can only be an inbox")
     with db.writing():
         layout = Layout(db)
-        folder_id = layout.id_of(path)
-        rescan = outside or "ignore" in (role, layout.folders[path].chosen_role)
-        folders.choose_role(db, folder_id, role)
-        Layout(db).refresh_roles()
+        rescan = outside or "ignore" in (role, layout.ensure(path).chosen_role)
+        layout.choose_role(path, role)
+        layout.refresh_roles()
         facts.mark(db, "lesson_tick")
     work.wait_for(library, "scan" if rescan else "relearn")
 

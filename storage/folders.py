@@ -18,11 +18,12 @@ IN_SUBTREE = "(folders.path = ? OR (folders.path > ? AND folders.path < ?))"
 class Folder:
     id: int
     path: str
-    inode: int
-    mirrors: bool
-    role: Role | None
-    chosen_role: Role | None
-    taste_id: int | None
+    inode: int = 0
+    mirrors: bool = False
+    release: bool = False
+    role: Role = "inbox"
+    chosen_role: Role | None = None
+    taste_id: int | None = None
 
 
 def subtree(path: str) -> tuple[bytes, bytes, bytes]:
@@ -32,7 +33,7 @@ def subtree(path: str) -> tuple[bytes, bytes, bytes]:
 
 def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -> list[Folder]:
     rows = db.execute(
-        "SELECT id, path, inode, mirrors, role, chosen_role, taste_id FROM folders"
+        "SELECT id, path, inode, mirrors, release, role, chosen_role, taste_id FROM folders"
         f" WHERE {condition} ORDER BY path",
         parameters,
     )
@@ -42,6 +43,17 @@ def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -
 def every(db: Database) -> list[Folder]:
     """Return all folders, parents first. Those that once held a track are kept."""
     return _select(db, "true")
+
+
+def below(db: Database, path: str) -> list[Folder]:
+    """Return a folder and all below it."""
+    return _select(db, IN_SUBTREE, subtree(path))
+
+
+def children(db: Database, path: str) -> list[Folder]:
+    raw, low, high = subtree(path) if path else (b"", b"", b"\xff\xff\xff\xff")
+    condition = "path > ? AND path < ? AND NOT instr(substr(path, ?), x'2f')"
+    return _select(db, condition, (low, high, len(raw) + 2))
 
 
 def chosen(db: Database) -> list[Folder]:
@@ -88,8 +100,23 @@ def track_counts(db: Database) -> dict[int, int]:
     )
 
 
-def add(db: Database, path: str, inode: int = 0) -> int:
-    return db.insert("INSERT INTO folders (path, inode) VALUES (?, ?)", (os.fsencode(path), inode))
+def add(db: Database, path: str) -> Folder:
+    return Folder(db.insert("INSERT INTO folders (path) VALUES (?)", (os.fsencode(path),)), path)
+
+
+def save(db: Database, folder: Folder) -> None:
+    db.execute(
+        """UPDATE folders SET mirrors = ?, release = ?, role = ?, chosen_role = ?, taste_id = ?
+           WHERE id = ?""",
+        (
+            folder.mirrors,
+            folder.release,
+            folder.role,
+            folder.chosen_role,
+            folder.taste_id,
+            folder.id,
+        ),
+    )
 
 
 def rename(db: Database, paths: Mapping[int, str]) -> None:
@@ -109,22 +136,11 @@ def _merge(db: Database, old: int, new: int) -> None:
     db.execute("DELETE FROM folders WHERE id = ?", (old,))
 
 
-def set_inodes(db: Database, inodes: Mapping[int, int]) -> None:
-    db.executemany("UPDATE folders SET inode = ?2 WHERE id = ?1", inodes.items())
-
-
-def set_mirrors(db: Database, folder_id: int, mirrors: bool) -> None:
-    db.execute("UPDATE folders SET mirrors = ? WHERE id = ?", (mirrors, folder_id))
-
-
-def set_role(db: Database, folder_id: int, role: Role, taste_id: int | None) -> None:
-    db.execute(
-        "UPDATE folders SET role = ?, taste_id = ? WHERE id = ?", (role, taste_id, folder_id)
+def set_inodes(db: Database, inodes: Mapping[str, int]) -> None:
+    db.executemany(
+        "UPDATE folders SET inode = ?2 WHERE path = ?1 AND inode != ?2",
+        ((os.fsencode(path), inode) for path, inode in inodes.items()),
     )
-
-
-def choose_role(db: Database, folder_id: int, role: Role | None) -> None:
-    db.execute("UPDATE folders SET chosen_role = ? WHERE id = ?", (role, folder_id))
 
 
 def track_ids(db: Database, folder_ids: Iterable[int]) -> list[int]:

@@ -8,11 +8,13 @@ CREATE TABLE folders (
     path        BLOB NOT NULL,
     inode       INTEGER NOT NULL DEFAULT 0,
     mirrors     INTEGER NOT NULL DEFAULT 0,  -- its name repeats the tags of its tracks
-    role        TEXT,                        -- in force, inferred or chosen
+    release     INTEGER NOT NULL DEFAULT 0,  -- it is an artist's or an album's, so holds no taste
+    role        TEXT NOT NULL DEFAULT 'inbox', -- in force, inferred or chosen
     chosen_role TEXT,
     taste_id    INTEGER REFERENCES folders   -- the nearest taste folder, itself included
 );
 CREATE INDEX folders_by_path ON folders (path);
+CREATE INDEX folders_chosen ON folders (path) WHERE chosen_role IS NOT NULL;
 CREATE INDEX folders_by_taste ON folders (taste_id);
 
 CREATE TABLE tracks (

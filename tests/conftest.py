@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from tests.sandbox import Sandbox
 from tunetree.audio import filterbanks
@@ -22,6 +23,13 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the sample music in ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_thread():
+    """Do as the command does, since tests run side by side."""
+    with threadpool_limits(1):
+        yield
 
 
 def enter(sandbox, monkeypatch):

@@ -1,0 +1,136 @@
+"""Times every feature, through the command, the daemon and the browser, on libraries of each size.
+
+python -m benchmarks.scale [SHAPE...]
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from benchmarks.libraries import Shape, build
+from benchmarks.processes import COMMAND, QUIET, daemon, megabytes, run, seconds, until
+from tunetree.library import Library, browsing, folders, open_library, suggesting
+
+SHAPES = {
+    "1k": Shape(1_000, folders=20, filed=0.9, lessons=100),
+    "10k": Shape(10_000, folders=200, filed=0.9, lessons=1_000),
+    "100k": Shape(100_000, folders=2_000, filed=0.9, lessons=10_000),
+    "100k flat": Shape(100_000, folders=5, filed=0.1, deep=False),
+}
+MOVES = 5
+
+Figures = Iterator[tuple[str, str]]
+
+
+def _commands(library: Library, scratch: Path) -> Figures:
+    unfiled = browsing.find(library, "is:unfiled")
+    a, b, c = unfiled[0], unfiled[len(unfiled) // 2], unfiled[-1]
+    word = library.tracks([a])[0].title.split()[0]
+    # A range of tempos that holds a thousand unfiled tracks, or all of them.
+    tempos = sorted(track.bpm for track in library.tracks(unfiled))
+    thousand = f"bpm:..{round(tempos[:1000][-1])}"
+    quick = {
+        "rescan, nothing changed": ["scan"],
+        "`status`": ["status"],
+        "`tracks WORD`": ["tracks", word, "--json"],
+        "`show`": ["show", a],
+        "`similar`": ["similar", a],
+        "`suggest`, 1,000 tracks": ["suggest", thousand, "--json"],
+        "`playlist --like`": ["playlist", "--like", a, "-o", scratch / "a.m3u8"],
+        "`playlist --path`": ["playlist", "--path", a, b, "-o", scratch / "a.m3u8"],
+        "`playlist --dj`": ["playlist", "--dj", "--like", a, "-o", scratch / "a.m3u8"],
+        "`playlist --forgotten`": ["playlist", "--forgotten", "-o", scratch / "a.m3u8"],
+    }
+    slow = {
+        "`tracks`, all": ["tracks", "--json"],
+        "`tree`": ["tree", "--json"],
+        "`lessons`": ["lessons", "--json"],
+        "`constraints`": ["constraints"],
+        "`questions`": ["questions"],
+        "`groups -k 8`": ["groups", "-k", 8],
+        "`evaluate`": ["evaluate"],
+        "`duplicates`": ["duplicates"],
+        "`export m3u`": ["export", "m3u", "-o", scratch / "m3u"],
+        "`export links`": ["export", "links", "-o", scratch / "links"],
+        "`export rekordbox`": ["export", "rekordbox", "-o", scratch / "crates.xml"],
+        "`backup`": ["backup", scratch / "backup"],
+        "`teach closer`": ["teach", "closer", a, b, c],
+        "`file`": ["file", b, "--to", folders.taste_folders(library)[0]],
+        "`undo`": ["undo"],
+    }
+    for commands, runs in ((quick, 3), (slow, 1)):
+        for name, arguments in commands.items():
+            yield name, f"{seconds(*arguments, runs=runs):.2f} s"
+
+
+def _move(library: Library, track: int, folder: str) -> float:
+    path = library.paths([track])[track]
+    os.rename(path, os.path.join(library.absolute(folder), os.path.basename(path)))
+    return until(lambda: browsing.places(library, track)["folders"] == folder.split("/"))
+
+
+def _relearning(process: psutil.Process) -> Figures:
+    peak = 0.0
+
+    def finished() -> bool:
+        nonlocal peak
+        peak = max(peak, megabytes(process))
+        time.sleep(0.05)
+        return scan.poll() is not None
+
+    with subprocess.Popen([*COMMAND, "scan"], **QUIET) as scan:
+        yield "daemon: rescan and relearn everything", f"{until(finished):.1f} s"
+    yield "daemon: peak while relearning", f"{peak:.0f} MB"
+
+
+def _daemon(library: Library) -> Figures:
+    tastes, units = folders.taste_folders(library), suggesting.inbox(library)
+    with daemon(library) as process:
+        waits = []
+        for move in range(MOVES):
+            waits.append(_move(library, units[move][0], tastes[move % len(tastes)]))
+            time.sleep(0.5)
+        yield "daemon: a move until it shows", f"{median(waits):.2f} s"
+        yield from _relearning(process)
+        until(lambda: not process.children())
+        yield "daemon: idle", f"{megabytes(process):.0f} MB"
+
+
+def measure(shape: Shape, folder: Path) -> Figures:
+    build(folder, shape)
+    with closing(open_library()) as library:
+        library.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        size = library.home.database.stat().st_size
+        yield "database, a track", f"{size / shape.tracks / 1000:.1f} kB"
+        yield from _commands(library, folder)
+        run("scan")
+        yield from _daemon(library)
+
+
+def main() -> None:
+    columns = {}
+    for name in sys.argv[1:] or SHAPES:
+        folder = Path(tempfile.mkdtemp())
+        try:
+            columns[name] = {}
+            for work, figure in measure(SHAPES[name], folder):
+                print(name, work, figure, sep="\t", file=sys.stderr)
+                columns[name][work] = figure
+        finally:
+            shutil.rmtree(folder)
+    print("| work |", " | ".join(columns), "|\n|" + " --- |" * (1 + len(columns)))
+    for work in next(iter(columns.values())):
+        print(f"| {work} |", " | ".join(column[work] for column in columns.values()), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""The daemon on 10,000 tracks: how soon it follows, and what it costs while it waits.
+
+python -m benchmarks.watching
+"""
+
+import os
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+
+from benchmarks.libraries import Shape, build
+from benchmarks.processes import daemon, megabytes, run, until
+from tunetree.audio.synthesis import synthesise, write_audio
+from tunetree.library import Library, browsing, open_library
+from tunetree.library.status import status
+
+MOVED = 5_000
+EVENTS = 10_000
+IDLE_S = 30
+
+
+def _rest(process: psutil.Process) -> float:
+    """Wait until the daemon has no work left, and return its memory."""
+    run("scan")
+    until(lambda: not process.children())
+    return megabytes(process)
+
+
+def _new_file(library: Library, name: str, seed: int) -> None:
+    draft = library.home.cache / name
+    write_audio(draft, synthesise("jazz", seed, seconds=180))
+    draft.rename(library.absolute(f"inbox/{name}"))
+
+
+def _many_moves(library: Library) -> None:
+    heard, target = status(library).analyses_run, Path(library.absolute("Moved"))
+    target.mkdir()
+    started = time.perf_counter()
+    for path in library.paths(browsing.find(library)[:MOVED]).values():
+        os.rename(path, target / os.path.basename(path))
+    until(lambda: time.sleep(0.1) or len(browsing.find(library, "path:moved/")) == MOVED)
+    took = time.perf_counter() - started
+    run("scan")
+    print(
+        f"{MOVED:,} files moved at once: {took:.1f} s, {status(library).analyses_run - heard} analyses"
+    )
+
+
+def _many_events(library: Library, process: psutil.Process) -> None:
+    paths, memory = list(Path(library.absolute("Moved")).iterdir())[:50], [_rest(process)]
+    for _ in range(4):
+        for _ in range(EVENTS // 4 // len(paths)):
+            paths = [path.rename(path.with_stem(path.stem.swapcase())) for path in paths]
+            time.sleep(0.15)
+        memory.append(_rest(process))
+    print(f"memory over {EVENTS:,} renames:", ", ".join(f"{own:.0f}" for own in memory), "MB")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        build(Path(folder), Shape(10_000, folders=50))
+        with closing(open_library()) as library:
+            _new_file(library, "warm.mp3", 0)
+            run("scan")
+            _new_file(library, "one.mp3", 1)
+            print(f"`scan` with one new track: {run('scan').seconds:.1f} s")
+            with daemon(library) as process:
+                heard = status(library).analyses_run
+                _new_file(library, "two.mp3", 2)
+                took = until(lambda: status(library).analyses_run > heard)
+                print(f"a new file until it is analysed: {took:.1f} s")
+                memory = _rest(process)
+                print(f"idle: {process.cpu_percent(IDLE_S):.2f}% of a core, {memory:.0f} MB")
+                _many_moves(library)
+                _many_events(library, process)
+                process.terminate()
+                print(
+                    f"SIGTERM until it is gone: {until(lambda: not status(library).daemon_running):.2f} s"
+                )
+
+
+if __name__ == "__main__":
+    main()

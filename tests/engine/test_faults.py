@@ -1,0 +1,175 @@
+"""Nothing is lost, and one bad file costs one file."""
+
+import os
+import shutil
+import signal
+import sqlite3
+import threading
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+
+from tests.sandbox import wait_until
+from tunetree.engine import jobs, mount, workers
+from tunetree.engine.loop import Engine
+from tunetree.engine.options import Options
+from tunetree.engine.workers import Job, Workers
+from tunetree.library import explain, open_library
+from tunetree.storage.files import Sighting, Stat
+
+
+def test_a_file_that_is_not_audio_fails_once_and_stops_nothing(sandbox):
+    sandbox.add("good.wav")
+    (sandbox / "bad.mp3").write_text("not audio\n" * 100)
+    result = sandbox.attempt("scan", sandbox.root)
+    assert (result.code, "bad.mp3" in result.err) == (0, True)
+    tracks = sandbox.tracks()
+    assert (tracks["bad.mp3"]["state"], tracks["good.wav"]["state"]) == ("failed", "analysed")
+    assert tracks["bad.mp3"]["error"]
+    assert sandbox.places()["bad.mp3"] == ()
+    sandbox.move("bad.mp3", "moved.mp3")
+    assert sandbox.scan()["failed"] == 1
+    sandbox.add("moved.mp3")
+    assert sandbox.scan()["failed"] == 0
+    assert sandbox.ids()["moved.mp3"] == tracks["bad.mp3"]["id"]
+
+
+def test_a_stalled_copy_that_grows_keeps_its_id_and_is_heard_again(sandbox):
+    whole = sandbox.add("song.mp3", seconds=8).read_bytes()
+    (sandbox / "song.mp3").write_bytes(whole[: len(whole) // 3])
+    sandbox.scan()
+    ids = sandbox.ids()
+    with (sandbox / "song.mp3").open("ab") as file:
+        file.write(whole[len(whole) // 3 :])
+    assert sandbox.scan()["analyses_run"] == 2
+    assert sandbox.ids() == ids
+    assert sandbox.tracks()["song.mp3"]["duration"] == pytest.approx(8, abs=0.2)
+
+
+@pytest.mark.parametrize("mount_point_stays", [False, True], ids=["vanished", "empty"])
+def test_an_absent_root_is_offline_and_nothing_is_forgotten(stocked, mount_point_stays):
+    ids = stocked.ids()
+    stocked.root.rename(stocked.folder / "unmounted")
+    if mount_point_stays:
+        stocked.root.mkdir()
+    assert "offline" in stocked.refusal("scan")
+    status = stocked.status()
+    assert (status["offline"], status["missing"], stocked.ids()) == (True, 0, ids)
+    assert "offline" in stocked.refusal("file", ids["inbox/jazz5.flac"], "--to", "Loud")
+    (stocked.folder / "unmounted").replace(stocked.root)
+    assert (stocked.scan()["offline"], stocked.ids()) == (False, ids)
+
+
+def test_a_disk_that_does_not_answer_is_offline_until_it_does(stocked, monkeypatch):
+    monkeypatch.setattr(mount, "HUNG_S", 0.2)
+    answer = threading.Event()
+    with closing(open_library()) as library:
+        disk = mount.Mount(library.db)
+        for read in (lambda: disk.read(answer.wait), disk.check):
+            with pytest.raises(mount.OfflineError, match="does not answer"):
+                read()
+        answer.set()
+        wait_until(lambda: not disk._reader.is_alive())
+        assert disk.check()[1] == stocked.root.stat().st_ino
+
+
+def test_an_unreadable_folder_is_reported_and_its_tracks_stay(stocked, monkeypatch):
+    scandir = os.scandir
+
+    def refusing(path):  # permissions do not bind root, as whom tests may run
+        if str(path).endswith("Loud"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    status = stocked.scan()
+    assert status["missing"] == 0
+    assert status["warnings"] == [f"cannot read {stocked / 'Loud'}: Permission denied"]
+
+
+def read(path, _stat):
+    if path == "crash":
+        os.abort()
+    if path == "hang":
+        time.sleep(600)
+    return path
+
+
+@pytest.mark.parametrize("fault", ["crash", "hang"])
+def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch, request, fault):
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    pool, outcomes = Workers(1), []
+
+    def finished():
+        outcomes.extend(pool.collect())
+        monkeypatch.setattr(workers, "HUNG_S", 60 if not outcomes or fault == "crash" else 3)
+        return not pool.jobs
+
+    for path in ("before", fault, "after"):
+        pool.submit(Job(read, path, Sighting(path, Stat(0, 0, 0, 0))))
+    wait_until(finished)
+    pool.stop()
+    assert {o.job.path: o.value or o.error.split()[1] for o in outcomes} == {
+        "before": "before",
+        fault: {"crash": "crashes", "hang": "hangs"}[fault],
+        "after": "after",
+    }
+
+
+def test_a_killed_scan_takes_its_workers_along_and_resumes(sandbox):
+    for n in range(24):
+        sandbox.add(f"Loud/{n}.wav", seconds=2)
+    scan = sandbox.start("scan", sandbox.root, "--jobs", 1)
+    children = wait_until(psutil.Process(scan.pid).children)
+    wait_until(lambda: sandbox.status()["tracks"])
+    os.kill(children[0].pid, signal.SIGSTOP)
+    scan.kill()
+    os.kill(children[0].pid, signal.SIGCONT)
+    wait_until(lambda: not children[0].is_running() or children[0].status() == psutil.STATUS_ZOMBIE)
+    status = sandbox.scan()
+    assert (status["analysed"], status["analyses_run"]) == (24, 24)
+    assert sandbox.attempt("doctor").code == 0
+
+
+def test_a_full_disk_loses_no_lesson(stocked):
+    stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
+    for n in range(300):
+        (stocked / f"inbox/{'long name ' * 20}{n}.mp3").touch()
+    with closing(open_library()) as library:
+        db = library.db
+        db.execute(f"PRAGMA max_page_count = {db.value('PRAGMA page_count')}")
+        engine = Engine(db, library.home, Options(), watching=True)
+        with closing(engine), pytest.raises(sqlite3.Error) as full:
+            engine.step()
+        assert "disk is full" in explain(full.value)
+        assert db.problems() == []
+    for path in (stocked / "inbox").glob("*.mp3"):
+        path.unlink()
+    stocked.scan()
+    assert stocked.moves() == [(["Loud/jazz5.flac"], "inbox", "Loud")]
+
+
+def test_the_cache_is_disposable(stocked):
+    before, heard = (
+        stocked.json("similar", stocked / "Loud/rock0.flac"),
+        stocked.status()["analyses_run"],
+    )
+    for vectors in list((stocked.folder / "cache").rglob("*.vectors")):
+        shutil.rmtree(vectors.parent)
+    assert stocked.json("similar", stocked / "Loud/rock0.flac")[0] == before[0]
+    assert stocked.status()["analyses_run"] == heard
+
+
+def test_an_upgrade_recomputes_only_what_is_outdated_while_the_views_work(stocked):
+    places, heard = stocked.places(), stocked.status()["analyses_run"]
+    with closing(open_library()) as library:
+        library.db.execute("UPDATE analyses SET recipe = 'old' WHERE id <= 2")
+        library.db.execute(
+            "UPDATE features SET version = 0 WHERE analysis_id <= 2 AND family = 'rhythm'"
+        )
+        assert stocked.places() == places
+        assert stocked.scan()["analyses_run"] == heard + 2
+        assert library.db.column("SELECT DISTINCT recipe FROM analyses") == [jobs.RECIPE]
+        assert library.db.value("SELECT min(version) FROM features") > 0
