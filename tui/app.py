@@ -1,5 +1,8 @@
 """The application: its first run, its theme, its palette and the watcher that it starts."""
 
+import asyncio
+import contextlib
+import gc
 import subprocess
 from collections.abc import Iterable
 from functools import partial
@@ -18,13 +21,17 @@ from .themes import DARK, LIGHT
 from .welcome import Welcome
 
 WIDE = 130  # columns from which the details fit beside the lists
+# Objects made between garbage collections. Drawing makes thousands a frame, and at Python's
+# default the collections cost a third of each key's time.
+COLLECT_AFTER = 50_000
+FAREWELL_S = 5.0  # quitting waits so long for filings and lessons that are still under way
 
 
 class Browser(App[None]):
     TITLE = "tunetree"
     CSS_PATH = "browser.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [bind("q,ctrl+c", "quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [bind("q", "quit"), bind("ctrl+c", "copy_or_quit")]
 
     def __init__(
         self, library: Library | None, *, hint: str | None = None, watch: bool = True
@@ -69,6 +76,19 @@ class Browser(App[None]):
         if shell := self.shell:
             start(shell, lambda: shell.session.write(settings.store, "theme", theme))
 
+    async def action_quit(self) -> None:
+        if self.shell:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.shell.session.written(), FAREWELL_S)
+        self.exit()
+
+    async def action_copy_or_quit(self) -> None:
+        if text := self.screen.get_selected_text():
+            self.copy_to_clipboard(text)
+            self.screen.clear_selection()
+        else:
+            await self.action_quit()
+
     def action_toggle_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
@@ -83,6 +103,8 @@ class Browser(App[None]):
 
 def run(library: Library | None, *, hint: str | None = None) -> None:
     """Browse a library, or without one ask for its folder. `hint` stays on the screen."""
+    gc.freeze()
+    gc.set_threshold(COLLECT_AFTER)
     browser = Browser(library, hint=hint)
     browser.run()
     if browser.return_code:

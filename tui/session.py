@@ -24,7 +24,7 @@ class Selection:
     """What a key acts on: a group, or some tracks."""
 
     name: str
-    ids: Sequence[int] = ()
+    ids: Sequence[int] = ()  # those of a group are looked up if they are not given
     group: tuple[Hierarchy, Node] | None = None
     following: Sequence[int] = ()  # what is played after it
 
@@ -57,6 +57,10 @@ class Session:
         finally:
             self.changed.set()
 
+    def written(self) -> Awaitable[None]:
+        """Wait for all the changes that have been asked for."""
+        return self._write(lambda: None)
+
     async def comparable(self) -> bool:
         """Say whether tracks can be compared now, without waiting for a model to be learned."""
         return bool((await self.read(self.library.view, self.view)).generation)
@@ -66,7 +70,7 @@ class Session:
             raise TunetreeError("too little is analysed for that yet; try again in a moment")
 
     async def ids(self, selection: Selection) -> Sequence[int]:
-        if selection.group:
+        if selection.group and not selection.ids:
             return await self.read(browsing.find, self.library, within=selection.group)
         return selection.ids
 

@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
 from ..library import EXPECTED, Library, explain, lessons
 from . import ink
@@ -25,7 +25,6 @@ from .pulse import Monitor, Pulse
 from .session import Opened, Session
 from .verbs import filing, sharing
 from .widgets.bars import Bar, Button, MessageBar, Pressed, StatusBar, keyed
-from .widgets.card import Card, prose
 
 POLL_S = 0.15
 # After each redraw the browser rests this many times as long, to leave the processor to analysis.
@@ -59,7 +58,7 @@ class Shell(Screen[None]):
         yield self._tabs
         yield self._stage
         if self._hint:
-            yield Card([prose(self._hint, ink.WARY)], id="hint")
+            yield Static(ink.plain(self._hint), id="hint")
         yield self._message
         yield self._status
         yield self._hints
@@ -142,7 +141,7 @@ class Shell(Screen[None]):
     def _pressed(self, message: Pressed) -> None:
         if isinstance(self.focused, Input) and message.key not in ("enter", "escape"):
             self.focus_next()
-        self.app.simulate_key(bind(message.key, "").key)
+        self.app.simulate_key(message.key)
 
     @on(Opened)
     async def _opened(self, message: Opened) -> None:
@@ -193,7 +192,7 @@ class Shell(Screen[None]):
     def action_apply(self, verb: str, whole: bool = False) -> None:
         if selection := self.page.whole() if whole else self.page.selection():
             start(self, lambda: VERBS[verb](self.session, selection))
-            if not verb.startswith("play") or verb == "playlist":
+            if verb not in ("play", "play_whole"):
                 self.page.unmark()
         else:
             self.session.say("There is no track under the cursor")

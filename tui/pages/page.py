@@ -99,5 +99,5 @@ class TrackPage(Page):
 
     @on(Chosen, "TrackTable")
     def _track_chosen(self) -> None:
-        if selection := self.selection():
+        if selection := self.table.under_cursor():
             start(self, lambda: listening.play(self.session, selection))

@@ -1,6 +1,7 @@
 """How the library stands, and the files that need attention."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,7 +11,7 @@ from ...library import browsing, work
 from ...library.status import Status, status
 from .. import ink
 from ..keys import bind
-from ..lanes import start
+from ..lanes import Lane, start
 from ..session import Session
 from ..widgets.card import Card, Entry, labelled
 from ..widgets.columns import Column
@@ -51,7 +52,8 @@ class StatusPage(TrackPage):
 
     async def _scan(self) -> None:
         self.session.say("Scanning…")
-        await self.session.aside(work.scan, self.library, retry=True)
+        with closing(Lane("scan")) as lane:  # it may take hours, so nothing queues behind it
+            await lane(work.scan, self.library, retry=True)
         self.session.say("The scan is done.")
 
 

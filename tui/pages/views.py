@@ -1,19 +1,21 @@
 """The first page: a view's groups, their tracks, and the search."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import Input
 
-from ...library import browsing
+from ...library import browsing, views
 from ...library.browsing import Order
 from ...library.hierarchies import Hierarchy, Node, hierarchy
 from ...library.wording import counted
 from .. import ink
+from ..keys import bind
 from ..lanes import latest
 from ..session import Selection, Session
 from ..widgets.groups import GroupTree
@@ -22,6 +24,7 @@ from ..widgets.tracks import TrackTable
 from .page import Hints, TrackPage
 
 _EXAMPLES = "words, artist:, mood:calm, bpm:120..128, key:8A, is:unfiled"
+PREPARE_AFTER_S = 1.0  # the other views are read ahead, once the first has long been drawn
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,26 @@ class _Listing:
     descending: bool
 
 
-class ViewsPage(TrackPage):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "to_results", show=False)]
+class SearchBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [bind("enter,down", "app.focus_next")]
 
+    def __init__(self) -> None:
+        super().__init__(placeholder=_EXAMPLES, classes="pane", select_on_focus=False)
+        self.border_title, self.display = "Search", False
+
+    @property
+    def wanted(self) -> str:
+        return self.value.strip() if self.display else ""
+
+
+class ViewsPage(TrackPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.view = "learned"
-        self.groups = GroupTree()
-        self.search = Input(placeholder=_EXAMPLES, classes="pane", select_on_focus=False)
-        self.search.border_title, self.search.display = "Search", False
+        self.groups, self.search = GroupTree(), SearchBox()
         self.table.order = "artist"
-        self._follow: int | None = None  # the track to stay on when the next view arrives
+        self._listed: _Listing | None = None
+        self._trees: dict[str, Hierarchy] = {}
 
     def lists(self) -> ComposeResult:
         yield self.groups
@@ -62,15 +74,16 @@ class ViewsPage(TrackPage):
 
     def selection(self) -> Selection | None:
         if self.groups.has_focus and (group := self.groups.group):
-            return Selection(group[1].name if group[1].parent else "All tracks", group=group)
+            ids = self.table.items if self._listed and self._listed.group == group else ()
+            return Selection(group[1].name if group[1].parent else "All tracks", ids, group)
         return super().selection()
 
     def whole(self) -> Selection | None:
-        found = self.search.value.strip() and self.table.items and not self.table.marked
-        return Selection(self.search.value, self.table.items) if found else self.selection()
+        found = self.search.wanted and self.table.items and not self.table.marked
+        return Selection(self.search.wanted, self.table.items) if found else self.selection()
 
     def describe(self) -> None:
-        self.details.describe(self.groups.group if self.groups.has_focus else self.table.track)
+        self.details.describe(self.selection() if self.groups.has_focus else self.table.track)
 
     def on_descendant_focus(self) -> None:
         self.describe()
@@ -78,32 +91,44 @@ class ViewsPage(TrackPage):
     def switch(self, view: str, track: int | None) -> None:
         """Show a view at the group that holds a track."""
         at_top = self.groups.has_focus and self.groups.cursor == 0 and track == self.table.current
-        self.view, self._follow = view, None if at_top else track
+        self.view = view
         self._close_search()
-        self._switch()
+        self._switch(None if at_top else track)
 
     @latest
-    async def _switch(self) -> None:
-        track, read = self._follow, self.session.read
-        tree = await read(hierarchy, self.library, self.view)
-        group = await read(browsing.group_of, self.library, tree.view, track) if track else 0
+    async def _switch(self, track: int | None) -> None:
+        tree, group = await self.session.read(self._locate, self.view, track)
         self.groups.reveal(tree, group)
         self.groups.border_title = ink.plain(tree.name.capitalize())
         if tree.learned:
             self.session.view = tree.name
         await self._list(track or self.table.current)
 
+    def _locate(self, view: str, track: int | None) -> tuple[Hierarchy, int]:
+        tree = self._tree(view)
+        return tree, browsing.group_of(self.library, tree.view, track) if track else tree.root.id
+
+    def _tree(self, view: str) -> Hierarchy:
+        """Return a view's groups, which are read again only once they have changed."""
+        now, known = self.library.view(view), self._trees.get(view)
+        if known is None or (known.view, known.revision) != (now.id, now.revision):
+            known = self._trees[view] = hierarchy(self.library, view)
+        return known
+
     async def load(self) -> None:
-        self._switch()
+        self._switch(None)
+        await asyncio.sleep(PREPARE_AFTER_S)
+        for view in await self.session.read(views.every, self.library):
+            await self.session.read(self._tree, view.name)
 
     async def reload(self) -> None:
-        tree = await self.session.read(hierarchy, self.library, self.view)
+        tree = await self.session.read(self._tree, self.view)
         if self.groups.hierarchy and self.groups.hierarchy.name == tree.name:
             self.groups.renew(tree)
             await self._list(None, live=True)
 
     def _listing(self) -> _Listing:
-        query, table = self.search.value.strip(), self.table
+        query, table = self.search.wanted, self.table
         group = None if query else self.groups.group
         return _Listing(query, group, table.order or "artist", table.descending)
 
@@ -120,6 +145,7 @@ class ViewsPage(TrackPage):
         if wanted != self._listing():
             self._relist()
             return
+        self._listed = wanted
         names = [node.name for node in wanted.group[1].way()] if wanted.group else ["Found"]
         legend = "● filed  ○ suggested  " if ids else ""
         self.entitle(" › ".join(names) or "All tracks", legend + counted(len(ids), "track"))
@@ -140,14 +166,13 @@ class ViewsPage(TrackPage):
         return f"Looking for music in {root}. Copy some there, and it shows up by itself."
 
     def open_search(self) -> None:
-        self.search.display = True
+        if not self.search.display:
+            self.search.value, self.search.display = "", True
         self.screen.set_focus(self.search)
 
     def _close_search(self) -> None:
         if self.search.has_focus:
             self.screen.set_focus(self.table)
-        with self.search.prevent(Input.Changed):
-            self.search.value = ""
         self.search.display = False
 
     def back(self) -> bool:
@@ -172,7 +197,6 @@ class ViewsPage(TrackPage):
         self._close_search()
         self._relist()
 
-    @on(Input.Submitted)
     @on(Chosen, "GroupTree")
-    def action_to_results(self) -> None:
+    def _group_chosen(self) -> None:
         self.screen.set_focus(self.table)

@@ -43,7 +43,8 @@ async def playlist(session: Session, selection: Selection) -> None:
     if kind == _FROM or (kind == _DJ and len(ids) > 2):
         choice, seeds = replace(choice, among=ids), []
     if kind == _PATH:
-        tracks = await session.think(playlists.path, library, choice, seeds[0], seeds[-1])
+        first, last = await session.tracks(selection)
+        tracks = await session.think(playlists.path, library, choice, first, last)
     else:
         make = playlists.dj_set if kind == _DJ else playlists.like
         tracks = await session.think(make, library, choice, seeds)

@@ -11,13 +11,14 @@ from ...library.hierarchies import Hierarchy, Node
 from ...library.wording import camelot, clock, counted
 from .. import ink
 from ..lanes import latest
-from ..session import Session
+from ..session import Selection, Session
 from .card import BLANK, Card, Entry, labelled, prose
 
 NEIGHBOURS = 10
 # The cursor must rest this long before its track is compared with all others.
 REST_S = 0.15
-_LABEL = 9
+MOOD_SAMPLE = 100  # tracks, which is enough to draw each mood's share to a cell or two
+_LABEL, _BAR = 9, 24
 
 
 class Details(Widget):
@@ -32,12 +33,13 @@ class Details(Widget):
         yield self._relations
 
     @latest
-    async def describe(self, subject: Track | tuple[Hierarchy, Node] | None) -> None:
+    async def describe(self, subject: Track | Selection | None) -> None:
+        session = self.session
         if isinstance(subject, Track):
             await self._describe_track(subject)
-        elif subject:
-            facts, relations = await self.session.read(_group, self.session.library, *subject)
-            self._fill("Group", facts, relations)
+        elif subject and subject.group:
+            ids = list(await session.ids(subject))
+            self._fill("Group", *await session.read(_group, session.library, *subject.group, ids))
         else:
             self._fill("", [], [])
 
@@ -45,6 +47,7 @@ class Details(Widget):
         self._subject = None
         if self.border_title != title:
             self.border_title = title
+            self.set_class(title == "Group", "-group")
         self._facts.show(facts)
         self._relations.show(relations)
 
@@ -89,7 +92,7 @@ def _facts(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
     if track.words:
         yield prose(", ".join(track.words), ink.BRAND, lines=1 + roomy)
     yield from [BLANK] * roomy
-    yield prose(browsing.why(library, track), lines=5 if roomy else 3)
+    yield prose(browsing.why(library, track), lines=4 if roomy else 3)
     if roomy:
         yield prose(track.path.removeprefix(f"{library.root}/"), ink.FAINT, lines=2)
 
@@ -99,28 +102,32 @@ def _places(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
         yield labelled(view, _LABEL, (" › ".join(names) or "–", ink.PLAIN), lines=1 + roomy)
 
 
-def _group(library: Library, tree: Hierarchy, node: Node) -> tuple[list[Entry], list[Entry]]:
-    character = browsing.character_of(library, browsing.find(library, within=(tree, node)))
+def _group(
+    library: Library, tree: Hierarchy, node: Node, ids: list[int]
+) -> tuple[list[Entry], list[Entry]]:
+    character = browsing.character_of(library, ids)
     parts = counted(len(node.children), "group") if node.children else ""
     facts = [
-        prose(" › ".join(step.name for step in node.way()) or "All tracks", ink.STRONG, lines=2),
+        prose(" › ".join(step.name for step in node.way()) or "All tracks", ink.STRONG, lines=1),
         Entry(ink.dotted((counted(node.size, "track"), ink.SOFT), (parts, ink.SOFT))),
-        BLANK,
-        prose(_origin(tree, node)),
     ]
-    relations = []
     if character.words:
-        relations.append(
-            labelled("sounds", _LABEL, (", ".join(character.words), ink.BRAND), lines=2)
-        )
+        facts.append(labelled("sounds", _LABEL, (", ".join(character.words), ink.BRAND), lines=2))
     if character.slowest and character.fastest:
         tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (character.slowest, character.fastest))
-        relations.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", ink.PLAIN)))
-    relations += [
-        labelled("typical", _LABEL, (prototype.label, ink.PLAIN), lines=3)
+        facts.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", ink.PLAIN)))
+    facts += [
+        labelled("typical", _LABEL, (prototype.label, ink.PLAIN), lines=2)
         for prototype in library.tracks([node.prototype] if node.prototype else [])
     ]
-    return facts, relations
+    return facts, [*_moods(library, ids), prose(_origin(tree, node))]
+
+
+def _moods(library: Library, ids: list[int]) -> Iterator[Entry]:
+    sample = library.tracks(ids[:: len(ids) // MOOD_SAMPLE + 1])
+    if moods := [track.mood.name for track in sample if track.mood]:
+        for name, colour in ink.MOODS.items():
+            yield labelled(name, _LABEL, *ink.bar(moods.count(name) / len(moods), _BAR, colour))
 
 
 def _origin(tree: Hierarchy, node: Node) -> str:

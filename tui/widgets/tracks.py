@@ -64,6 +64,9 @@ class TrackTable(Rows[int]):
     def selection(self) -> Selection | None:
         if self.marked:
             return Selection(counted(len(self.marked), "marked track"), list(self.marked))
+        return self.under_cursor()
+
+    def under_cursor(self) -> Selection | None:
         if (track := self.track) is None:
             return None
         following = self.items[self.cursor + 1 : self.cursor + MAX_QUEUE]
@@ -73,7 +76,6 @@ class TrackTable(Rows[int]):
         if (track := self.current) is not None:
             if self.marked.pop(track, True):
                 self.marked[track] = None
-            self.session.say(f"{counted(len(self.marked), 'track')} marked; Esc unmarks all")
             self.refresh()
             self.action_step(1)
 
@@ -117,6 +119,8 @@ class TrackTable(Rows[int]):
             if self.order and column.order == self.order:
                 title, style = title + ("↓" if self.descending else "↑"), ink.BRAND
             spans.append((ink.fit(title, cells, right=column.right) + " ", style))
+        if self.marked:
+            spans[1] = ink.fit(f"{len(self.marked):,} marked · esc", len(spans[1][0])), ink.KEY
         return spans
 
     def line(self, item: int, width: int) -> list[Span]:

@@ -1,0 +1,126 @@
+"""Times the real browser in a pseudo-terminal, from a key until its answer is drawn.
+
+python -m benchmarks.browser [TRACKS | remembered]
+
+`remembered` takes the library that `tunetree` would open, in place of a simulated one.
+"""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from statistics import fmean, median
+
+import psutil
+
+from benchmarks.libraries import Shape, build
+from benchmarks.processes import COMMAND
+from tunetree.library import Library, browsing, open_library
+from tunetree.library.hierarchies import hierarchy
+
+LINES, COLUMNS = 50, 180
+LAUNCHES = 5
+PATIENCE_S = 30
+PAUSE_S = 0.3  # between keys, as when someone looks before the next one
+# The watcher that a browser starts first compares the library with the disk.
+SETTLE_S = 10
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._master, slave = pty.openpty()
+        termios.tcsetwinsize(slave, (LINES, COLUMNS))
+        environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+        self._process = subprocess.Popen([*COMMAND, "browse"], env=environment, **streams)
+        os.close(slave)
+
+    def answer(self, keys: str, expected: str) -> tuple[float, float]:
+        """Return the seconds from some keys until a text is drawn, by the clock and of CPU."""
+        used, started, drawn = self._cpu(), time.perf_counter(), b""
+        os.write(self._master, keys.encode())
+        while expected.encode() not in drawn:
+            if not select.select([self._master], [], [], PATIENCE_S)[0]:
+                raise TimeoutError(expected)
+            drawn += os.read(self._master, 1 << 16)
+        return time.perf_counter() - started, self._cpu() - used
+
+    def _cpu(self) -> float:
+        return sum(psutil.Process(self._process.pid).cpu_times()[:2])
+
+    def pause(self, seconds: float = PAUSE_S) -> None:
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            if select.select([self._master], [], [], left)[0]:
+                os.read(self._master, 1 << 16)
+
+    def answers(self, steps: Iterable[tuple[str, str]]) -> str:
+        times = []
+        for keys, expected in steps:
+            self.pause()
+            times.append(self.answer(keys, expected))
+        return _summary(times)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        os.close(self._master)
+
+
+def _summary(times: list[tuple[float, float]]) -> str:
+    """Give the mean of the CPU times, since the kernel counts them in ticks of 10 ms."""
+    clock, cpu = zip(*times, strict=True)
+    return f"{1000 * median(clock):.0f} ms ({1000 * fmean(cpu):.0f} ms of CPU)"
+
+
+def _listed(count: int) -> str:
+    return f"suggested  {count:,} track"
+
+
+def figures(library: Library) -> Iterator[tuple[str, str]]:
+    """Yield what is timed, and its median. The library must be the remembered one."""
+    root = hierarchy(library, "learned").root
+    launches = []
+    for _ in range(LAUNCHES):
+        with closing(Terminal()) as terminal:
+            launches.append(terminal.answer("", _listed(root.size)))
+    yield "launch, until the tracks are listed", _summary(launches)
+
+    word = library.tracks([browsing.find(library)[root.size // 2]])[0].title.split()[0]
+    typed = [
+        (letter, _listed(len(browsing.find(library, word[: n + 1]))))
+        for n, letter in enumerate(word)
+    ]
+    erased = [("\x7f", expected) for _, expected in reversed(typed[:-1])]
+    down = [("j", _listed(group.size)) for group in root.children[:10]]
+    up = [("k", _listed(group.size)) for group in reversed([root, *root.children][: len(down)])]
+    with closing(Terminal()) as terminal:
+        terminal.pause(SETTLE_S)
+        yield "next group, until its tracks are listed", terminal.answers((down + up) * 2)
+        terminal.answer("\t", "sort")
+        yield "next track", terminal.answers([("j", "▌")] * 20)
+        yield "next page of tracks", terminal.answers([("\x06", "▌")] * 20)
+        views = [(key, "suggested") for key in "2341"]
+        yield "another view", terminal.answers(views * 3)
+        terminal.answer("/", "Search")
+        yield "a letter of a search", terminal.answers(typed + erased + typed[1:])
+
+
+def main(size: str = "100000") -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        if size != "remembered":
+            build(Path(folder), Shape(int(size), folders=200, filed=0.7))
+        with closing(open_library()) as library:
+            for what, figure in figures(library):
+                print(f"| {what} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
