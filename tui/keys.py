@@ -9,3 +9,9 @@ def bind(keys: str, action: str) -> Binding:
     A text field still keeps the characters that are typed into it.
     """
     return Binding(keys, action, show=False, priority=True)
+
+
+def key_name(key: str) -> str:
+    """Return Textual's name for a key, such as `question_mark` for `?`."""
+    (binding,) = Binding.make_bindings([bind(key.replace(",", "comma"), "")])
+    return binding.key

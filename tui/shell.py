@@ -17,7 +17,7 @@ from ..library import EXPECTED, Library, explain, lessons
 from . import ink
 from .commands import COMMANDS, PAGES, VERBS
 from .help import Help
-from .keys import bind
+from .keys import bind, key_name
 from .lanes import Lane, Said, start
 from .pages.page import Page
 from .pages.views import ViewsPage
@@ -35,7 +35,7 @@ MAX_REST_S = 1.0
 class Shell(Screen[None]):
     AUTO_FOCUS = "GroupTree"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(bind(own.key.replace(",", "comma"), own.action) for own in COMMANDS if own.key),
+        *(bind(key_name(own.key), own.action) for own in COMMANDS if own.key),
         *(bind(str(number), f"view({number})") for number in range(1, 10)),
         bind("escape", "back"),
     ]
@@ -141,7 +141,7 @@ class Shell(Screen[None]):
     def _pressed(self, message: Pressed) -> None:
         if isinstance(self.focused, Input) and message.key not in ("enter", "escape"):
             self.focus_next()
-        self.app.simulate_key(message.key)
+        self.app.simulate_key(key_name(message.key))
 
     @on(Opened)
     async def _opened(self, message: Opened) -> None:

@@ -44,6 +44,10 @@ class SearchBox(Input):
         super().__init__(placeholder=_EXAMPLES, classes="pane", select_on_focus=False)
         self.border_title, self.display = "Search", False
 
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        # Textual knows no character for "slash", which would leave the key to the shell.
+        return key == "slash" or super().check_consume_key(key, character)
+
     @property
     def wanted(self) -> str:
         return self.value.strip() if self.display else ""

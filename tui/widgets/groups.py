@@ -80,7 +80,7 @@ class GroupTree(Rows[Node]):
             self.screen.focus_next()
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
-        if (node := self.current) and (twice or 0 <= 2 * len(node.way()) - x <= 2):
+        if (node := self.current) and (twice or 0 < 2 * len(node.way()) - x <= 2):
             self._toggle(node)
 
     def line(self, item: Node, width: int) -> list[Span]:

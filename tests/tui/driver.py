@@ -1,0 +1,71 @@
+"""Using the browser as a person does: by keys and clicks, and by reading the screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from tests.sandbox import PATIENCE_S
+from tunetree.library import open_library
+from tunetree.tui.app import Browser
+
+SMALL, LARGE = (80, 24), (160, 44)
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def cursor(self):
+        """The line of the list that has the focus."""
+        return next((line.split("▌")[1].split("│")[0] for line in self.lines if "▌" in line), "")
+
+    async def until(self, condition, what="the condition"):
+        deadline = time.monotonic() + PATIENCE_S
+        while not (result := condition()):
+            assert self.app.is_running, "the browser has ended"
+            assert time.monotonic() < deadline, f"gave up waiting for {what}:\n{self.text}"
+            await asyncio.sleep(0.03)
+        return result
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.text for text in texts), texts)
+
+    async def misses(self, text):
+        await self.until(lambda: text not in self.text, f"{text!r} to go")
+
+    async def is_on(self, text):
+        await self.until(lambda: text in self.cursor, f"the cursor on {text!r}")
+
+    async def answer(self, question, text="", *keys):
+        """Wait for a dialog, type in it and accept."""
+        await self.sees(question)
+        await self.press(*text, *keys, "enter")
+
+    async def pick(self, title):
+        """Put the cursor on a track, by searching for it."""
+        await self.press("/", *title, "enter")
+        await self.sees("Found", "suggested  1 track ")
+
+    async def click(self, text, times=1):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), times=times)
+
+
+@asynccontextmanager
+async def browse(sandbox, size=LARGE, **options):
+    """Open the browser without its watcher, so that each call brings the views up to date."""
+    browser = Browser(open_library(str(sandbox.root)), **{"watch": False} | options)
+    async with browser.run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.sees("─ Learned", "daemon")
+        yield driver

@@ -1,0 +1,82 @@
+"""Emptying the inbox."""
+
+import pytest
+
+from tests.tui.driver import SMALL, browse
+from tunetree.library import settings
+
+
+def unfiled(sandbox):
+    return sorted(path.name for path in (sandbox / "inbox").glob("*.flac"))
+
+
+async def test_the_first_filing_asks_and_then_one_key_files_each_track(stocked):
+    async with browse(stocked, SMALL) as user:
+        await user.press("i")
+        await user.sees("6 tracks, surest first", " a  ", " b  ", " c  ")
+        await user.press("a")
+        await user.answer("From now on")
+        await user.sees("Moved 1 track", "followed; u undoes")
+        assert "constraints" not in user.text
+        await user.press(*"aaaaa")
+        await user.sees("Nothing waits")
+        await user.press("q")
+    assert settings.load().filing == "move"
+    assert unfiled(stocked) == []
+    assert (stocked / "Bar jazz/jazz5.flac").exists()
+    assert (stocked / "Dance/House/house6.flac").exists()
+
+
+async def test_a_skipped_track_stays_and_an_undone_one_comes_back_under_the_cursor(stocked):
+    stocked.configure('filing = "move"')
+    before = unfiled(stocked)
+    async with browse(stocked, SMALL) as user:
+        await user.press("i")
+        await user.sees("6 tracks")
+        skipped = user.cursor.split("→")[0]
+        await user.press("j")
+        name = user.cursor.split("→")[0]
+        await user.press("b")
+        await user.sees("Moved 1 track", "inbox 5", skipped)
+        assert name not in user.text
+        await user.press("u")
+        await user.sees("Undid the filing of 1 track")
+        await user.is_on(name)
+    assert unfiled(stocked) == before
+
+
+async def test_a_new_folder_can_be_named(stocked):
+    stocked.configure('filing = "move"')
+    async with browse(stocked) as user:
+        await user.press("i")
+        await user.sees("6 tracks")
+        await user.press("f")
+        await user.answer("% sure", "Dance/Quiet")
+        await user.sees("Moved 1 track to Dance/Quiet", "5 tracks, surest first")
+    assert len(list((stocked / "Dance/Quiet").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "said", "files"), [("copy", "Copied", 22), ("never", "Placed", 21)]
+)
+async def test_filing_without_moving_also_empties_the_inbox(stocked, mode, said, files):
+    stocked.configure(f'filing = "{mode}"')
+    async with browse(stocked) as user:
+        await user.press("i")
+        await user.sees("6 tracks")
+        await user.press("a")
+        await user.sees(f"{said} 1 track", "inbox 5", "5 tracks, surest first")
+    assert len(unfiled(stocked)) == 6
+    assert len(list(stocked.root.rglob("*.flac"))) == files
+
+
+async def test_a_taken_name_is_reported_and_nothing_is_overwritten(stocked):
+    stocked.configure('filing = "move"')
+    taken = stocked.add("Loud/jazz5.flac", "rock").read_bytes()
+    async with browse(stocked) as user:
+        await user.pick("inbox/jazz5")
+        await user.press("f")
+        await user.answer("File jazz act 5", "loud")
+        await user.sees("✗ jazz5.flac stayed")
+    assert (stocked / "Loud/jazz5.flac").read_bytes() == taken
+    assert "jazz5.flac" in unfiled(stocked)

@@ -1,0 +1,102 @@
+"""Playing through the real mpv, and taking lists to other players."""
+
+import shutil
+import socket
+
+import pytest
+
+from tests.integrations.conftest import mpd  # noqa: F401
+from tests.tui.driver import SMALL, browse
+
+
+@pytest.mark.skipif(not shutil.which("mpv"), reason="mpv is not installed")
+async def test_a_track_plays_pauses_seeks_and_gives_way_to_the_next(sandbox):
+    for name in ("One", "Two"):
+        sandbox.add(f"{name}.flac", seconds=40, title=name)
+    sandbox.scan()
+    sandbox.configure('mpv_arguments = ["--no-config", "--ao=null", "--speed=0.01"]')
+    async with browse(sandbox, SMALL) as user:
+        player = user.app.shell.session.player
+        await user.press("tab", "enter")
+        await user.sees("▶ One", "/ 0:40")
+        highlight = user.app.shell.views.table.track.highlight
+        await user.until(lambda: player.now().position == pytest.approx(min(highlight, 25), abs=1))
+        await user.press("space")
+        await user.sees("paused  One")
+        before = player.now().position
+        await user.press(".")
+        await user.until(lambda: player.now().position > before + 8)
+        await user.press("space", "n")
+        await user.sees("▶ Two")
+        await user.press("x")
+        await user.misses("▶")
+        await user.press("h", "p")
+        await user.sees("▶ One", "0:00 / 0:40")
+
+
+async def test_without_mpv_it_says_how_to_get_it(stocked, monkeypatch):
+    monkeypatch.setenv("PATH", str(stocked.root))
+    async with browse(stocked) as user:
+        await user.press("p")
+        await user.sees("Playing needs mpv", "apt install mpv")
+
+
+async def test_a_path_between_marked_tracks_is_saved_and_replaces_nothing_unasked(stocked):
+    target = stocked.folder / "way.m3u8"
+    target.write_text("mine")
+    async with browse(stocked) as user:
+        await user.press("tab", "v", "G", "v")
+        await user.sees("2 marked")
+        await user.press("P")
+        await user.answer("Smooth path", "jj")
+        await user.answer("How long?", "5")
+        await user.sees("Smooth path: 2 marked", "5 tracks")
+        for choice, kept in (("", True), ("j", False)):
+            await user.press("w")
+            await user.answer("Save Smooth path", "~/way.m3u8")
+            await user.answer("That file exists", choice)
+            await user.until(lambda: (target.read_text() == "mine") == kept)  # noqa: B023
+    files = [line for line in target.read_text().splitlines() if not line.startswith("#")]
+    assert len(files) == 5
+    assert [files[0], files[-1]] == [
+        str(stocked / "Dance/House/house0.flac"),
+        str(stocked / "inbox/rock6.flac"),
+    ]
+
+
+async def test_a_view_is_exported(stocked):
+    async with browse(stocked) as user:
+        await user.press("E")
+        await user.answer("Export the learned view")
+        await user.answer("Export to")
+        await user.answer("How often?")
+        await user.sees("Exported 21 tracks")
+    assert any(
+        "jazz5.flac" in own.read_text() for own in stocked.folder.glob("tunetree-learned/**/*.m3u8")
+    )
+
+
+async def test_a_group_goes_to_mpd_and_an_absent_mpd_gets_one_line(stocked, mpd, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("MPD_HOST", "127.0.0.1")
+    monkeypatch.setenv("MPD_PORT", str(mpd.port))
+    mpd.start(stocked.root)
+    async with browse(stocked) as user:
+        await user.click("Bar jazz/")
+        await user.press("d")
+        await user.sees("Added 7 tracks to MPD's queue")
+        assert sorted(mpd.queue()) == sorted(stocked.tracks("title:jazz"))
+        with socket.socket() as closed:
+            closed.bind(("127.0.0.1", 0))
+            monkeypatch.setenv("MPD_PORT", str(closed.getsockname()[1]))
+            await user.press("d")
+            await user.until(lambda: any("✗" in line and "MPD" in line for line in user.lines))
+
+
+async def test_duplicates_and_forgotten_music_have_their_pages(stocked):
+    stocked.copy("Loud/rock0.flac", "inbox/again.flac")
+    stocked.scan()
+    async with browse(stocked) as user:
+        await user.press("D")
+        await user.sees("best", "Loud/rock0.flac", "inbox/again.flac", "2 tracks")
+        await user.press("R")
+        await user.sees("Rediscover", "never played")
