@@ -47,17 +47,22 @@ def find_heirs(db: Database, layout: Layout, tracks: Iterable[int]) -> None:
     related = files.relatives(db, tracks)
     changes = reconcile(
         known=[file for file in related if file.missing_at],
-        found=[file for file in related if file.probed and not file.missing_at],
+        found=[file for file in related if file.sound and (file.probed or file.missing_at)],
     )
     pairs = [*changes.changed, *changes.moved]
+    # An heir may have gone missing in turn. Such a line of succession is taken a step at a time.
+    succeeded = {was.track for was, _ in pairs}
+    pairs = [(was, heir) for was, heir in pairs if heir.track not in succeeded]
     for was, heir in pairs:
         files.inherit(db, was.track, heir.track)
     files.touch(db, (was.track for was, _ in pairs))
     moves = [
         Move(was.track, layout.chain(_folder(was)), layout.chain(_folder(heir)), heir.added_at)
-        for was, heir in changes.moved
+        for was, heir in pairs
     ]
     learn_from_hand(db, moves)
+    if pairs:
+        find_heirs(db, layout, (was.track for was, _ in pairs))
 
 
 def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
@@ -76,14 +81,12 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
             new.append(_store(db, files.add(db, file, layout.ensure(_folder(file)).id, now), probe))
         else:
             (retagged if file.sound == probe.sound else new).append(_store(db, file.track, probe))
-    if not new and not retagged:
-        return
     files.touch(db, new + retagged)
     layout.refresh_roles(
         entered={_folder(file) for file in files.by_ids(db, new)},
         retagged={_folder(file) for file in files.by_ids(db, retagged)},
     )
-    find_heirs(db, layout, new + retagged)
+    find_heirs(db, layout, [*probes, *new])
     _learn_from_copies(db, layout, new)
 
 

@@ -75,7 +75,8 @@ def reconcile(known: Iterable[Sighting], found: Iterable[Sighting]) -> Changes:
     Files that were just found on disk match by their stat. Those that have been probed since match
     by their sound, and then by their tags and duration.
     """
-    left = sorted(known, key=lambda f: -(f.missing_at or float("inf")))
+    # The track that was seen last has the first claim.
+    left = sorted(known, key=lambda f: (f.missing_at or float("inf"), f.added_at), reverse=True)
     right = list(found)
     pairs: list[Pair] = []
     for rule in _BY_STAT + _BY_CONTENT:
@@ -100,7 +101,7 @@ def _match(
             candidates[key].append(track)
     pairs, unmatched = [], []
     for file in found:
-        bucket = candidates.get(rule.key(file), []) if file.probed == probed else []
+        bucket = candidates.get(rule.key(file), []) if bool(file.sound) == probed else []
         if match := next((track for track in bucket if rule.accepts(track, file)), None):
             bucket.remove(match)
             pairs.append((match, file))

@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
@@ -184,6 +184,8 @@ def test_the_library_ends_equal_to_the_disk_with_its_ids_kept(sandbox):
             max_examples=int(os.environ.get("EXAMPLES", "40")),
             stateful_step_count=30,
             deadline=None,
+            phases=[Phase.generate],
+            report_multiple_bugs=False,
             derandomize=True,
             database=None,
             suppress_health_check=list(HealthCheck),
