@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
@@ -24,6 +25,7 @@ WIDE = 130  # columns from which the details fit beside the lists
 # Objects made between garbage collections. Drawing makes thousands a frame, and at Python's
 # default the collections cost a third of each key's time.
 COLLECT_AFTER = 50_000
+GUEST_S = 0.5  # the watcher ends within milliseconds, unless it is stuck on a dead mount
 FAREWELL_S = 5.0  # quitting waits so long for filings and lessons that are still under way
 
 
@@ -70,11 +72,17 @@ class Browser(App[None]):
 
     def on_unmount(self) -> None:
         if self._guest:
-            self._guest.communicate()  # it exits as soon as its input closes
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._guest.communicate(timeout=GUEST_S)  # closing its input ends it
 
     def _keep_theme(self, theme: str) -> None:
         if shell := self.shell:
             start(shell, lambda: shell.session.write(settings.store, "theme", theme))
+
+    async def on_event(self, event: events.Event) -> None:
+        quitting = self.return_code is not None
+        if not (quitting and isinstance(event, events.Key)):  # as when it was typed ahead
+            await super().on_event(event)
 
     async def action_quit(self) -> None:
         if self.shell:
@@ -95,10 +103,10 @@ class Browser(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Shell):
             for own in COMMANDS:
-                note = f"Key: {own.key}" if own.key else ""
-                yield SystemCommand(own.title, note, partial(screen.run_action, own.action))
-        yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
-        yield SystemCommand("Quit", "Key: q", self.action_quit)
+                title = f"{own.title}  ({own.key})" if own.key else own.title
+                yield SystemCommand(title, "", partial(screen.run_action, own.action))
+        yield SystemCommand("Choose among all themes", "", self.action_change_theme)
+        yield SystemCommand("Quit  (q)", "", self.action_quit)
 
 
 def run(library: Library | None, *, hint: str | None = None) -> None:

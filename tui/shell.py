@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from ..library import EXPECTED, Library, explain, lessons
 from . import ink
@@ -24,7 +24,7 @@ from .pages.views import ViewsPage
 from .pulse import Monitor, Pulse
 from .session import Opened, Session
 from .verbs import filing, sharing
-from .widgets.bars import Bar, Button, MessageBar, Pressed, StatusBar, keyed
+from .widgets.bars import Bar, Button, Hint, MessageBar, Pressed, StatusBar, keyed
 
 POLL_S = 0.15
 # After each redraw the browser rests this many times as long, to leave the processor to analysis.
@@ -58,7 +58,7 @@ class Shell(Screen[None]):
         yield self._tabs
         yield self._stage
         if self._hint:
-            yield Static(ink.plain(self._hint), id="hint")
+            yield Hint(self._hint)
         yield self._message
         yield self._status
         yield self._hints
@@ -154,9 +154,11 @@ class Shell(Screen[None]):
             self.page.display, focused = False, self.focused
             self._pages.append((page, focused))
             await self._stage.mount(page)
-            self.set_focus(next(own for own in page.query(Widget) if own.can_focus))
+            # It has no widgets if it was closed meanwhile.
+            if first := next((own for own in page.query(Widget) if own.can_focus), None):
+                self.set_focus(first)
+                page.call_after_refresh(start, page, page.load)
         self._draw_bars()
-        page.call_after_refresh(start, page, page.load)
 
     async def _pop(self, count: int) -> None:
         if count:
@@ -223,6 +225,7 @@ class Shell(Screen[None]):
 
     def action_details(self) -> None:
         self.toggle_class("-no-details")
+        self.call_after_refresh(self.session.changed.set)  # some pages draw to their panes' size
 
     async def action_help(self) -> None:
         await self.app.push_screen(Help())

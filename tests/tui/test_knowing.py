@@ -1,5 +1,7 @@
 """Knowing what is going on, and finding one's way."""
 
+import shlex
+
 from tests.tui.driver import SMALL, Driver, browse
 from tunetree.library import registry, settings
 from tunetree.tui.app import Browser
@@ -53,7 +55,8 @@ async def test_help_the_palette_and_the_theme(stocked):
 
 
 async def test_a_hint_is_shown_whole_below_the_views(stocked):
-    hint = "Try this: mv " + "/a/long/path" * 9 + " '[b]/Late night'"
+    hint = f"Try this: mv '{'/a long/path' * 5}' '{'/[b] too' * 8}'"
     async with browse(stocked, SMALL, hint=hint) as user:
-        await user.sees("Bar jazz/", "Loud/")
-        assert "".join(hint.split()) in "".join(user.text.split())
+        await user.sees("Bar jazz/", "Loud/", "too'")
+        pasted = "\n".join(line.strip() for line in user.lines[-5:-2])
+        assert shlex.split(pasted.replace("\\\n", "")) == shlex.split(hint)

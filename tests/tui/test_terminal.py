@@ -56,7 +56,7 @@ def test_it_fills_in_follows_a_move_searches_and_quits_with_its_watcher(sandbox,
 
     processes = psutil.Process(int(tmux("display", "-p", "#{pane_pid}"))).children(recursive=True)
     assert len(processes) >= 2
-    tmux("send-keys", "?q")
+    tmux("send-keys", "qT")  # a key after q finds nothing left to act on
     tmux.sees("ended 0")
     wait_until(lambda: not any(map(_runs, processes)), "the watcher to end")
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Container
 
 from ...library import suggesting
 from ...library.suggesting import Suggestion
@@ -17,6 +18,7 @@ from ..lanes import start
 from ..session import Selection, Session
 from ..verbs import filing, listening
 from ..widgets.card import Card, Entry, prose
+from ..widgets.details import Details
 from ..widgets.rows import Chosen, Moved, Rows
 from .page import Page
 
@@ -82,13 +84,13 @@ class InboxPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.units, self.choices = Units(session), Card(id="choices").add_class("pane")
-        self.units.border_title = "Inbox"
+        self.units.border_title, self.details = "Inbox", Details(session)
         self._leaving: set[int] = set()  # tracks whose filing is under way
         self._filed: set[int] = set()
 
     def compose(self) -> ComposeResult:
-        yield self.units
-        yield self.choices
+        yield Container(self.units, self.choices, classes="lists")
+        yield self.details
 
     async def reload(self) -> None:
         leaving = set(self._leaving)
@@ -117,7 +119,9 @@ class InboxPage(Page):
     @on(Moved)
     def _offer(self) -> None:
         self.choices.display = bool(self.units.items)
-        if unit := self.units.current:
+        unit = self.units.current or []
+        self.details.describe(next(iter(self.library.tracks(unit[:1])), None))
+        if unit:
             name, suggestions = self.units.about(unit)
             self.choices.border_title = ink.plain(name)
             cells = max((ink.length([(s.name, "")]) for s in suggestions), default=0) + 3

@@ -35,8 +35,9 @@ class MoodsPage(TrackPage):
         return super().selection()
 
     async def reload(self) -> None:
-        await self._list(None)
-        self.map.show(await self.session.read(browsing.mood_grid, self.library, *self.map.size))
+        if size := self.map.size:
+            self.map.show(await self.session.read(browsing.mood_grid, self.library, *size))
+            await self._list(None)
 
     def on_resize(self) -> None:
         start(self, self.reload, replacing="resize")

@@ -90,9 +90,6 @@ class TrackPage(Page):
     def unmark(self) -> bool:
         return self.table.unmark()
 
-    def on_resize(self) -> None:
-        self.describe()
-
     @on(Moved, "TrackTable")
     def _track_changed(self) -> None:
         self.describe()

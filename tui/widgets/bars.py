@@ -1,5 +1,6 @@
 """The lines above and below every page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from ...library.wording import clock
 from .. import ink
 from ..ink import Span
 from ..session import Session
-from .card import Card, Entry
+from .card import Card, Entry, prose
 
 # A message stays for long enough to be read twice.
 MESSAGE_S, FAILURE_S = 12.0, 20.0
@@ -156,3 +157,20 @@ class MessageBar(Card):
 
     def clear(self) -> None:
         self.show([])
+
+
+class Hint(Card):
+    """A line that ends in a shell command. It wraps so that the command can still be pasted."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._words = re.findall(r"(?:'[^']*'|\S)+", text)
+
+    def on_resize(self) -> None:
+        lines = self._words[:1]
+        for word in self._words[1:]:
+            if len(f"{lines[-1]} {word} \\") <= self.size.width:
+                lines[-1] += f" {word}"
+            else:
+                lines[-1:] = f"{lines[-1]} \\", word
+        self.show(prose(line, ink.WARY) for line in lines)

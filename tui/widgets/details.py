@@ -19,6 +19,7 @@ NEIGHBOURS = 10
 REST_S = 0.15
 MOOD_SAMPLE = 100  # tracks, which is enough to draw each mood's share to a cell or two
 _LABEL, _BAR = 9, 24
+_STRIP = 9  # lines, at most, when the details lie below the lists
 
 
 class Details(Widget):
@@ -26,15 +27,28 @@ class Details(Widget):
         super().__init__(classes="pane")
         self.session = session
         self._facts, self._relations = Card(id="facts"), Card(id="relations")
-        self._subject: object = None
+        self._subject: Track | Selection | None = None
+        self._compared: int | None = None  # the track whose neighbours are shown
 
     def compose(self) -> ComposeResult:
         yield self._facts
         yield self._relations
 
+    def describe(self, subject: Track | Selection | None) -> None:
+        self._subject = subject
+        self._renew()
+
+    def on_resize(self) -> None:
+        self._renew()
+
+    def on_show(self) -> None:
+        self._renew()
+
     @latest
-    async def describe(self, subject: Track | Selection | None) -> None:
-        session = self.session
+    async def _renew(self) -> None:
+        session, subject = self.session, self._subject
+        if not self.display:
+            return
         if isinstance(subject, Track):
             await self._describe_track(subject)
         elif subject and subject.group:
@@ -44,7 +58,7 @@ class Details(Widget):
             self._fill("", [], [])
 
     def _fill(self, title: str, facts: list[Entry], relations: list[Entry]) -> None:
-        self._subject = None
+        self._compared = None
         if self.border_title != title:
             self.border_title = title
             self.set_class(title == "Group", "-group")
@@ -53,11 +67,11 @@ class Details(Widget):
 
     async def _describe_track(self, track: Track) -> None:
         session, library = self.session, self.session.library
-        roomy = self.screen.has_class("-wide")
+        roomy = self.size.height > _STRIP
         facts, places = await session.read(
             lambda: (list(_facts(library, track, roomy)), list(_places(library, track, roomy)))
         )
-        if self._subject == track.id:  # its neighbours stay until the new ones are known
+        if self._compared == track.id:  # its neighbours stay until the new ones are known
             self._facts.show(facts)
         else:
             self._fill("Track", facts, places)
@@ -71,7 +85,7 @@ class Details(Widget):
                 names = ink.dotted((other.title, ink.PLAIN), (other.artist, ink.FAINT))
                 places.append(labelled("" if rank else "nearest", _LABEL, *names))
         self._relations.show(places)
-        self._subject = track.id
+        self._compared = track.id
 
 
 def _facts(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:

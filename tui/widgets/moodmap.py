@@ -17,7 +17,7 @@ from .rows import Moved
 
 STEP = 0.1  # of valence or arousal, for each key
 MAX_REACH = 0.5
-FEW = 12  # up to this many tracks in the fullest cell, even a lone track gets a large dot
+FEW = 1000  # in a library of up to so many tracks, even a lone one gets a large dot
 # By whether they lie at the top, and whether at the right.
 _QUADRANTS = {(1, 0): "tense", (1, 1): "happy", (0, 0): "sad", (0, 1): "calm"}
 
@@ -39,7 +39,7 @@ class MoodMap(Widget, can_focus=True):
         self.border_title, self.border_subtitle = "Mood map", "valence → · arousal ↑"
         self.valence, self.arousal, self.reach = 0.0, 0.0, 2 * STEP
         self._counts: dict[tuple[int, int], int] = {}
-        self._most = 1
+        self._most, self._total = 1, 0
 
     @property
     def picked(self) -> str:
@@ -52,7 +52,9 @@ class MoodMap(Widget, can_focus=True):
 
     def show(self, cells: Iterable[MoodCell]) -> None:
         self._counts = {(cell.column, cell.row): cell.count for cell in cells}
-        self._most = max(self._counts.values(), default=1)
+        if self._counts and not self._total:  # the lens starts where there is most to see
+            self._aim_at(*max(self._counts, key=self._counts.__getitem__))
+        self._most, self._total = max(self._counts.values(), default=1), sum(self._counts.values())
         self.refresh()
 
     def _aim(self, valence: float, arousal: float) -> None:
@@ -60,6 +62,10 @@ class MoodMap(Widget, can_focus=True):
         self.valence, self.arousal = (max(-edge, min(edge, x)) for x in (valence, arousal))
         self.refresh()
         self.post_message(Moved(self))
+
+    def _aim_at(self, column: int, row: int) -> None:
+        width, height = (max(1, cells) for cells in self.size)
+        self._aim((2 * column + 1) / width - 1, (2 * row + 1) / height - 1)
 
     def action_shift(self, across: int, up: int) -> None:
         self._aim(self.valence + across * STEP, self.arousal + up * STEP)
@@ -70,8 +76,7 @@ class MoodMap(Widget, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):
-            width, height = self.size
-            self._aim((2 * at.x + 1) / width - 1, 1 - (2 * at.y + 1) / height)
+            self._aim_at(at.x, self.size.height - 1 - at.y)
 
     def _lens(self) -> list[range]:
         """Return the columns and the rows, from the bottom, that lie under the lens."""
@@ -103,6 +108,6 @@ class MoodMap(Widget, can_focus=True):
         return ink.paint(self, spans, width)
 
     def _dot(self, count: int) -> str:
-        if self._most <= FEW:
+        if self._total <= FEW:
             return " •●"[min(count, 2)]
         return " ·•●"[math.ceil(3 * math.sqrt(count / self._most))]
