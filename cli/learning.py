@@ -170,7 +170,7 @@ def groups(k: int, lessons: Path | None, method: str, paper_features: bool, seed
     "-n", "count", type=COUNT, default=10, metavar="N", show_default=True, help="The sample's size."
 )
 def constraints(lesson: int | None, count: int) -> None:
-    """Count the constraints of the folders and lessons, or of one lesson."""
+    """Count and test the constraints, or those of one lesson."""
     opened = library()
     audit = insight.constraints(opened, lesson, view=view_name(), shown=count)
     tracks = {t.id: t for t in opened.tracks({t for a, b, c, _ in audit.sample for t in (a, b, c)})}
@@ -190,7 +190,7 @@ def constraints(lesson: int | None, count: int) -> None:
 @click.command(cls=Command, views=True, examples=["evaluate"])
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Hold out other artists together.")
 def evaluate(seed: int) -> None:
-    """Measure every method on your own folders, with artists held out."""
+    """Measure every method on your folders, artists held out."""
     opened = library()
     found = insight.evaluate(opened, view=view_name(), seed=seed)
     paths, relative = opened.paths(track for track, _ in found.misplaced), short(opened)

@@ -23,7 +23,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.argument("file", type=_FILE, required=False)
 @click.option("-o", "--output", type=_FILE, metavar="FILE", help="The same as FILE.")
 def backup(file: Path | None, output: Path | None) -> None:
-    """Write your lessons, roles, views and plays to one portable file."""
+    """Write your lessons, roles, views and plays to one file."""
     target = file or output or Path("tunetree.backup")
     backups.backup(library(), target)
     tell(f"wrote {target}", path=str(target.absolute()))
@@ -43,7 +43,7 @@ def restore(file: Path) -> None:
 
 @click.command(cls=Command, examples=["purge"])
 def purge() -> None:
-    """Forget the missing tracks for good, with their lessons and plays."""
+    """Forget the missing tracks and their lessons for good."""
     tell(f"purged {counted(folders.purge(library()), 'missing track')}")
 
 
@@ -60,7 +60,7 @@ def doctor() -> None:
 
 @click.group(cls=Group, examples=["lastfm on", "lastfm fetch"])
 def lastfm() -> None:
-    """Use Last.fm's similar artists and tags, which is off by default."""
+    """Use Last.fm's similar artists and tags (off by default)."""
 
 
 @lastfm.command(examples=["lastfm on", "lastfm on < key.txt"])

@@ -45,9 +45,11 @@ def find_heirs(db: Database, layout: Layout, tracks: Iterable[int]) -> None:
     if not files.any_missing(db):
         return
     related = files.relatives(db, tracks)
+    # A sound that a changed file had may yet turn out to have left it, as when two files swap.
+    disputed = {file.sound for file in related if not file.probed and not file.missing_at}
     changes = reconcile(
         known=[file for file in related if file.missing_at],
-        found=[file for file in related if file.sound and (file.probed or file.missing_at)],
+        found=[file for file in related if file.sound and file.sound not in disputed],
     )
     pairs = [*changes.changed, *changes.moved]
     # An heir may have gone missing in turn. Such a line of succession is taken a step at a time.

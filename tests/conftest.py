@@ -57,7 +57,8 @@ def _stock(_blank, tmp_path_factory):
         for taste, style in STOCK.items():
             for n in range(7):
                 path = f"{taste if n < 5 else 'inbox'}/{style}{n}.flac"
-                stock.add(path, style, title=f"{style.title()} {n}", artist=f"{style} act {n}")
+                title, artist = f"{style.title()} {n}", f"{style} act {n}"
+                stock.add(path, style, title=title, artist=artist, bpm=120 + n)
         stock.scan()
     stock.root.rename(folder / "Moved")
     return folder

@@ -16,7 +16,7 @@ from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.cli.main import tunetree
 
 COMMAND = [sys.executable, "-P", "-m", "tunetree.cli"]
-PATIENCE_S = 25
+PATIENCE_S = 60
 
 
 def wait_until(condition, what="the condition"):

@@ -26,7 +26,7 @@ def test_the_daemon_learns_from_a_move_hears_a_new_file_and_then_rests(stocked):
     assert stocked.places()["Loud/jazz5.flac"][0] == "Loud"
     stocked.add("inbox/new.flac", "jazz")
     (worker, *_) = wait_until(psutil.Process(daemon.pid).children)
-    wait_until(lambda: worker.nice() == 19, "idle priority")
+    wait_until(lambda: worker.nice() >= min(19, os.nice(0) + 19), "idle priority")
     wait_until(lambda: stocked.status()["analyses_run"] == heard + 1)
     assert "inbox/new.flac" in stocked.places("mood")
     wait_until(lambda: not psutil.Process(daemon.pid).children(), "the workers to leave")

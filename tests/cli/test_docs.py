@@ -1,0 +1,73 @@
+"""The commands that the manual shows work as they are written."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+
+from tests.cli.test_commands import commands
+from tunetree.cli.main import tunetree
+from tunetree.library.settings import Settings, load
+
+CHECKOUT = Path(__file__).parents[2]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+# These need a terminal, a user manager or a server, and have tests of their own. Here they are
+# only parsed.
+NOT_RUN = {"browse", "demo", "daemon", "service", "mpd", "lastfm", "--mpd"}
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def shown(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    found = (re.search(r"(?:^|bin/)tunetree (.*?)(?: [>|<] .*)?$", line) for line in lines)
+    return [shlex.split(match[1], comments=True) for match in found if match]
+
+
+def parse(command, arguments):
+    context = command.make_context(command.name, list(arguments))
+    if isinstance(command, click.Group):
+        rest = arguments[
+            next((i for i, a in enumerate(arguments) if a in command.list_commands(context))) :
+        ]
+        parse(command.get_command(context, rest[0]), rest[1:])
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if shown(page)], ids=lambda page: page.name
+)
+def test_the_commands_on_a_page_run_in_order(stocked, monkeypatch, page):
+    monkeypatch.setenv("HOME", str(stocked.folder))
+    monkeypatch.chdir(stocked.folder)
+    Path("Downloads").mkdir()
+    for arguments in shown(page):
+        arguments = [os.path.expanduser(argument) for argument in arguments]
+        if NOT_RUN.intersection(arguments):
+            parse(tunetree, arguments)
+        else:
+            stocked.run(*arguments)
+
+
+def test_every_command_is_in_the_manual():
+    manual = (CHECKOUT / "docs/commands.md").read_text("utf-8")
+    assert [way for way, _ in commands() if len(way) == 1 and f"`{way[0]}" not in manual] == []
+
+
+def test_the_documented_settings_are_valid_and_complete(sandbox):
+    (example,) = blocks(CHECKOUT / "docs/settings.md", "toml")
+    sandbox.configure(example)
+    assert load().filing == "move"
+    assert set(re.findall(r"(?m)^(\w+) =", example)) == set(Settings.__dataclass_fields__)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,66 @@
+"""Saves a library that holds every kind of lesson and evidence, as the fixture of the current format.
+
+python -m tests.storage.make_fixture
+"""
+
+import gzip
+import os
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.sandbox import Sandbox
+from tunetree.library import open_library
+from tunetree.storage import facts
+from tunetree.storage.database import MIGRATIONS
+
+
+def use_everything(own):
+    for folder, style in (("Bar jazz", "jazz"), ("Loud", "rock")):
+        for n in range(6):
+            own.add(
+                f"{folder if n < 3 else 'inbox'}/{style}{n}.flac",
+                style,
+                title=f"{style} {n}",
+                artist=f"Act {n}",
+            )
+    own.scan()
+    own.move("inbox/jazz3.flac", "Bar jazz/jazz3.flac")
+    own.scan()
+    ids = own.ids()
+    a, b, c = (ids[f"inbox/{name}.flac"] for name in ("jazz4", "jazz5", "rock4"))
+    texts = {
+        "plays": "time,path\n1700000000,Loud/rock0.flac\n1700000200,Loud/rock1.flac\n",
+        "artists": "artist,similar\nAct 0,Act 1\n",
+        "playlist": "Music/Loud/rock0.flac\nMusic/Loud/rock2.flac\n",
+    }
+    for kind, text in texts.items():
+        (own.folder / kind).write_text(text)
+        own.run("import", kind, own.folder / kind)
+    own.run("folder", own / "Loud", "--role", "taste")
+    own.run("view", "add", "groove", "--facets", "rhythm")
+    own.run("file", ids["inbox/rock3.flac"], "--to", "Loud")
+    for lesson in (
+        ["closer", a, b, c], ["together", a, b], ["--view", "groove", "apart", a, c],
+        ["place", c, "Party"], ["rename", "Loud", "Noise"], ["mood", a, "tense"],
+        ["feedback", a, b, "more"],
+    ):  # fmt: skip
+        own.run("teach", *lesson)
+    own.scan()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        own = Sandbox(folder)
+        os.environ.update(own.environment)
+        use_everything(own)
+        with closing(open_library()) as library:
+            facts.set_root(library.db, "/music")
+            library.db.execute("UPDATE playlist_tracks SET playlist = CAST('/music/a.m3u' AS BLOB)")
+            library.db.execute("VACUUM")
+        target = Path(__file__).with_name(f"version_{len(MIGRATIONS)}.db.gz")
+        target.write_bytes(gzip.compress(library.home.database.read_bytes(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
