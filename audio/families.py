@@ -28,10 +28,10 @@ FACETS: tuple[str, ...] = ("style", "timbre", "rhythm", "harmony", "dynamics", "
 
 # Each facet's share of the similarity before any lesson, chosen by benchmarks/hearing.py.
 FACET_WEIGHTS: Mapping[str, float] = {
-    "style": 0.75,
-    "timbre": 0.06,
-    "rhythm": 0.07,
-    "harmony": 0.08,
+    "style": 0.78,
+    "timbre": 0.05,
+    "rhythm": 0.06,
+    "harmony": 0.07,
     "dynamics": 0.02,
     "wavelet texture": 0.02,
 }

@@ -27,7 +27,8 @@ def profile_fits(strengths: Floats) -> Floats:
     """Return (modes, tonics from C) correlations with (frames, octaves, 12) note strengths."""
     chroma = unit(strengths[:, :PLAYED_OCTAVES].sum(axis=1)).mean(axis=0)
     profiles = unit(PROFILES - PROFILES.mean(axis=1, keepdims=True))
-    return profiles @ unit(chroma - chroma.mean())[_ABOVE_TONIC].T
+    fits: Floats = profiles @ unit(chroma - chroma.mean())[_ABOVE_TONIC].T
+    return fits
 
 
 def minor_leaning(chances: Mapping[str, Floats]) -> Floats:

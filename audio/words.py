@@ -17,10 +17,12 @@ WORDS = (
 )  # fmt: skip
 SPEECH = "speech"
 MOST_WORDS = 5
-# The teachers learned from sparse tags, so a chance of one in eight is already a clear sign.
-LEAST_CHANCE = 0.12
-# The chance from which a track is speech: calling music speech would drop it from playlists.
-SURELY_SPEECH = 0.7
+# The teachers learned from sparse tags, so a chance of one in ten is already a clear sign.
+LEAST_CHANCE = 0.1
+# The share of the surest word's chance that another needs.
+LEAST_SHARE = 0.4
+# The chance from which a track is speech. Unheard rap stays far below it.
+SURELY_SPEECH = 0.5
 
 
 def word_chances(facets: Floats, models: Models) -> dict[str, Floats]:
@@ -34,4 +36,5 @@ def style_words(chances: Mapping[str, Floats]) -> tuple[str, ...]:
     if chances[SPEECH] >= SURELY_SPEECH:
         return (SPEECH,)
     best, *rest = sorted(WORDS, key=lambda word: -float(chances[word]))[:MOST_WORDS]
-    return (best, *(word for word in rest if chances[word] >= LEAST_CHANCE))
+    least = max(LEAST_CHANCE, LEAST_SHARE * float(chances[best]))
+    return (best, *(word for word in rest if chances[word] >= least))

@@ -3,9 +3,10 @@
 import numpy as np
 
 from training.axes import stacked_features
-from training.summaries import fit_mood, fit_words
+from training.mood import fit_mood
 from training.tempo import fit_tempo
 from training.tonality import fit_mode
+from training.words import fit_words
 from tunetree.audio.facets import facet_vectors, side_by_side
 from tunetree.audio.style import patch_styles
 from tunetree.audio.tonality import minor_leaning
@@ -22,7 +23,7 @@ def fit_models(examples, keyed, models):
     """
     vectors = facets_of(examples, models)
     facets = side_by_side(vectors)
-    models = models | fit_words(examples, facets) | fit_mood(examples, facets)
+    models = models | fit_words(examples, facets) | fit_mood(examples, vectors)
     music = [
         row
         for row, each in enumerate(examples)

@@ -1,4 +1,4 @@
-"""Fits what is read off the facets: mood, style words and speech."""
+"""Fits the style words to the teachers' tags, and tells speech from music."""
 
 import numpy as np
 from musicnn.configuration import MSD_LABELS, MTT_LABELS
@@ -6,7 +6,6 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from tunetree.audio.models import Layer
-from tunetree.audio.mood import QUADRANTS
 from tunetree.audio.words import WORDS
 
 TAGS = [f"msd:{tag.lower()}" for tag in MSD_LABELS] + [f"mtt:{tag}" for tag in MTT_LABELS]
@@ -34,8 +33,9 @@ SYNONYMS = {
 MTT_WEIGHT = 0.6
 # Chances under this all mean no, and the fit should not labour to tell them apart.
 NEGLIGIBLE = 0.005
-# Inverse strengths of the penalties on the weights, for one take of each source.
-MOOD_FREEDOM = 0.005
+# A middling word's mean chance. Left alone, rock, jazz and guitar would crowd out rarer words.
+USUAL_CHANCE = 0.05
+# The inverse strength of the penalty on the weights.
 SPEECH_FREEDOM = 0.05
 
 
@@ -43,28 +43,22 @@ def _layer(model):
     return Layer(model.coef_.T.astype(np.float32), model.intercept_.astype(np.float32))
 
 
+def _word_odds(examples):
+    """Return the teachers' (examples, WORDS) log odds, less part of each word's commonness."""
+    tags = np.array([expit(example.tags).mean(axis=0) for example in examples])
+    tags[:, len(MSD_LABELS) :] *= MTT_WEIGHT
+    synonyms = (SYNONYMS.get(word, f"msd:{word}").split(", ") for word in WORDS)
+    chances = np.column_stack(
+        [tags[:, list(map(TAGS.index, names))].max(axis=1) for names in synonyms]
+    )
+    commonness = np.maximum(chances.mean(axis=0) / USUAL_CHANCE, 1 / 2)
+    return logit(chances.clip(NEGLIGIBLE)) - np.log(commonness) / 2
+
+
 def fit_words(examples, facets):
     """Return the layers that give the log odds of each word, and of speech."""
-    chances = np.array([expit(example.tags).mean(axis=0) for example in examples])
-    chances[:, len(MSD_LABELS) :] *= MTT_WEIGHT
-    columns = [
-        [TAGS.index(tag) for tag in SYNONYMS.get(word, f"msd:{word}").split(", ")] for word in WORDS
-    ]
-    odds = logit(
-        np.column_stack([chances[:, tags].max(axis=1) for tags in columns]).clip(NEGLIGIBLE)
-    )
     spoken = np.array([example.source.kind == "speech" for example in examples])
     return {
-        "words": _layer(Ridge(alpha=100).fit(facets[~spoken], odds[~spoken])),
+        "words": _layer(Ridge(alpha=100).fit(facets[~spoken], _word_odds(examples)[~spoken])),
         "speech": _layer(LogisticRegression(C=SPEECH_FREEDOM, max_iter=1000).fit(facets, spoken)),
     }
-
-
-def fit_mood(examples, facets):
-    """Return the layer that scores the quadrants, from the plain takes of the mood clips."""
-    rows = [
-        row for row, each in enumerate(examples) if each.source.kind == "moods" and not each.take
-    ]
-    quadrants = [list(QUADRANTS).index(examples[row].source.clip.label) for row in rows]
-    model = LogisticRegression(C=MOOD_FREEDOM, class_weight="balanced", max_iter=1000)
-    return {"mood": _layer(model.fit(facets[rows], quadrants))}
