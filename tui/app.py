@@ -45,6 +45,9 @@ class Browser(App[None]):
         self.shell: Shell | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
+        for theme in self.available_themes.values():
+            if theme.ansi:  # the browser blends colours, which the terminal's own sixteen cannot
+                self.unregister_theme(theme.name)
         self._chosen_theme = settings.load().theme
         self.theme = (
             self._chosen_theme if self._chosen_theme in self.available_themes else DARK.name

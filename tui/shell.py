@@ -109,7 +109,7 @@ class Shell(Screen[None]):
             and lesson.source == "move"
         ):
             what = lessons.describe(self.session.library, lesson)
-            self.session.say(f"You moved {what}. Effect: {lesson.effect}")
+            self.session.say(f"You moved {what}; {lesson.effect}")
 
     def on_descendant_focus(self) -> None:
         self._draw_bars()

@@ -58,5 +58,5 @@ async def test_a_hint_is_shown_whole_below_the_views(stocked):
     hint = f"Try this: mv '{'/a long/path' * 5}' '{'/[b] too' * 8}'"
     async with browse(stocked, SMALL, hint=hint) as user:
         await user.sees("Bar jazz/", "Loud/", "too'")
-        pasted = "\n".join(line.strip() for line in user.lines[-5:-2])
+        pasted = "\n".join(line.strip() for line in user.lines[-4:-2])
         assert shlex.split(pasted.replace("\\\n", "")) == shlex.split(hint)

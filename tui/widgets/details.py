@@ -148,7 +148,7 @@ def _origin(tree: Hierarchy, node: Node) -> str:
     if not tree.learned:
         return f"From the {tree.name} view."
     if node.parent is None:
-        return "A name that ends in / is one of your folders. Move a file, and the rest follow."
+        return "Your folders end in /. Move a file, and similar tracks follow."
     if node.folder:
         return "Your folder, with the unfiled tracks (○) that belong with its own (●)."
     made = "You named this group." if node.key else "This group formed by sound."
