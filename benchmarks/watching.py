@@ -44,9 +44,8 @@ def _many_moves(library: Library) -> None:
     until(lambda: time.sleep(0.1) or len(browsing.find(library, "path:moved/")) == MOVED)
     took = time.perf_counter() - started
     run("scan")
-    print(
-        f"{MOVED:,} files moved at once: {took:.1f} s, {status(library).analyses_run - heard} analyses"
-    )
+    heard = status(library).analyses_run - heard
+    print(f"{MOVED:,} files moved at once: {took:.1f} s, {heard} analyses")
 
 
 def _many_events(library: Library, process: psutil.Process) -> None:
@@ -77,9 +76,8 @@ def main() -> None:
                 _many_moves(library)
                 _many_events(library, process)
                 process.terminate()
-                print(
-                    f"SIGTERM until it is gone: {until(lambda: not status(library).daemon_running):.2f} s"
-                )
+                took = until(lambda: not status(library).daemon_running)
+                print(f"SIGTERM until it is gone: {took:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """File events, gathered into hints of where to look."""
 
 import errno
+import logging
 import os
 import threading
 import time
@@ -21,6 +22,9 @@ MAX_HINTS = 20_000
 EVERYTHING = ""
 # Each watched folder costs a thread.
 MAX_WATCHES = 64
+# A folder that moves into one made a moment before is reported as created and, within this time,
+# as deleted. watchdog then drops the watch that the two share.
+UNPAIRED_S = 2.0
 
 # Without opens and plain closes, or our own reads would wake us.
 _WANTED: list[type[events.FileSystemEvent]] = [
@@ -28,6 +32,8 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     events.FileDeletedEvent,
     events.FileModifiedEvent,
     events.FileMovedEvent,
+    events.FileAttribEvent,
+    events.DirAttribEvent,
     events.DirCreatedEvent,
     events.DirDeletedEvent,
     events.DirMovedEvent,
@@ -46,6 +52,7 @@ _REMOTE = (
     "virtiofs",
     "vboxsf",
 )
+_WATCHDOG_LOG = logging.getLogger("watchdog.observers.inotify")
 _LIMITS = {
     errno.ENOSPC: "fs.inotify.max_user_watches=1048576",
     errno.EMFILE: "fs.inotify.max_user_instances=1024",
@@ -72,6 +79,8 @@ class Events(events.FileSystemEventHandler):
         self._lock = threading.Lock()
         self._hints: set[str] = set()
         self._first = self._last = 0.0
+        self._folder_events: dict[str, float] = {}  # when one was last created, and last deleted
+        self.in_doubt = False  # some folder may have lost its watch, or never had one
 
     def watch(self, entrances: Mapping[str, str]) -> str:
         """Watch real folders in place of the last, each under the path by which it is known.
@@ -81,6 +90,8 @@ class Events(events.FileSystemEventHandler):
         """
         self.stop()
         self._entrances = dict(entrances)
+        self._folder_events = {}
+        _WATCHDOG_LOG.addFilter(self._overhear)
         self._observer = Observer()
         self._observer.start()
         folders = sorted(filter(os.path.isdir, entrances), key=entrances.__getitem__)
@@ -99,11 +110,18 @@ class Events(events.FileSystemEventHandler):
 
     @property
     def broken(self) -> bool:
-        """Whether a watch has ended by itself, as it does when its folder is deleted."""
-        emitters = self._observer.emitters if self._observer else ()
-        return not all(emitter.is_alive() for emitter in emitters)
+        """Whether the folders must be watched anew."""
+        threads = [self._observer, *self._observer.emitters] if self._observer else []
+        return self.in_doubt or not all(thread.is_alive() for thread in threads)
+
+    def _overhear(self, record: logging.LogRecord) -> bool:
+        """When a new folder meets the watch limit, watchdog only logs that."""
+        self.in_doubt |= record.levelno >= logging.WARNING
+        return False
 
     def stop(self) -> None:
+        _WATCHDOG_LOG.removeFilter(self._overhear)
+        self.in_doubt = False
         if self._observer:
             self._observer.stop()
             self._observer = None
@@ -115,6 +133,9 @@ class Events(events.FileSystemEventHandler):
             paths = []
         elif event.is_synthetic or (event.event_type == "modified" and not may_be_audio(paths[0])):
             return  # a folder's own event covers all that is in it
+        elif event.is_directory and event.event_type in ("created", "deleted"):
+            now = self._folder_events[event.event_type] = time.monotonic()
+            self.in_doubt |= sum(now - at < UNPAIRED_S for at in self._folder_events.values()) == 2
         with self._lock:
             self._last = time.monotonic()
             if not self._hints:

@@ -19,10 +19,13 @@ BUSY_S = 0.05
 IDLE_S = 0.1
 # How often it checks the root, the settings and the watches. None of that wakes a disk.
 CHECK_S = 5.0
+# How often at most it renews watches that are in doubt.
+DOUBT_S = 1.0
 # After a failure, such as a full disk.
 RETRY_S = 10.0
 # Even with events, it walks everything this often, in case one was missed unnoticed.
 SAFETY_SCAN_S = 24 * 3600.0
+NEVER = float("-inf")
 
 
 class Watcher:
@@ -71,17 +74,17 @@ class Watcher:
 
     def _serve(self, engine: Engine) -> None:
         library = self._library
-        busy, version, tops, check_at = True, None, None, 0.0
+        busy, version, tops, checked_at = True, None, None, NEVER
         while True:
             self._pulse()
             if version != (version := library.version()):
                 busy = True
                 if tops != (tops := (library.root, folders.outside_inboxes(library))):
-                    check_at = 0.0
-            if time.monotonic() >= check_at:
+                    checked_at = NEVER
+            if time.monotonic() - checked_at >= (DOUBT_S if self._events.in_doubt else CHECK_S):
                 self._follow_settings(engine)
                 self._follow_mount(engine)
-                busy, check_at = True, time.monotonic() + CHECK_S
+                busy, checked_at = True, time.monotonic()
             if hints := self._events.take():
                 engine.look_at(hints)
             if busy or hints:
@@ -98,13 +101,12 @@ class Watcher:
             self._events.stop()
             self._watched = None
             return
-        watched = (
-            mount,
-            {real: (path, os.path.isdir(real)) for real, path in engine.entrances().items()},
-        )
+        entrances = engine.entrances()
+        present = set(filter(os.path.isdir, entrances))
+        watched = mount, entrances, present, status.unreadable(self._library)
         if self._watched != watched or self._events.broken:
-            self._watched, self._blind = watched, self._events.watch(engine.entrances())
-            self._scanned_at = float("-inf")
+            self._watched, self._blind = watched, self._events.watch(entrances)
+            self._scanned_at = NEVER
         cause = self._blind
         if not cause and self._events.losses != self._losses:
             cause = "events were lost (raise the sysctl fs.inotify.max_queued_events)"

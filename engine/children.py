@@ -3,12 +3,13 @@
 import contextlib
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import traceback
 from collections.abc import Callable
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from typing import Any
 
 import psutil
@@ -17,6 +18,8 @@ from ..storage.errors import TunetreeError
 from .options import ONE_THREAD
 
 IDLE_NICENESS = 19
+# Holds a whole queue of calls, so that sending never waits for a child that waits to answer.
+SEND_BUFFER_BYTES = 1 << 18
 
 
 class ChildError(TunetreeError):
@@ -55,7 +58,9 @@ class Child:
     """Runs the calls that it is sent, in order."""
 
     def __init__(self) -> None:
-        self._connection, theirs = Pipe()
+        ours, theirs = socket.socketpair()
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        self._connection = Connection(ours.detach())
         with theirs:
             self._process = start_module(__name__, str(theirs.fileno()), pass_fds=[theirs.fileno()])
 

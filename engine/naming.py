@@ -28,6 +28,8 @@ def names_for(db: Database, snapshot: Snapshot, tree: Tree, *, keep: bool) -> li
     sampler = _Sampler(db, snapshot, tree)
     folders = tree.folder.tolist()
     for parent, siblings in members(tree.parent).items():
+        if len({names[group] for group in siblings.tolist()} - {""}) == len(siblings):
+            continue
         taken = {fold(names[parent])} if parent > 0 else set()
         for group in sorted(siblings.tolist(), key=lambda g: (folders[g] < 0, not names[g])):
             if folders[group] < 0 and (not names[group] or fold(names[group]) in taken):

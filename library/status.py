@@ -42,6 +42,11 @@ def announce(library: Library, notice: facts.Notice, text: str) -> None:
     facts.set_notice(library.db, notice, text)
 
 
+def unreadable(library: Library) -> list[str]:
+    folders = filter(None, facts.notice(library.db, "unreadable").split("\0"))
+    return [f"cannot read {folder}" for folder in folders]
+
+
 def status(library: Library) -> Status:
     db = library.db
     working = library.home.engine_lock.held()
@@ -49,9 +54,6 @@ def status(library: Library) -> Status:
         counts = files.state_counts(db)
         analysed, pending, failed = (counts.get(s, 0) for s in ("analysed", "pending", "failed"))
         offline = facts.notice(db, "offline") if working else _offline_now(library)
-        unreadable = [
-            f"cannot read {own}" for own in facts.notice(db, "unreadable").split("\0") if own
-        ]
         live = [facts.notice(db, "watching"), facts.notice(db, "trouble")] if working else []
         rate = facts.rate(db)
         return Status(
@@ -66,7 +68,7 @@ def status(library: Library) -> Status:
             analyses_run=facts.count(db, "analyses_run"),
             working=working,
             seconds_left=pending / rate if working and pending and rate else None,
-            warnings=tuple(filter(None, (offline, *live, *unreadable))),
+            warnings=tuple(filter(None, (offline, *live, *unreadable(library)))),
         )
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -16,8 +17,10 @@ Row = tuple[Any, ...]
 MIGRATIONS = tuple(
     sorted(Path(__file__).parent.glob("schema_*.sql"), key=lambda step: int(step.stem[7:]))
 )
-# Far longer than any transaction of ours, so that a writer queues and never fails.
-BUSY_TIMEOUT_S = 600
+# A writer waits its turn for as long as it takes, in steps of this length, since no signal is
+# handled while SQLite itself waits.
+BUSY_STEP_S = 0.2
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 # The write-ahead log is cut back to this after a large transaction.
 LOG_LIMIT_BYTES = 4 * 2**20
 
@@ -48,9 +51,8 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[Path] = MIGRATIONS) -> None:
         self.path = path
         self.connection = sqlite3.connect(
-            path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+            path, timeout=BUSY_STEP_S, isolation_level=None, check_same_thread=False
         )
-        self.execute = self.connection.execute
         self.executemany = self.connection.executemany
         try:
             self._migrate(migrations)
@@ -62,6 +64,15 @@ class Database:
 
     def close(self) -> None:
         self.connection.close()
+
+    def execute(self, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        while True:
+            try:
+                return self.connection.execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                if getattr(error, "sqlite_errorcode", None) not in _BUSY:
+                    raise
+                time.sleep(0.001)
 
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
         """Return the first column of the first row, or None."""

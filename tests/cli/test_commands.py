@@ -74,10 +74,10 @@ def test_a_track_is_an_id_or_a_path_from_here_or_from_the_root(stocked, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("arguments", "allowed"),
-    [(["status"], set()), (["tracks", "jazz"], set()), (["tree"], set()), (["suggest"], set()), (["lessons"], set()), (["similar", "1"], {"numpy"})],
-)  # fmt: skip
-def test_commands_that_only_read_import_numpy_at_most(stocked, arguments, allowed):
+    "line", ["status", "tracks jazz", "tree", "suggest", "lessons", "similar 1"]
+)
+def test_commands_that_only_read_import_numpy_at_most(stocked, line):
+    arguments, allowed = line.split(), {"numpy"} if "similar" in line else set()
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert {line.split("|")[-1].strip() for line in said.splitlines()} & HEAVY == allowed

@@ -90,6 +90,15 @@ def test_linked_folders_and_outside_inboxes_are_watched(stocked):
     assert stocked.status()["tracks"] == 23
 
 
+def test_a_folder_that_moves_into_a_new_one_is_still_watched(stocked):
+    stocked.daemon()
+    stocked.move("Loud", "Late/Night/Loud")
+    wait_until(lambda: "Late/Night/Loud/rock0.flac" in stocked.ids())
+    wait_until(lambda: stocked.scan() and not psutil.Process(stocked.processes[0].pid).children())
+    stocked.move("Late/Night/Loud/rock0.flac", "Late/Night/Loud/renamed.flac")
+    wait_until(lambda: "Late/Night/Loud/renamed.flac" in stocked.ids())
+
+
 def test_commands_run_beside_the_daemon_and_each_other(stocked):
     stocked.daemon()
     ids = list(stocked.ids().values())

@@ -13,12 +13,12 @@ from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.engine.walk import MAX_DEPTH
 
 ODD_NAMES = [
-    os.fsdecode(b"caf\xe9.wav"), "two\nlines.wav", "Live: 1999.WAV", "-dash.wav", "x" * 251 + ".wav",
-    "[live] \x1b[31m.wav", "...And More.wav",
+    os.fsdecode(b"caf\xe9.wav"), "two\nlines.wav", "Live: 1999.WAV", "-dash.wav",
+    "x" * 251 + ".wav", "[live] \x1b[31m.wav", "...And More.wav",
 ]  # fmt: skip
 LITTER = [
-    "._a.mp3", ".hidden/a.mp3", "@eaDir/a.mp3", "@__thumb/a.mp3", "$RECYCLE.BIN/a.mp3", "a.mp3.part",
-    "a.flac.crdownload", "cover.jpg", "Podcasts/talk.mp3", "Party/skip.me.mp3",
+    "._a.mp3", ".hidden/a.mp3", "@eaDir/a.mp3", "@__thumb/a.mp3", "$RECYCLE.BIN/a.mp3",
+    "a.mp3.part", "a.flac.crdownload", "cover.jpg", "Podcasts/talk.mp3", "Party/skip.me.mp3",
 ]  # fmt: skip
 BROKEN = {"inbox/empty.mp3", "inbox/text.flac"}
 

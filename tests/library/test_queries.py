@@ -34,7 +34,8 @@ def tagged(sandbox):
 def test_queries_find_what_they_say(tagged):
     first = tagged.tracks()["Loud/1.flac"]
     expected = {
-        "": "123", "BJORK joga": "1", 'artist:"miles davis"': "2", "album:homo": "1", "title:miles": "",
+        "": "123", "BJORK joga": "1", 'artist:"miles davis"': "2", "album:homo": "1",
+        "title:miles": "",
         "bpm:120..128": "1", "bpm:90": "2", "bpm:>90": "1", "year:..1960": "2", "key:8A": "1",
         "key:G": "2", "is:unfiled": "23", "is:fai": "3", "-is:unfiled": "1", "-year:1997": "23",
         "100%": "2", "_": "", "'pure'": "2", "path:loud": "1", "is:nothing": "",

@@ -1,4 +1,4 @@
-"""Saves a library that holds every kind of lesson and evidence, as the fixture of the current format.
+"""Saves a library with every kind of lesson and evidence, as the current format's fixture.
 
 python -m tests.storage.make_fixture
 """
