@@ -18,7 +18,7 @@ def suggest(query: tuple[str, ...]) -> None:
     """Suggest up to three taste folders for each unfiled track."""
     opened = library()
     work.settled_view(opened, "learned")
-    with opened.db.reading():
+    with opened.snapshot():
         found = suggesting.suggestions(
             opened, browsing.find(opened, " ".join(("is:unfiled", *query)))
         )

@@ -68,7 +68,7 @@ def tree(listed: bool, depth: int) -> None:
     """Print a view. A name that ends in / is one of your folders."""
     opened = library()
     name = work.settled_view(opened, view_name()).name
-    with opened.db.reading():
+    with opened.snapshot():
         found, members = with_members(opened, name)
         paths = opened.paths(track for own in members.values() for track in own)
 

@@ -47,8 +47,8 @@ def _report(opened: Library, lesson: taught.Lesson) -> None:
 
 
 def _track_or_query(opened: Library, text: str) -> list[Track]:
-    if found := opened.find(text):
-        return opened.tracks([found])
+    if opened.find(text) or text.isdigit() or text.startswith(("/", "./", "../")):
+        return [opened.track(text)]
     return opened.tracks(browsing.find(opened, text) if browsing.is_query(text) else ())
 
 
@@ -166,7 +166,7 @@ def questions(count: int, seed: int) -> None:
 def lessons() -> None:
     """List the lessons in force, and what each did."""
     opened = library()
-    with opened.db.reading():
+    with opened.snapshot():
         found = taught.in_force(opened)
         emit(
             (_lesson_json(opened, lesson) for lesson in found),

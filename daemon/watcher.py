@@ -79,6 +79,7 @@ class Watcher:
             self._pulse()
             if version != (version := library.version()):
                 busy = True
+                self._follow_settings(engine)
                 if tops != (tops := (library.root, folders.outside_inboxes(library))):
                     checked_at = NEVER
             if time.monotonic() - checked_at >= (DOUBT_S if self._events.in_doubt else CHECK_S):

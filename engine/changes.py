@@ -1,6 +1,5 @@
 """Writing what changed on disk into the database."""
 
-import os
 from collections.abc import Iterable
 
 from ..storage import analyses, files, tags
@@ -12,27 +11,23 @@ from .moves import Move, learn_from_hand
 from .reconcile import Changes, reconcile
 
 
-def _folder(file: Sighting) -> str:
-    return os.path.dirname(file.path)
-
-
 def apply(
     db: Database, layout: Layout, changes: Changes, now: float, relocated: dict[str, str]
 ) -> list[Move]:
     """Apply changes that were matched by stat. Return the moves, from which one may learn."""
-    before = [layout.chain(_folder(was)) for was, _ in changes.moved]
+    before = [layout.chain(was.folder) for was, _ in changes.moved]
     layout.relocate(relocated)
     pairs = [*changes.changed, *changes.moved]
     for was, file in pairs:
-        files.update(db, was.track, file, layout.ensure(_folder(file)).id, now)
-    added = [files.add(db, file, layout.ensure(_folder(file)).id, now) for file in changes.added]
+        files.update(db, was.track, file, layout.ensure(file.folder).id, now)
+    added = [files.add(db, file, layout.ensure(file.folder).id, now) for file in changes.added]
     lost = [was.track for was in changes.missing]
     files.mark_missing(db, lost, now)
     shifted = [was.track for was, file in pairs if was.missing_at or was.path != file.path]
     files.touch(db, added + lost + shifted)
-    layout.refresh_roles(entered={_folder(file) for _, file in changes.moved})
+    layout.refresh_roles(entered={file.folder for _, file in changes.moved})
     return [
-        Move(was.track, chain, layout.chain(_folder(file)), now)
+        Move(was.track, chain, layout.chain(file.folder), now)
         for chain, (was, file) in zip(before, changes.moved, strict=True)
     ]
 
@@ -59,7 +54,7 @@ def find_heirs(db: Database, layout: Layout, tracks: Iterable[int]) -> None:
         files.inherit(db, was.track, heir.track)
     files.touch(db, (was.track for was, _ in pairs))
     moves = [
-        Move(was.track, layout.chain(_folder(was)), layout.chain(_folder(heir)), heir.added_at)
+        Move(was.track, layout.chain(was.folder), layout.chain(heir.folder), heir.added_at)
         for was, heir in pairs
     ]
     learn_from_hand(db, moves)
@@ -80,13 +75,13 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
         elif _is_another_track(db, file, probe.sound):
             files.mark_missing(db, [file.track], now)
             files.touch(db, [file.track])
-            new.append(_store(db, files.add(db, file, layout.ensure(_folder(file)).id, now), probe))
+            new.append(_store(db, files.add(db, file, layout.ensure(file.folder).id, now), probe))
         else:
             (retagged if file.sound == probe.sound else new).append(_store(db, file.track, probe))
     files.touch(db, new + retagged)
     layout.refresh_roles(
-        entered={_folder(file) for file in files.by_ids(db, new)},
-        retagged={_folder(file) for file in files.by_ids(db, retagged)},
+        entered={file.folder for file in files.by_ids(db, new)},
+        retagged={file.folder for file in files.by_ids(db, retagged)},
     )
     find_heirs(db, layout, [*probes, *new])
     _learn_from_copies(db, layout, new)
@@ -110,6 +105,6 @@ def _learn_from_copies(db: Database, layout: Layout, tracks: list[int]) -> None:
     for copy in files.by_ids(db, tracks):
         twins = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
         if twins and twins[0].added_at < copy.added_at:
-            before, after = (layout.chain(_folder(file)) for file in (twins[0], copy))
+            before, after = (layout.chain(file.folder) for file in (twins[0], copy))
             moves.append(Move(copy.track, before, after, copy.added_at))
     learn_from_hand(db, (move for move in moves if move.taste_folder), source="copy")

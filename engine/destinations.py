@@ -36,6 +36,7 @@ class Destination:
 class Destinations:
     by_key: dict[str, Destination] = field(default_factory=dict)  # parents first
     placements: dict[int, tuple[str, Lesson]] = field(default_factory=dict)  # by track
+    void: list[int] = field(default_factory=list)  # lessons whose taste folder is no more
     _children: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
     def way(self, key: str | None) -> list[Destination]:
@@ -63,6 +64,7 @@ class Destinations:
     def follow(self, lesson: Lesson) -> None:
         key = None if lesson.folder is None else folder_key(lesson.folder)
         if key and key not in self.by_key:
+            self.void.append(lesson.id)
             return
         created = False
         for depth, name in enumerate(lesson.names):
@@ -74,6 +76,7 @@ class Destinations:
         if key and (lesson.kind == "place" or created):
             self.placements |= dict.fromkeys(lesson.tracks, (key, lesson))
         if key and lesson.kind == "rename":
+            self._children.pop((self.by_key[key].parent, fold(self.by_key[key].name)), None)
             self.add(replace(self.by_key[key], name=str(lesson.value)))
 
 

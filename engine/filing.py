@@ -6,7 +6,7 @@ The engine does this itself, between scans, so a scan never takes a filing for a
 import contextlib
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from ..storage import facts, files, journal, lessons, tags
@@ -16,36 +16,60 @@ from ..storage.journal import Filing, Transfer
 from . import changes
 from .layout import Layout
 from .moves import Move, learn_from_filing
-from .reconcile import Changes
+from .reconcile import Changes, Pair
 from .transfers import remove_copy, transfer
 
 
 def move_files(db: Database, filing: Filing, pulse: Callable[[], None]) -> list[Transfer]:
     """Do a filing's work on disk, and return how each transfer ended."""
-    root = facts.root(db)
-    now = {f.track: f.path for f in files.by_ids(db, (t.track or 0 for t in filing.transfers))}
+    root, undoing = facts.root(db), filing.state == "undoing"
     ended = []
-    undoing = filing.state == "undoing"
-    left_behind: set[str] = set()  # tracks that stayed, whose lyrics stay with them
-    for step in filing.transfers:
+    for step in _bring_back(db, root, filing) if undoing else _bring(root, filing):
+        ended.append(step)
         pulse()
-        stem = os.path.splitext(step.source)[0]
-        if step.done != undoing or (not undoing and (step.error or stem in left_behind)):
-            continue
-        source = os.path.join(root, step.source)
-        try:
-            if not undoing:
-                transfer(source, os.path.join(root, step.target), keep=step.copies)
-            elif step.copies:
-                remove_copy(os.path.join(root, step.target), source)
-            elif (lies := now.get(step.track or 0, step.target)) != step.source:
-                transfer(os.path.join(root, lies), source, keep=False)
-            ended.append(replace(step, done=not undoing, error=None))
-        except OSError as error:
-            left_behind.add(stem)
-            ended.append(replace(step, error=error.strerror or str(error)))
     _remove_emptied_albums(root, ended, undoing=undoing)
     return ended
+
+
+def _bring(root: str, filing: Filing) -> Iterator[Transfer]:
+    stayed = set()  # the lyrics of a track that stays, stay with it
+    for step in filing.transfers:
+        stem = os.path.splitext(step.source)[0]
+        if step.error or (step.track is None and stem in stayed):
+            continue
+        try:
+            source, target = (os.path.join(root, path) for path in (step.source, step.target))
+            transfer(source, target, keep=step.copies)
+            yield replace(step, done=True)
+        except OSError as error:
+            stayed.add(stem)
+            yield replace(step, error=error.strerror)
+
+
+def _bring_back(db: Database, root: str, filing: Filing) -> Iterator[Transfer]:
+    """A transfer stays `done` if trying again may help. A file that is gone is given up."""
+    known = files.by_ids(db, (step.track or 0 for step in filing.transfers))
+    lies = {file.track: None if file.missing_at else file.path for file in known}
+    stayed = set()
+    for step in filing.transfers:
+        stem, source = os.path.splitext(step.source)[0], os.path.join(root, step.source)
+        if not step.done or (step.track is None and stem in stayed):
+            continue
+        path = step.target if step.copies else lies.get(step.track or 0, step.target)
+        try:
+            if path is None:
+                raise FileNotFoundError
+            if step.copies:
+                remove_copy(os.path.join(root, path), source)
+            elif path != step.source:
+                transfer(os.path.join(root, path), source, keep=False)
+            yield replace(step, done=False, error=None)
+        except FileNotFoundError:
+            yield replace(step, done=False, error="it is no longer there")
+        except OSError as error:
+            stayed.add(stem)
+            remedy = "delete it yourself" if step.copies else "see to that, and undo again"
+            yield replace(step, done=not step.copies, error=f"{error.strerror}; {remedy}")
 
 
 def _remove_emptied_albums(root: str, transfers: list[Transfer], *, undoing: bool) -> None:
@@ -62,51 +86,47 @@ def record(db: Database, filing: Filing, ended: list[Transfer]) -> None:
     """Write down what `move_files` did, and the lesson that it gives or takes back."""
     for step in ended:
         journal.record(db, filing.id, step)
-    steps = [step for step in ended if step.track and not step.error]
+    moved = [step for step in ended if step.track and not step.error and not step.copies]
+    copied = [step for step in ended if step.track and not step.error and step.copies]
     if filing.state == "planned":
-        moves = _record_moves(db, [s for s in steps if not s.copies], lambda step: step.target)
-        moves += _record_copies(db, [step for step in steps if step.copies])
+        moves = _record_moves(db, _found(db, ((step.track, step.target) for step in moved)))
+        moves += _record_copies(db, _found(db, ((step.track, step.target) for step in copied)))
         files.set_guessed(db, (move.track for move in moves), filing.guessed)
         if not filing.guessed:
             learn_from_filing(db, moves, filing.id)
-        journal.set_state(db, filing.id, "done")
-        return
-    moves = _record_moves(db, [step for step in steps if not step.copies], lambda step: step.source)
-    files.set_guessed(db, (move.track for move in moves), False)
-    copies = [copy.track for step in steps if step.copies and (copy := files.at(db, step.target))]
-    lessons.undo_filing(db, filing.id, time.time())
-    files.delete(db, copies)
-    files.touch(db, (step.track or 0 for step in steps))
-    journal.set_state(db, filing.id, "undone")
+    else:
+        moves = _record_moves(db, _found(db, ((step.track, step.source) for step in moved)))
+        files.set_guessed(db, (move.track for move in moves), False)
+        lessons.undo_filing(db, filing.id, [move.track for move in moves])
+        files.delete(db, [copy.track for step in copied if (copy := files.at(db, step.target))])
+        files.touch(db, (step.track or 0 for step in copied))
+    journal.set_state(db, filing.id, "done")
 
 
-def _sighted(
-    db: Database, steps: list[Transfer], path: Callable[[Transfer], str]
-) -> list[tuple[Sighting, Sighting]]:
-    known = {file.track: file for file in files.by_ids(db, (step.track or 0 for step in steps))}
-    root, pairs = facts.root(db), []
-    for step in steps:
-        with contextlib.suppress(OSError, KeyError):  # gone again already, which a scan will see
-            stat = Stat.of(os.stat(os.path.join(root, path(step))))
-            pairs.append((known[step.track or 0], Sighting(path(step), stat)))
+def _found(db: Database, places: Iterable[tuple[int | None, str]]) -> list[Pair]:
+    """Pair tracks with the files at their new paths."""
+    paths, root, pairs = {track or 0: path for track, path in places}, facts.root(db), []
+    for known in files.by_ids(db, paths):
+        with contextlib.suppress(OSError):  # gone again already, which a scan will see
+            stat = Stat.of(os.stat(os.path.join(root, paths[known.track])))
+            pairs.append((known, Sighting(paths[known.track], stat)))
     return pairs
 
 
-def _record_moves(
-    db: Database, steps: list[Transfer], path: Callable[[Transfer], str]
-) -> list[Move]:
-    return changes.apply(db, Layout(db), Changes(moved=_sighted(db, steps, path)), time.time(), {})
+def _record_moves(db: Database, pairs: list[Pair]) -> list[Move]:
+    return changes.apply(db, Layout(db), Changes(moved=pairs), time.time(), {})
 
 
-def _record_copies(db: Database, steps: list[Transfer]) -> list[Move]:
-    layout, now = Layout(db), time.time()
-    copies = []
-    for original, file in _sighted(db, steps, lambda step: step.target):
-        copy = files.add(db, file, layout.ensure(os.path.dirname(file.path)).id, now)
+def _record_copies(db: Database, pairs: list[Pair]) -> list[Move]:
+    layout, now, copies = Layout(db), time.time(), {}
+    for original, file in pairs:
+        copy = files.add(db, file, layout.ensure(file.folder).id, now)
         files.share_sound(db, original.track, copy)
         for own in tags.of(db, [original.track]).values():
             tags.save(db, copy, own)
-        copies.append((copy, os.path.dirname(original.path), os.path.dirname(file.path)))
-    files.touch(db, (copy for copy, _, _ in copies))
-    layout.refresh_roles(entered={to for _, _, to in copies})
-    return [Move(copy, layout.chain(was), layout.chain(to), now) for copy, was, to in copies]
+        copies[copy] = original.folder, file.folder
+    files.touch(db, copies)
+    layout.refresh_roles(entered={file.folder for _, file in pairs})
+    return [
+        Move(copy, layout.chain(was), layout.chain(to), now) for copy, (was, to) in copies.items()
+    ]

@@ -19,6 +19,7 @@ _IMAGES = (".jpg", ".jpeg", ".png", ".webp", ".gif")
 # What belongs to the track of the same name, or else to the album in the same folder.
 _COMPANIONS = (*_IMAGES, ".lrc", ".txt", ".cue", ".log", ".nfo", ".pdf")
 _COVERS = ("cover", "folder", "front", "album", "albumart", "artwork")
+_GONE = "the file is not there; run `tunetree scan`"
 
 
 def itinerary(
@@ -35,7 +36,10 @@ def itinerary(
             raise TunetreeError(f"{folder} is not a folder that tunetree reads; choose another")
         by_folder = defaultdict(list)
         for file in files.by_ids(db, set(ids)):
-            by_folder[os.path.dirname(file.path)].append(file)
+            if file.missing_at:
+                transfers.append(Transfer(file.track, file.path, file.path, copies, error=_GONE))
+            else:
+                by_folder[file.folder].append(file)
         for source, own in by_folder.items():
             if source != folder:
                 transfers += _from_folder(db, root, source, own, folder, set(ids), copies)
@@ -91,8 +95,8 @@ def _checked(root: str, transfers: list[Transfer]) -> Iterator[Transfer]:
     stayed: set[str] = set()
     for step in transfers:
         error = None
-        if not os.path.exists(os.path.join(root, step.source)):
-            error = "the file is not there; run `tunetree scan`"
+        if step.error or not os.path.exists(os.path.join(root, step.source)):
+            error = _GONE
         elif step.target in targets or os.path.lexists(os.path.join(root, step.target)):
             error = "that name is taken; rename one of the two"
         if step.track and error:

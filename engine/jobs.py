@@ -23,6 +23,8 @@ T = TypeVar("T")
 RECIPE = ".".join(str(version) for version in (SUMMARY_VERSION, *(f.version for f in FAMILIES)))
 # Enough to tell a song's language and subject, in about 200 bytes.
 LYRIC_WORDS = 24
+# Begins the error of a file that the disk, and not the decoder, has refused. That may pass.
+READ_FAULT = "cannot be read"
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
         if not unchanged():
             return None
         if isinstance(error, OSError):
-            raise UnreadableError(f"cannot be read: {error.strerror}") from error
+            raise UnreadableError(f"{READ_FAULT}: {error.strerror}") from error
         raise
     return result if unchanged() else None
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import get_args
 
-from ..storage import facts, journal, requests, views
+from ..storage import analyses, facts, journal, requests, views
 from ..storage.database import Database
-from ..storage.errors import TunetreeError
 from ..storage.requests import Kind
 from ..storage.spelling import key_id
-from . import filing
+from . import filing, jobs
 from .analysis import Analyser
 from .home import Home
 from .mount import Mount, OfflineError
@@ -182,7 +181,10 @@ class Engine:
             self._answer(self._waiting("scan"), str(error))
             return
         with self._change():
+            if scopes is None:
+                analyses.retry_failed(self._db, reason=jobs.READ_FAULT)
             self._scanner.record(survey, scopes)
+            self._everything = self._scanner.outdated
             self._set_offline("")
 
     def _set_offline(self, reason: str) -> None:
@@ -210,17 +212,14 @@ class Engine:
         return behind(self._db, self._home, strictly=strictly)
 
     def _relearn(self) -> None:
-        try:
-            if self._relearner.finished():
-                self._answer(self._relearning_for)
-        except TunetreeError as error:
-            self._answer(self._relearning_for, str(error))
-            raise
+        if self._relearner.finished():
+            self._answer(self._relearning_for, self._relearner.failure)
+            facts.set_notice(self._db, "trouble", self._relearner.failure or "")
         if self._relearner.running:
             return
         analysing = "scan" in self._kinds and not self.offline and not self._analyser.finished
         asked = self._waiting("relearn")
-        scanned = [] if analysing or self._hints else self._waiting("scan")
+        scanned = [] if analysing or self._hints or self._everything else self._waiting("scan")
         if asked or scanned:
             stale = self._behind(strictly=bool(asked))
         elif self._watching or analysing:

@@ -46,7 +46,7 @@ class Mount:
 
     def check(self) -> tuple[int, int]:
         """Return the root's device and inode, which change when it is mounted anew."""
-        root, had_music = facts.root(self._db), files.any_present(self._db)
+        root, had_music = facts.root(self._db), files.any_in_root(self._db)
         return self.read(lambda: _identity(root, had_music=had_music))
 
     def read(self, read: Callable[[], T], progress: Callable[[], int] = lambda: 0) -> T:

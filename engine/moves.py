@@ -66,18 +66,24 @@ def _lesson(moves: Sequence[Move], source: str) -> Lesson:
     )
 
 
+def _returning(db: Database, moves: Sequence[Move]) -> dict[int, int]:
+    """Return the tracks that go back to where a move took them from, each with that lesson."""
+    arriving = {move.track: _tastes(move.after) for move in moves}
+    earlier = lessons.corrections(db, arriving)
+    return {own.track: own.lesson for own in earlier if own.came_from == arriving[own.track]}
+
+
 def learn_from_hand(db: Database, moves: Iterable[Move], source: str = "move") -> None:
     """Record what the user's own moves or copies teach. Moving back retracts."""
     moves = [move for move in moves if move.shows_taste]
     if not moves:
         return
     files.set_guessed(db, (move.track for move in moves), False)
-    earlier = {c.track: c for c in lessons.corrections(db, (move.track for move in moves))}
+    returning = _returning(db, moves)
     gestures = defaultdict(list)
     for move in moves:
-        correction = earlier.get(move.track)
-        if correction and correction.came_from == _tastes(move.after):
-            lessons.move_back(db, correction)
+        if move.track in returning:
+            lessons.move_back(db, returning[move.track], [move.track])
         else:
             gestures[move.at, move.taste_folder].append(move)
     for (at, folder), gesture in gestures.items():
@@ -96,5 +102,8 @@ def learn_from_hand(db: Database, moves: Iterable[Move], source: str = "move") -
 def learn_from_filing(db: Database, moves: Iterable[Move], filing: int) -> None:
     """Record one lesson for a filing that the user asked for."""
     if moves := [move for move in moves if move.shows_taste]:
-        lesson = replace(_lesson(moves, "filing"), value=str(filing))
-        lessons.add(db, lesson, [_tastes(move.before) for move in moves])
+        returning = list(_returning(db, moves))
+        lesson = replace(_lesson(moves, "filing"), filing=filing)
+        lesson_id = lessons.add(db, lesson, [_tastes(move.before) for move in moves])
+        # These only supersede their earlier move, which so comes back if the filing is undone.
+        lessons.withdraw(db, lesson_id, returning)

@@ -123,7 +123,7 @@ def relocated_folders(
     """
     votes: Counter[tuple[str, str]] = Counter()
     for was, now in moved:
-        ways = (reversed(ancestors(os.path.dirname(file.path))) for file in (was, now))
+        ways = (reversed(ancestors(file.folder)) for file in (was, now))
         votes.update(zip(*ways, strict=False))
     relocated: dict[str, str] = {}
     taken = set()

@@ -27,10 +27,11 @@ MISPLACED_KEPT = 200
 
 def relearn(home: Home, options: Options, view_ids: list[int]) -> None:
     with closing(Database(home.database)) as db:
+        # The last generation outlives this run, since a reader may be about to open it.
+        generations.sweep(home, {view.generation for view in views.every(db)})
         find_recordings(db)
         for view_id in view_ids:
             _relearn_view(db, home, options, view_id)
-        generations.sweep(home, {view.generation for view in views.every(db)})
 
 
 def find_recordings(db: Database) -> None:

@@ -23,6 +23,11 @@ class Scanner:
         self._walker = Walker("", (), (), ())
         self._unreadable: dict[str, str] = {}
 
+    @property
+    def outdated(self) -> bool:
+        """Whether a folder that is to be ignored has moved since the last whole walk."""
+        return Walker.of(self._db, ()).ignored != self._walker.ignored
+
     def entrances(self) -> dict[str, str]:
         """Return the real paths of the root, the outside inboxes and the linked folders met."""
         tops = Walker.of(self._db, ())

@@ -20,6 +20,8 @@ WORTHWHILE_SHARE = 0.001
 # Unasked, relearning waits for this much quiet, and rests this many times as long as it took.
 QUIET_S = 3.0
 REST_FACTOR = 5
+# After a failure, such as a full disk.
+RETRY_S = 60.0
 
 
 def behind(db: Database, home: Home, *, strictly: bool) -> list[View]:
@@ -44,6 +46,7 @@ class Relearner:
         self._db, self._home = db, home
         self._child: Child | None = None
         self._started_at = self._rest_until = 0.0
+        self.failure: str | None = None
 
     @property
     def running(self) -> bool:
@@ -56,7 +59,7 @@ class Relearner:
     def due(self, quiet: float, *, analysing: bool) -> list[View]:
         """Return the views to relearn unasked, after `quiet` seconds without a change."""
         rested = time.monotonic() >= self._rest_until
-        if analysing and not rested:
+        if not rested and (analysing or self.failure):
             return []
         stale = behind(self._db, self._home, strictly=False)
         if analysing:
@@ -70,18 +73,21 @@ class Relearner:
         self._rest_until = time.monotonic() + seconds
 
     def finished(self) -> bool:
-        """Say whether a run has just ended. Raises TunetreeError if it failed."""
+        """Say whether a run has just ended. If it failed, `failure` says why."""
         if self._child is None or not self._child.has_answer():
             return False
+        took = time.monotonic() - self._started_at
         try:
             self._child.receive()
         except TunetreeError as error:
-            raise TunetreeError(f"relearning failed: {error}") from error
-        finally:
-            self.stop()
-        took = time.monotonic() - self._started_at
-        self.rest(REST_FACTOR * took)
-        log.info("relearned in %.1f s", took)
+            self.failure = f"relearning failed ({error}); run `tunetree doctor`"
+            self.rest(RETRY_S)
+            log.error(self.failure)
+        else:
+            self.failure = None
+            self.rest(REST_FACTOR * took)
+            log.info("relearned in %.1f s", took)
+        self.stop()
         return True
 
     def stop(self) -> None:

@@ -74,7 +74,7 @@ class Snapshot:
         self.keys = list(self.destinations.by_key)
         self.index = {key: i for i, key in enumerate(self.keys)}
         self.read_groups(db)
-        self.overruled_placements: set[int] = set()
+        self.overruled_placements = set(self.destinations.void)
         self._taste = self.tracks.taste if view.id == views.LEARNED else np.full(len(self.ids), -1)
         self._moves = lessons.corrections(db) if view.id == views.LEARNED else []
         answered = [*lessons.of_view(db, view.id, _ANSWERS), *extra]
@@ -122,7 +122,7 @@ class Snapshot:
             unit=album if self.view.albums else np.full(len(album), -1),
             artist=self.tracks.artist,
             recording=self.ids[first][copy],  # the same whatever order the tracks were heard in
-            rejected=np.array(rejected, np.int64).reshape(-1, 2),
+            rejected=rejected,
             answers=(*map(self._answer, self.answered), *hints),
             sources=sources,
         )
@@ -144,17 +144,23 @@ class Snapshot:
             prototype=self.tracks.rows([g.prototype or 0 for g in order]),
         )
 
-    def _apply_moves(self, weight: np.ndarray) -> list[tuple[int, int]]:
-        rejected = []
+    def _apply_moves(self, weight: np.ndarray) -> Ids:
+        """Weigh the moved tracks, and return the (row, folder) pairs that mean "not here"."""
+        left_behind = []
         for move in self._moves:
             if (row := self.row_of.get(move.track)) is None:
                 continue
             if move.folder == self._taste[row] and weight[row]:
                 weight[row] = CORRECTION_WEIGHT
             left = self.index.get(folder_key(move.came_from[-1])) if move.came_from else None
-            if left is not None and move.came_from[-1] != self._taste[row]:
-                rejected.append((row, left))
-        return rejected
+            if left is not None:
+                left_behind.append((row, left, move.came_from[-1]))
+        rows, origins, tastes = np.array(left_behind, np.int64).reshape(-1, 3).T
+        # A folder that still holds the recording, as after a copy, has not been rejected.
+        span = max(self._taste.max(initial=0), tastes.max(initial=0)) + 2
+        kept = self.tracks.recording * span + self._taste
+        rejected = ~np.isin(self.tracks.recording[rows] * span + tastes, kept)
+        return np.column_stack([rows, origins])[rejected]
 
     def _apply_placements(self, folder: Ids, weight: np.ndarray) -> list[Answer]:
         """Label the placed tracks. Those whose folder overrules that still train the metric."""

@@ -10,7 +10,7 @@ from ..learning.tree import Tree
 from ..storage import groups, lessons, suggestions, views
 from ..storage.database import Database
 from ..storage.groups import ROOT, Group
-from ..storage.suggestions import PLACED, Candidate
+from ..storage.suggestions import PLACED, UNHEARD, Candidate
 from .destinations import sort_key
 from .snapshot import Snapshot, homes
 
@@ -82,8 +82,11 @@ def store_suggestions(
     if outdated is not None:
         outdated = outdated + snapshot.ids[found.rows].tolist()
     suggestions.replace(db, outdated, _candidates(snapshot, found, group))
-    # An unfiled track that the user has placed is suggested there, and nowhere else.
     rows = np.arange(len(corpus)) if outdated is None else snapshot.rows(outdated)
+    if group and not (corpus.folder >= 0).any():
+        blind = (Candidate(t, 0, group[0], 0.0, None, UNHEARD) for t in snapshot.ids[rows].tolist())
+        suggestions.replace(db, (), blind)
+    # An unfiled track that the user has placed is suggested there, and nowhere else.
     rows = rows[(snapshot.tracks.taste[rows] < 0) & (corpus.folder[rows] >= 0)]
     placed = dict(zip(snapshot.ids[rows].tolist(), corpus.folder[rows].tolist(), strict=True))
     own = (Candidate(track, 0, group[f], 1.0, None, PLACED) for track, f in placed.items())

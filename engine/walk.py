@@ -63,7 +63,7 @@ class Walker:
         self.root = root
         self.inboxes = tuple(inboxes)
         self.steps = 0  # grows while the disk answers
-        self._ignored = frozenset(ignored)
+        self.ignored = frozenset(ignored)
         self._litter = _matcher(LITTER)
         self._patterns = _matcher(pattern.strip("/") for pattern in patterns)
 
@@ -100,7 +100,7 @@ class Walker:
             self._litter.match(name.lstrip(".") if name.startswith(_ELLIPSIS) else name)
             or self._patterns.match(name)
             or self._patterns.match(path)
-            or path in self._ignored
+            or path in self.ignored
         )
 
     def _real(self, path: str) -> str:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from ..engine.effects import counted
 from ..engine.itinerary import itinerary
 from ..engine.mount import Mount
-from ..storage import files, journal, lessons, suggestions
+from ..storage import files, journal, lessons
 from ..storage.errors import TunetreeError
 from ..storage.journal import Transfer
 from ..storage.tracks import Track
+from . import browsing, settings, suggesting, teaching, work
 from . import lessons as shown_lessons
-from . import settings, suggesting, teaching, work
 from .handle import Library
 
 
@@ -79,7 +79,7 @@ def file_suggested(library: Library, least: float, *, mode: str, dry_run: bool =
         )
     work.settled_view(library, "learned")
     wanted = defaultdict(list)
-    waiting = [track for unit in suggestions.waiting(library.db) for track in unit]
+    waiting = browsing.find(library, "is:unfiled")
     for track, (best, *_) in suggesting.suggestions(library, waiting).items():
         if best.confidence >= least:
             wanted[best.name].append(track)
@@ -123,7 +123,7 @@ def undo(library: Library) -> Outcome:
     if journal.unfinished(db):
         work.wait_for(library, "place")
     filing = journal.latest(db)
-    taught = [lesson for lesson in lessons.in_force(db) if lesson.source != "filing"]
+    taught = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
     if taught and (filing is None or taught[-1].at > filing.at):
         last = taught[-1]
         batch = [own.id for own in taught if last.source == "file" and own.at == last.at]

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from ..engine.home import Home
 from ..storage import facts, files, tracks, views
@@ -37,6 +38,10 @@ class Library:
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Let all calls within the block see the library as it is at one moment."""
+        return self.db.reading()
 
     def version(self) -> int:
         """Return a number that changes whenever anyone else writes. Asking is cheap."""

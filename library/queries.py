@@ -18,7 +18,7 @@ _NUMBER = r"-?\d+(?:\.\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})?(?:\.\.|(?<=\d)-)({_NUMBER})?|([<>]=?)?({_NUMBER})\.?")
 _INFINITY = float("inf")
 _HAIR = 1e-9
-_NOTHING = Term("key", "none")
+_NOTHING = Term("nothing")
 
 
 def parse(query: str) -> list[Term]:

@@ -1,5 +1,6 @@
 """Finding the library of a music folder. Each root has its own."""
 
+import math
 import os
 import secrets
 import sqlite3
@@ -16,7 +17,6 @@ from .handle import Library
 
 # Tracks that are looked for in a new folder, of which most must be there if it is an old root.
 MOVED_SAMPLE = 30
-_PATIENCE_S = 60.0
 
 
 def _data() -> Path:
@@ -40,8 +40,10 @@ def open_library(folder: str | None = None, *, remember: bool = False) -> Librar
     """Open a folder's library, which is made if it is new. The default is the last one given."""
     root = os.path.abspath(os.path.expanduser(default_folder() if folder is None else folder))
     _data().mkdir(parents=True, exist_ok=True, mode=0o700)
-    with Lock(_data() / "registry.lock").attempt(_PATIENCE_S):
+    with Lock(_data() / "registry.lock").attempt(patience=math.inf):
         home = _known(root) or _adopted(root) or _created(root)
+        if not home.database.exists():
+            _rooted(home, root)
         if remember and remembered_folder() != root:
             draft = _data() / "last-folder.new"
             draft.write_bytes(os.fsencode(root))
@@ -87,8 +89,9 @@ def _created(root: str) -> Home:
 
 
 def _rooted(home: Home, root: str) -> Home:
-    with closing(Database(home.database)) as db:
+    with closing(Database(home.database)) as db, db.writing():
         facts.set_root(db, root)
+        facts.advance(db)  # every absolute path has changed
     (home.data / "root.new").write_bytes(os.fsencode(root))
     (home.data / "root.new").replace(home.data / "root")
     return home

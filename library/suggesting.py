@@ -21,6 +21,8 @@ class Suggestion:
 def _reason(evidence: str, like: str | None) -> str:
     if evidence == stored.PLACED:
         return "you placed it there"
+    if evidence == stored.UNHEARD:
+        return "nothing in your folders could be described, so this is no more than a guess"
     if evidence == "artist":
         return "the same artist is filed there" + (f", and it is like {like}" if like else "")
     basis = f"by its {evidence}" if evidence in SOURCES else f"in {evidence}"

@@ -76,8 +76,13 @@ def fail(db: Database, track: int, reason: str, *, for_this_sound: bool) -> None
     )
 
 
-def retry_failed(db: Database) -> None:
-    db.execute("UPDATE tracks SET error = NULL, probed = 0, sound = NULL WHERE state = 'failed'")
+def retry_failed(db: Database, reason: str = "") -> None:
+    """Queue the failed tracks again, or those whose error begins with a reason."""
+    db.execute(
+        """UPDATE tracks SET error = NULL, probed = 0, sound = NULL
+           WHERE state = 'failed' AND instr(error, ?) = 1""",
+        (reason,),
+    )
 
 
 def to_probe(db: Database, skip: Iterable[int], limit: int) -> list[int]:

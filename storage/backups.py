@@ -157,7 +157,7 @@ def _merge_views(db: Database) -> None:
 
 
 def _merge_filings(db: Database) -> None:
-    finished = "state IN ('done', 'undone') AND at NOT IN (SELECT at FROM main.filings)"
+    finished = "state = 'done' AND at NOT IN (SELECT at FROM main.filings)"
     for old in db.column(f"SELECT id FROM old.filings WHERE {finished} ORDER BY id"):
         new = db.insert(
             "INSERT INTO filings SELECT NULL, at, guessed, state FROM old.filings WHERE id = ?",
@@ -180,10 +180,9 @@ def _merge_lessons(db: Database) -> int:
         new = db.insert(
             """INSERT INTO main.lessons
                SELECT NULL, kind, source, (SELECT new FROM view_of WHERE old = view_id), at, until,
-                      origin, destination, (SELECT new FROM folder_of WHERE old = folder_id), names,
-                      CASE source WHEN 'filing' THEN (SELECT new FROM filing_of WHERE old = value)
-                                  ELSE value END,
-                      effect, overruled, retracted_at FROM old.lessons WHERE id = ?""",
+                      origin, destination, (SELECT new FROM folder_of WHERE old = folder_id),
+                      (SELECT new FROM filing_of WHERE old = filing_id), names, value, effect,
+                      overruled, retracted_at FROM old.lessons WHERE id = ?""",
             (old,),
         )
         db.execute("INSERT INTO lesson_of VALUES (?, ?)", (old, new))

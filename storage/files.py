@@ -39,6 +39,10 @@ class Sighting:
     song: str | None = None
     duration: float | None = None
 
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.path)
+
 
 _SIGHTINGS = """
     SELECT folders.path, name, tracks.inode, size, mtime, ctime, tracks.id, added_at, missing_at,
@@ -83,8 +87,10 @@ def any_missing(db: Database) -> bool:
     return db.value("SELECT 1 FROM tracks WHERE state = 'missing'") is not None
 
 
-def any_present(db: Database) -> bool:
-    return db.value("SELECT 1 FROM tracks WHERE missing_at IS NULL") is not None
+def any_in_root(db: Database) -> bool:
+    sql = """SELECT 1 FROM tracks JOIN folders ON folders.id = folder_id
+             WHERE missing_at IS NULL AND substr(path, 1, 1) IS NOT x'2f'"""
+    return db.value(sql) is not None
 
 
 def relatives(db: Database, ids: Iterable[int]) -> list[Sighting]:

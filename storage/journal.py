@@ -7,7 +7,7 @@ from typing import Literal
 
 from .database import Database, decoded, encoded
 
-State = Literal["planned", "done", "undoing", "undone"]
+State = Literal["planned", "done", "undoing"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ class Lesson:
     folder: int | None = None
     names: tuple[str, ...] = ()
     value: str | None = None
+    filing: int | None = None
     id: int = 0
     effect: str | None = None
     overruled: bool = False
@@ -49,7 +50,7 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Lesson]:
                    (SELECT json_group_array(track_id) FROM
                        (SELECT track_id FROM lesson_tracks WHERE lesson_id = lessons.id
                         AND superseded_by IS NULL ORDER BY position)) AS ids,
-                   origin, destination, folder_id, names, value, id, effect, overruled
+                   origin, destination, folder_id, names, value, filing_id, id, effect, overruled
             FROM lessons WHERE retracted_at IS NULL AND {condition} ORDER BY at, id""",
         parameters,
     )
@@ -87,7 +88,7 @@ def about(db: Database, track: int) -> list[Lesson]:
 
 
 def of_filing(db: Database, filing: int) -> list[Lesson]:
-    return _select(db, "source = 'filing' AND value = ?", str(filing))
+    return _select(db, "filing_id = ?", filing)
 
 
 def unexplained(db: Database, view: int) -> list[Lesson]:
@@ -123,7 +124,8 @@ def ever_corrected_moods(db: Database) -> list[int]:
 def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ()) -> int:
     lesson_id = db.insert(
         """INSERT INTO lessons (kind, source, view_id, at, until, origin, destination, folder_id,
-                                names, value) VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?6, ?7, ?8, ?9)""",
+                                names, value, filing_id)
+           VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?6, ?7, ?8, ?9, ?10)""",
         (
             lesson.kind,
             lesson.source,
@@ -134,6 +136,7 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
             lesson.folder,
             listed(lesson.names),
             lesson.value,
+            lesson.filing,
         ),
     )
     _add_tracks(db, lesson_id, lesson, came_from)
@@ -175,13 +178,22 @@ def _add_tracks(
     facts.mark(db, "lesson_tick")
 
 
-def move_back(db: Database, correction: Correction) -> None:
-    """Take one track out of a move, and let what that move superseded hold again."""
+def move_back(db: Database, lesson_id: int, tracks: list[int]) -> None:
+    """Take tracks out of a move, and let what that move superseded hold again."""
     db.execute(
-        """UPDATE lesson_tracks SET superseded_by = CASE WHEN lesson_id = ?1 THEN ?1 END
-           WHERE track_id = ?2 AND ?1 IN (lesson_id, superseded_by)""",
-        (correction.lesson, correction.track),
+        f"""UPDATE lesson_tracks SET superseded_by = NULL
+            WHERE superseded_by = ? AND track_id {IN_LIST}""",
+        (lesson_id, listed(tracks)),
     )
+    withdraw(db, lesson_id, tracks)
+
+
+def withdraw(db: Database, lesson_id: int, tracks: list[int]) -> None:
+    db.execute(
+        f"UPDATE lesson_tracks SET superseded_by = ?1 WHERE lesson_id = ?1 AND track_id {IN_LIST}",
+        (lesson_id, listed(tracks)),
+    )
+    facts.mark(db, "lesson_tick")
 
 
 def retract(db: Database, lesson: Lesson, now: float) -> None:
@@ -197,15 +209,10 @@ def retract(db: Database, lesson: Lesson, now: float) -> None:
     facts.mark(db, "lesson_tick")
 
 
-def undo_filing(db: Database, filing: int, now: float) -> None:
-    """Retract a filing's lesson. Its files are back, so what it superseded holds again."""
-    sql = "SELECT id FROM lessons WHERE source = 'filing' AND value = ?"
-    for lesson_id in db.column(sql, (str(filing),)):
-        db.execute("UPDATE lessons SET retracted_at = ? WHERE id = ?", (now, lesson_id))
-        db.execute(
-            "UPDATE lesson_tracks SET superseded_by = NULL WHERE superseded_by = ?", (lesson_id,)
-        )
-        facts.mark(db, "lesson_tick")
+def undo_filing(db: Database, filing: int, tracks: list[int]) -> None:
+    """Take tracks whose files are back out of a filing's lesson."""
+    for lesson_id in db.column("SELECT id FROM lessons WHERE filing_id = ?", (filing,)):
+        move_back(db, lesson_id, tracks)
 
 
 def implied_by(db: Database, lesson: Lesson) -> list[Lesson]:

@@ -125,6 +125,7 @@ CREATE TABLE lessons (
     origin       BLOB,
     destination  BLOB,
     folder_id    INTEGER REFERENCES folders, -- the taste folder that it leads to
+    filing_id    INTEGER REFERENCES filings, -- the filing that gave it
     names        TEXT NOT NULL DEFAULT '[]', -- JSON list: named groups below that folder
     value        TEXT,                       -- a mood, a new name, or 'more' or 'less'
     effect       TEXT,                       -- null until the views show it
@@ -148,7 +149,7 @@ CREATE TABLE filings (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
     at      REAL NOT NULL,
     guessed INTEGER NOT NULL,
-    state   TEXT NOT NULL CHECK (state IN ('planned', 'done', 'undoing', 'undone'))
+    state   TEXT NOT NULL CHECK (state IN ('planned', 'done', 'undoing'))
 );
 
 CREATE TABLE journal (

@@ -35,6 +35,7 @@ FLAGS = {
     "filed": f"{_TRACKS} taste_id IS NOT NULL AND missing_at IS NULL)",
     "unconfirmed": f"{_TRACKS} guessed)",
     **{s: f"{_TRACKS} state = '{s}')" for s in ("pending", "analysed", "failed", "missing")},
+    "nothing": "false",
     "unplayed": f"NOT EXISTS (SELECT 1 {_PLAYS})",
 }
 

@@ -9,6 +9,7 @@ from .listings import UNIT
 from .views import LEARNED
 
 PLACED = "placed"  # the evidence for a suggestion that the user made themselves
+UNHEARD = "unheard"  # and for one where no taste folder holds a described track
 
 
 @dataclass(frozen=True, slots=True)

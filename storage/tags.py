@@ -59,7 +59,7 @@ def below(db: Database, folder: str, limit: int) -> list[Tags]:
 
 def save(db: Database, track: int, tags: Tags) -> None:
     values = [getattr(tags, name) for name in FIELDS]
-    song = song_key(tags.artists[0] if tags.artists else "", tags.title) if tags.title else None
+    song = song_key(tags.artists[0], tags.title) if tags.title and tags.artists else None
     db.execute(
         f"INSERT OR REPLACE INTO tags (track_id, song_key, album_key, {', '.join(FIELDS)})"
         f" VALUES (?, ?, ?{', ?' * len(FIELDS)})",

@@ -173,3 +173,16 @@ def test_an_upgrade_recomputes_only_what_is_outdated_while_the_views_work(stocke
         assert stocked.scan()["analyses_run"] == heard + 2
         assert library.db.column("SELECT DISTINCT recipe FROM analyses") == [jobs.RECIPE]
         assert library.db.value("SELECT min(version) FROM features") > 0
+
+
+def test_an_empty_root_is_online_if_all_its_music_is_in_an_outside_inbox(sandbox):
+    outside = sandbox.add("../Downloads/new.flac").resolve()
+    sandbox.scan()
+    sandbox.run("folder", outside.parent, "--role", "inbox")
+    assert sandbox.scan()["tracks"] == 1
+
+
+def test_a_deleted_database_is_built_again(stocked):
+    for path in list((stocked.folder / "data").rglob("library.db*")):
+        path.unlink()
+    assert stocked.scan()["analysed"] == 21

@@ -181,3 +181,11 @@ def test_a_missing_track_keeps_its_lessons_until_it_is_purged(stocked):
     assert len(stocked.json("lessons")) == 1
     stocked.run("purge")
     assert (stocked.status()["missing"], stocked.json("lessons")) == (0, [])
+
+
+def test_a_title_and_a_length_in_common_do_not_make_the_same_track(sandbox):
+    sandbox.add("Bar jazz/01.flac", "jazz", title="Track 01")
+    sandbox.scan()
+    (sandbox / "Bar jazz/01.flac").unlink()
+    sandbox.add("Loud/01.flac", "rock", title="Track 01")
+    assert (sandbox.scan()["missing"], sandbox.moves()) == (1, [])

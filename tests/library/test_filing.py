@@ -82,6 +82,27 @@ def test_undo_overwrites_nothing(stocked):
     assert "taken" in stocked.refusal("undo")
     assert (stocked / JAZZ).read_bytes() == newcomer
     assert (stocked / "Loud/jazz5.flac").exists()
+    stocked.move(JAZZ, "inbox/newcomer.flac")
+    stocked.run("undo")
+    assert (stocked.moves(), (stocked / "Loud/jazz5.flac").exists()) == ([], False)
+
+
+def test_undo_leaves_other_music_that_has_taken_a_filed_tracks_path(stocked):
+    stocked.run("file", stocked / JAZZ, "--to", "Loud")
+    (stocked / "Loud/jazz5.flac").unlink()
+    stocked.scan()
+    stocked.add("Loud/jazz5.flac", "rock", seconds=6)
+    stocked.scan()
+    assert "no longer there" in stocked.refusal("undo")
+    assert not (stocked / JAZZ).exists()
+
+
+def test_filing_a_track_back_retracts_its_move_until_that_is_undone(stocked):
+    stocked.run("file", stocked / JAZZ, "--to", "Loud")
+    stocked.run("file", stocked / "Loud/jazz5.flac", "--to", "inbox")
+    assert stocked.moves() == []
+    stocked.run("undo")
+    assert stocked.moves() == [(["Loud/jazz5.flac"], "inbox", "Loud")]
 
 
 @pytest.mark.parametrize("folder", ["../elsewhere", ".hidden", "Loud/rock0.flac"])
@@ -164,3 +185,13 @@ def test_a_file_moves_where_it_cannot_be_linked(tmp_path, monkeypatch, code):
     assert [
         (path.parent.name, path.read_text()) for path in tmp_path.rglob("*") if path.is_file()
     ] == [("far", "music")]
+
+
+def test_a_folder_with_nothing_to_hear_is_still_suggested_without_confidence(sandbox):
+    sandbox.add("Skits/blip.wav", seconds=0.3)
+    sandbox.add("song.wav")
+    sandbox.scan()
+    (found,) = sandbox.json("suggest")
+    assert [(own["folder"], own["confidence"]) for own in found["folders"]] == [
+        (str(sandbox / "Skits"), 0)
+    ]
