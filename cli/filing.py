@@ -8,7 +8,7 @@ import click
 
 from ..library import Library, TunetreeError, browsing, filing, settings, suggesting, work
 from ..library.wording import counted
-from .options import Command, library
+from .options import Command, library, query_of
 from .output import emit, note, short, tell
 
 
@@ -20,7 +20,7 @@ def suggest(query: tuple[str, ...]) -> None:
     work.settled_view(opened, "learned")
     with opened.snapshot():
         found = suggesting.suggestions(
-            opened, browsing.find(opened, " ".join(("is:unfiled", *query)))
+            opened, browsing.find(opened, query_of(("is:unfiled", *query)))
         )
         paths, relative = opened.paths(found), short(opened)
     order = sorted(found, key=lambda track: (-found[track][0].confidence, paths[track]))
@@ -28,7 +28,7 @@ def suggest(query: tuple[str, ...]) -> None:
     def lines() -> Iterator[str]:
         for track in order:
             yield relative(paths[track])
-            yield from (f"  {s.confidence:4.0%}  {s.name}: {s.reason}" for s in found[track])
+            yield from (_line(own) for own in found[track])
         if not found:
             note("nothing to suggest: that takes unfiled tracks and a taste folder")
 
@@ -39,6 +39,11 @@ def suggest(query: tuple[str, ...]) -> None:
         ]
 
     emit(({"path": paths[track], "folders": folders(track)} for track in order), lines)
+
+
+def _line(own: suggesting.Suggestion) -> str:
+    share = f"{own.confidence:.0%}"
+    return f"  {share:>4}  {own.name}" + ("" if share == "0%" else f": {own.reason}")
 
 
 def _mode(dry_run: bool) -> str:
@@ -117,7 +122,7 @@ def file_tracks(
 def confirm(query: tuple[str, ...]) -> None:
     """Let tracks that were filed by --suggested teach."""
     opened = library()
-    found = opened.tracks(browsing.find(opened, " ".join(("is:unconfirmed", *query))))
+    found = opened.tracks(browsing.find(opened, query_of(("is:unconfirmed", *query))))
     tell(f"confirmed {counted(filing.confirm(opened, found), 'track')}")
 
 

@@ -7,8 +7,8 @@ import click
 
 from ..library import Library, Track, browsing, similarity, work
 from ..library.hierarchies import Node, with_members
-from ..library.wording import camelot, clock
-from .options import COUNT, Command, library, view_name
+from ..library.wording import camelot, clock, counted
+from .options import COUNT, Command, library, query_of, view_name
 from .output import emit, short, table, track_json, track_table
 
 
@@ -28,7 +28,7 @@ def tracks(query: tuple[str, ...], sort: browsing.Order, reverse: bool) -> None:
     style:, mood:, key:, bpm:, year:, minutes:, plays:, valence:, arousal: and is:.
     """
     opened = library()
-    found = opened.tracks(browsing.find(opened, " ".join(query), order=sort, descending=reverse))
+    found = opened.tracks(browsing.find(opened, query_of(query), order=sort, descending=reverse))
     emit(map(track_json, found), lambda: track_table(opened, found))
 
 
@@ -144,6 +144,6 @@ def duplicates() -> None:
                 quality = "lossless" if copy.lossless else f"{(copy.bitrate or 0) // 1000} kbit/s"
                 yield f"{quality:>10}  {relative(copy.path)}"
             yield ""
-        yield f"{len(sets):,} recordings have more than one file"
+        yield f"{counted(len(sets), 'recording')} with more than one file"
 
     emit([[copy.path for copy in copies] for copies in sets], lines)

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import logging
 import os
 import sys
 from typing import Any
@@ -81,6 +82,7 @@ def tunetree(context: click.Context) -> None:
 
 def main() -> None:
     os.environ.update(ONE_THREAD)
+    logging.getLogger().addHandler(logging.NullHandler())  # only the daemon keeps a log
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     tunetree(prog_name="tunetree")

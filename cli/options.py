@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..library import Library, open_library
+from ..library import Library, open_library, queries
+from ..library.wording import printable
 
 # SQLite's largest integer; an id beyond it is a mistake.
 ID = click.IntRange(0, 2**63 - 1)
@@ -51,6 +52,14 @@ class Group(Command, click.Group):
 
 def given(name: str) -> Any:
     return click.get_current_context().meta.get(name)
+
+
+def query_of(words: Sequence[str]) -> str:
+    """Join a query's words. One that makes no sense is no error, but is pointed out."""
+    query = " ".join(words)
+    for part in queries.unclear(query):
+        click.echo(f"`{printable(part)}` is not understood; see `tunetree tracks --help`", err=True)
+    return query
 
 
 def view_name() -> str:

@@ -7,7 +7,7 @@ import click
 
 from ..library import Library, Track, browsing, exports, players, playlists
 from ..library.wording import clock, counted
-from .options import COUNT, SEED, Command, Group, library, view_name
+from .options import COUNT, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, table, tell, track_json, track_table
 
 _FILE = click.Path(path_type=Path, readable=False)
@@ -71,7 +71,7 @@ def playlist(
         raise click.UsageError("--bpm takes a range such as 120..128")
     opened = library()
     among = None if group is None else browsing.in_group(opened, view_name(), group)
-    query = f"bpm:{bpm} {query}" if bpm else query
+    query = query_of([f"bpm:{bpm}", query] if bpm else [query])
     choice = playlists.Choice(count, minutes, query, among, everything, view_name(), seed)
     seeds, shunned = ([opened.track(name) for name in names] for names in (like + more, unlike))
     opening = playlists.tracks_of(opened, extend) if extend else []

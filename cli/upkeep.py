@@ -36,7 +36,7 @@ def restore(file: Path) -> None:
     opened = library()
     with progress(opened) as pulse:
         done = backups.restore(opened, file, pulse)
-    absent = f"; {done.absent:,} are not here, and count as missing" if done.absent else ""
+    absent = f"; {done.absent:,} missing here" if done.absent else ""
     restored = f"{counted(done.lessons, 'lesson')} and {counted(done.plays, 'play')}"
     tell(f"restored {restored} for {counted(done.tracks, 'track')}{absent}", **asdict(done))
 

@@ -18,6 +18,7 @@ from .layout import Layout
 from .moves import Move, learn_from_filing
 from .reconcile import Changes, Pair
 from .transfers import remove_copy, transfer
+from .walk import ancestors
 
 
 def move_files(db: Database, filing: Filing, pulse: Callable[[], None]) -> list[Transfer]:
@@ -27,7 +28,10 @@ def move_files(db: Database, filing: Filing, pulse: Callable[[], None]) -> list[
     for step in _bring_back(db, root, filing) if undoing else _bring(root, filing):
         ended.append(step)
         pulse()
-    _remove_emptied_albums(root, ended, undoing=undoing)
+    spare = {folder for step in ended for folder in (_made(step) if undoing else _vacated(step))}
+    for folder in sorted(spare, reverse=True):
+        with contextlib.suppress(OSError):  # unless it is empty
+            os.rmdir(os.path.join(root, folder))
     return ended
 
 
@@ -72,14 +76,15 @@ def _bring_back(db: Database, root: str, filing: Filing) -> Iterator[Transfer]:
             yield replace(step, done=not step.copies, error=f"{error.strerror}; {remedy}")
 
 
-def _remove_emptied_albums(root: str, transfers: list[Transfer], *, undoing: bool) -> None:
-    """A folder that went along with its album does not stay behind empty."""
-    pairs = {(os.path.dirname(t.source), os.path.dirname(t.target)) for t in transfers}
-    for source, target in sorted(pairs, reverse=True):
-        while source and os.path.basename(source) == os.path.basename(target):
-            with contextlib.suppress(OSError):
-                os.rmdir(os.path.join(root, target if undoing else source))
-            source, target = os.path.dirname(source), os.path.dirname(target)
+def _made(step: Transfer) -> list[str]:
+    return ancestors(os.path.dirname(step.target))[::-1][: step.new_folders]
+
+
+def _vacated(step: Transfer) -> list[str]:
+    """Return the folders that went along with their album."""
+    sources = reversed(ancestors(os.path.dirname(step.source)))
+    pairs = zip(sources, _made(step), strict=False)
+    return [old for old, new in pairs if os.path.basename(old) == os.path.basename(new)]
 
 
 def record(db: Database, filing: Filing, ended: list[Transfer]) -> None:

@@ -104,7 +104,8 @@ def _checked(root: str, transfers: list[Transfer]) -> Iterator[Transfer]:
             yield replace(step, error=error)
         elif step.track or not (error or _belongs_to(step.source, stayed)):
             targets.add(step.target)
-            yield step
+            above = (os.path.join(root, path) for path in ancestors(os.path.dirname(step.target)))
+            yield replace(step, new_folders=sum(not os.path.isdir(path) for path in above))
 
 
 def _belongs_to(path: str, stayed: set[str]) -> bool:

@@ -1,6 +1,6 @@
 """Turning the moves that show taste into lessons, one for each gesture."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -45,8 +45,10 @@ def _tastes(chain: Sequence[Folder]) -> tuple[int, ...]:
 
 
 def _common(paths: Iterable[str]) -> str:
-    """Return the deepest folder that holds all of these, or else the root."""
-    return max(set.intersection(*({"", *ancestors(path)} for path in set(paths))), key=len)
+    """Return the deepest folder that holds all of these, or if none does, the commonest."""
+    counts = Counter(paths)
+    shared = set.intersection(*(set(ancestors(path)) for path in counts))
+    return max(shared, key=len) if shared else counts.most_common(1)[0][0]
 
 
 def _path(chain: Sequence[Folder]) -> str:

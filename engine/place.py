@@ -106,6 +106,10 @@ def _explain(db: Database, view: View, placed: pipeline.Placed) -> None:
     )
     for lesson in new:
         effect, tracks = shared, len(lesson.tracks)
+        if lesson.kind == "rename":
+            effect = "the name stays"
+        elif lesson.kind == "move" and lesson.folder is None:
+            effect = f"learned “not here”; {shared}"
         if lesson.kind == "move" and (albums := listings.album_count(db, lesson.tracks)) < tracks:
             effect += f"; {tracks} tracks weighed as {albums}"
         lessons.explain(db, lesson.id, effect)

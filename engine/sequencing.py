@@ -88,10 +88,9 @@ class Sequencer:
         rows, like = sequences.rediscover(
             self._space, self._weights, self._pool, played, recent, self._limit, seed
         )
-        return [
-            (t, other if other > 0 else None)
-            for t, other in zip(_listed(rows), _listed(like), strict=True)
-        ]
+        # Recent tracks only make up the number, in a library with too few others.
+        pairs = sorted(zip(_listed(rows), _listed(like), strict=True), key=lambda p: p[0] in recent)
+        return [(track, None if other in (-1, track) else other) for track, other in pairs]
 
     def _scores(self, like: Sequence[int], unlike: Sequence[int], seed: int) -> Floats:
         if not like:

@@ -16,6 +16,7 @@ from ..storage.tracks import Track
 from . import browsing, settings, suggesting, teaching, work
 from . import lessons as shown_lessons
 from .handle import Library
+from .hierarchies import hierarchy
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,13 @@ def folder_in_root(library: Library, folder: str) -> str:
     inside = [path for path in library.spellings(folder) if not os.path.isabs(path)]
     if not inside or not folder.strip():
         raise TunetreeError(f"{folder} is outside {library.root}; choose a folder inside it")
-    return next((path for path in inside if os.path.isdir(library.absolute(path))), inside[-1])
+    if existing := [path for path in inside if os.path.isdir(library.absolute(path))]:
+        return existing[0]
+    # A group's name, or another letter case, means the folder that is there.
+    node, missing = hierarchy(library, "learned").root, inside[-1].split("/")
+    while missing and (child := node.child(missing[0])) and child.folder:
+        node, missing = child, missing[1:]
+    return os.path.join((node.folder or "").removeprefix(library.root).lstrip("/"), *missing)
 
 
 def file(
@@ -94,7 +101,8 @@ def _file(
     transfers: Sequence[Transfer] = itinerary(
         db, wanted, settings.load().ignore, copies=mode == "copy"
     )
-    effect = ""
+    effect, target = "", next(iter(wanted), "")
+    new = "" if os.path.isdir(library.absolute(target)) else "the new folder "
     if transfers and not dry_run:
         with db.writing():
             filing = journal.plan(db, transfers, time.time(), guessed=guessed)
@@ -103,7 +111,7 @@ def _file(
         effect = "".join(f": {lesson.effect}" for lesson in lessons.of_filing(db, filing))
     filed = counted(sum(bool(t.track and not t.error) for t in transfers), "track")
     verb = f"would {mode}" if dry_run else {"move": "moved", "copy": "copied"}[mode]
-    where = f" to {next(iter(wanted)) or 'the root'}" if len(wanted) == 1 else ""
+    where = f" to {new}{target or 'the root'}" if len(wanted) == 1 else ""
     return Outcome(f"{verb} {filed}{where}{effect}", _steps(library, transfers))
 
 
@@ -142,7 +150,8 @@ def undo(library: Library) -> Outcome:
     ended = [
         Transfer(now.track, now.target, now.source, now.copies, error=now.error)
         for was, now in zip(filing.transfers, journal.by_id(db, filing.id).transfers, strict=True)
-        if was.done
+        if was.done and (now.error or not now.copies)
     ]
-    restored = counted(sum(bool(t.track and not t.error) for t in ended), "track")
+    left = sum(bool(t.track and t.error) for t in ended)
+    restored = counted(sum(bool(t.track and t.done) for t in filing.transfers) - left, "track")
     return Outcome(f"undid the filing of {restored}", _steps(library, ended))

@@ -9,6 +9,11 @@ from ..storage.errors import TunetreeError
 from . import work
 from .handle import Library
 
+_OVERRULED = {
+    True: "overruled by your folders (`tunetree file` moves a filed track); ",
+    False: "overruled by your folders or a newer lesson; ",
+}
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -51,7 +56,7 @@ def _shown(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
             absolute(own.origin),
             absolute(own.destination),
             subject(own),
-            ("overruled by your folders or a newer lesson; " if own.overruled else "")
+            (_OVERRULED[own.kind == "place"] if own.overruled else "")
             + (own.effect or "being applied"),
             bool(own.overruled),
         )
@@ -104,7 +109,7 @@ def describe(library: Library, lesson: Lesson) -> str:
         for path in (lesson.origin, lesson.destination)
     )
     return {
-        "move": f"{some}: {origin} → {destination}",
+        "move": f"{some}: {origin} → {destination}" + " (a copy)" * (lesson.source == "copy"),
         "closer": f"{labels[0]} is closer to {labels[1]} than to {labels[2]}",
         "together": f"{labels[0]} belongs with {labels[1]}",
         "apart": f"{labels[0]} does not belong with {labels[1]}",

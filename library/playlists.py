@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..engine.sequencing import Sequencer
 
 DEFAULT_COUNT = 25
+_SUFFIXES = (".m3u", ".m3u8")
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,16 @@ def write(
     tracks: Sequence[Track], target: Path, *, relative: bool = False, after: Path | None = None
 ) -> None:
     """Write an M3U8 file, which may begin with all the files of another playlist."""
+    target = target.expanduser().absolute()
+    if target.suffix.lower() not in _SUFFIXES and _holds_something_else(target):
+        raise TunetreeError(f"{target} exists and is no playlist; choose a name that ends in .m3u8")
     opening = map(Entry, m3u.read_playlist(after)) if after else ()
     entries = [*opening, *map(entry, tracks)]
-    m3u.write_playlist(target.expanduser().absolute(), entries, relative=relative)
+    m3u.write_playlist(target, entries, relative=relative)
+
+
+def _holds_something_else(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(7) not in (b"", b"#EXTM3U")

@@ -1,6 +1,7 @@
 """The query language of the browser and the command line. No text is an error."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..audio.keys import parse_key
@@ -23,14 +24,22 @@ _NOTHING = Term("nothing")
 
 def parse(query: str) -> list[Term]:
     """Return the conditions that a query sets. One that is only half typed sets none."""
-    terms = []
-    for minus, name, quoted, bare in _TOKEN.findall(legible(query).replace("\0", " ")):
+    return [term for _, term in _terms(query) if term][:MAX_TERMS]
+
+
+def unclear(query: str) -> list[str]:
+    """Return the parts of a query that set no condition, or one that nothing can meet."""
+    return [text for text, term in _terms(query) if text and (not term or term.field == "nothing")]
+
+
+def _terms(query: str) -> Iterator[tuple[str, Term | None]]:
+    for token in _TOKEN.finditer(legible(query).replace("\0", " ")):
+        minus, name, quoted, bare = token.groups("")
         field, value = name.lower(), quoted or bare
         if field not in FIELDS:
             field, value = "any", f"{name}:{value}" if name else value
-        if term := _term(field, value):
-            terms.append(replace(term, negated=bool(minus)))
-    return terms[:MAX_TERMS]
+        term = _term(field, value)
+        yield token[0], term and replace(term, negated=bool(minus))
 
 
 def _term(field: str, value: str) -> Term | None:
@@ -39,6 +48,8 @@ def _term(field: str, value: str) -> Term | None:
     if field == "is":
         flags = [flag for flag in FLAGS if flag.startswith(text)]
         return _NOTHING if not flags else Term(flags[0]) if len(flags) == 1 else None
+    if field == "mood" and not any(mood.startswith(text) for mood in MOODS):
+        return _NOTHING
     if field == "key":
         key = parse_key(value)
         return Term(field, key) if key else None
@@ -54,7 +65,9 @@ def _span(text: str) -> tuple[float, float] | None:
     low, high, comparison, number = match.groups()
     if number is None:
         start, end = float(low or -_INFINITY), float(high or _INFINITY)
-        return start, end if end >= start else _INFINITY  # "120..1" is on its way to "120..128"
+        if end < start and 2 * end < start:
+            return start, _INFINITY  # "120..12" is on its way to "120..128"
+        return min(start, end), max(start, end)
     value = float(number)
     return {
         None: (value, value),

@@ -25,6 +25,8 @@ class Status:
     def summary(self) -> str:
         if self.offline:
             return "offline"
+        if not self.tracks:
+            return "no tracks yet"
         if not self.pending:
             return f"{self.tracks:,} track{'' if self.tracks == 1 else 's'}, up to date"
         left = f", {_roughly(self.seconds_left)} left" if self.seconds_left else ""

@@ -86,7 +86,7 @@ def _merge(db: Database, now: float) -> Restored:
     ).rowcount
     db.execute(
         """INSERT OR IGNORE INTO main.playlist_tracks
-           SELECT playlist, new FROM old.playlist_tracks JOIN track_of ON old = track_id"""
+           SELECT new, playlist FROM old.playlist_tracks JOIN track_of ON old = track_id"""
     )
     db.execute("INSERT OR IGNORE INTO main.artist_facts SELECT * FROM old.artist_facts")
     tracks = db.column("SELECT new FROM track_of")
@@ -166,7 +166,8 @@ def _merge_filings(db: Database) -> None:
         db.execute("INSERT INTO filing_of VALUES (?, ?)", (old, new))
     db.execute(
         """INSERT INTO main.journal
-           SELECT filing_of.new, position, track_of.new, source, target, copies, done, error
+           SELECT filing_of.new, position, track_of.new, source, target, copies, new_folders,
+                  done, error
            FROM old.journal JOIN filing_of ON filing_of.old = filing_id
            LEFT JOIN track_of ON track_of.old = track_id"""
     )

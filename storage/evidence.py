@@ -40,7 +40,7 @@ def replace_playlist(db: Database, playlist: str, tracks: set[int]) -> int:
     old = set(db.column("SELECT track_id FROM playlist_tracks WHERE playlist = ?", (name,)))
     if old != tracks:
         db.execute("DELETE FROM playlist_tracks WHERE playlist = ?", (name,))
-        _insert(db, "playlist_tracks", ((name, track) for track in tracks), 2)
+        _insert(db, "playlist_tracks", ((track, name) for track in tracks), 2)
     return len(tracks - old)
 
 

@@ -18,6 +18,7 @@ class Transfer:
     source: str
     target: str
     copies: bool
+    new_folders: int = 0  # how many levels above the target do not exist yet
     position: int = 0
     done: bool = False
     error: str | None = None
@@ -39,13 +40,15 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Filing]:
 
 def _transfers(db: Database, filing: int) -> tuple[Transfer, ...]:
     rows = db.execute(
-        """SELECT track_id, source, target, copies, position, done, error FROM journal
+        """SELECT track_id, source, target, error, copies, new_folders, position, done FROM journal
            WHERE filing_id = ? ORDER BY position""",
         (filing,),
     )
     return tuple(
-        Transfer(track, os.fsdecode(source), os.fsdecode(target), copies, at, done, decoded(error))
-        for track, source, target, copies, at, done, error in rows
+        Transfer(
+            track, os.fsdecode(source), os.fsdecode(target), copies, new, at, done, decoded(error)
+        )
+        for track, source, target, error, copies, new, at, done in rows
     )
 
 
@@ -71,13 +74,12 @@ def plan(db: Database, transfers: Sequence[Transfer], now: float, *, guessed: bo
     filing = db.insert(
         "INSERT INTO filings (at, guessed, state) VALUES (?, ?, 'planned')", (now, guessed)
     )
-    db.executemany(
-        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
-        [
-            (filing, i, t.track, encoded(t.source), encoded(t.target), t.copies, encoded(t.error))
-            for i, t in enumerate(transfers)
-        ],
-    )
+    for position, t in enumerate(transfers):
+        paths = encoded(t.source), encoded(t.target)
+        db.execute(
+            "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
+            (filing, position, t.track, *paths, t.copies, t.new_folders, encoded(t.error)),
+        )
     return filing
 
 

@@ -159,6 +159,7 @@ CREATE TABLE journal (
     source      BLOB NOT NULL,
     target      BLOB NOT NULL,
     copies      INTEGER NOT NULL,
+    new_folders INTEGER NOT NULL,            -- how many levels above the target it makes
     done        INTEGER NOT NULL DEFAULT 0,
     error       BLOB,
     PRIMARY KEY (filing_id, position)
@@ -173,8 +174,8 @@ CREATE TABLE plays (
 ) WITHOUT ROWID;
 
 CREATE TABLE playlist_tracks (
-    playlist BLOB NOT NULL,
     track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    playlist BLOB NOT NULL,
     PRIMARY KEY (track_id, playlist)
 ) WITHOUT ROWID;
 

@@ -189,3 +189,12 @@ def test_a_title_and_a_length_in_common_do_not_make_the_same_track(sandbox):
     (sandbox / "Bar jazz/01.flac").unlink()
     sandbox.add("Loud/01.flac", "rock", title="Track 01")
     assert (sandbox.scan()["missing"], sandbox.moves()) == (1, [])
+
+
+def test_purging_spares_the_tracks_of_an_ignored_folder(stocked):
+    ids = stocked.ids()
+    stocked.run("folder", stocked / "Loud", "--role", "ignore")
+    assert ROCK not in stocked.places()
+    stocked.run("purge")
+    stocked.run("folder", stocked / "Loud", "--role", "auto")
+    assert stocked.ids() == ids

@@ -46,6 +46,7 @@ def test_each_source_is_named_and_can_be_switched_off(stocked):
         stocked.json("import", "artists", stocked.folder / "alike.csv")["new"] for _ in range(2)
     ] == [1, 0]
     assert {"playlists", "similar artists"} <= sources().keys()
+    stocked.run("doctor")
     stocked.configure('sources_off = ["playlists"]')
     stocked.scan()
     assert {"playlists", "similar artists"} & sources().keys() == {"similar artists"}

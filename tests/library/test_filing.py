@@ -195,3 +195,12 @@ def test_a_folder_with_nothing_to_hear_is_still_suggested_without_confidence(san
     assert [(own["folder"], own["confidence"]) for own in found["folders"]] == [
         (str(sandbox / "Skits"), 0)
     ]
+
+
+def test_a_groups_name_or_another_case_means_the_folder_that_is_there(stocked):
+    stocked.run("teach", "rename", "Loud", "Noise")
+    stocked.run("file", stocked / "inbox/rock5.flac", "--to", "Noise")
+    assert "new folder" in stocked.run("file", stocked / JAZZ, "--to", "bar JAZZ/Late")
+    assert {"Loud/rock5.flac", "Bar jazz/Late/jazz5.flac"} <= listing(stocked).keys()
+    stocked.run("undo")
+    assert not (stocked / "Bar jazz/Late").exists()

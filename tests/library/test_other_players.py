@@ -23,6 +23,7 @@ def test_playlists_of_each_kind(stocked):
     assert (way[0], way[-1], len(set(way))) == (JAZZ, ROCK, 6)
     assert {"rock" in path for path in playlist(stocked, "--group", "Loud")} == {True}
     assert len(playlist(stocked, "--query", "house", "--minutes", 0.17)) == 3
+    assert "is no playlist" in stocked.refusal("playlist", "-o", stocked / JAZZ)
     assert "no analysed track fits" in stocked.refusal("playlist", "--query", "nothing")
 
 
