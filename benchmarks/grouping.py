@@ -17,12 +17,12 @@ from tunetree.learning.corpus import PAPER_FACET, starting_weights
 from tunetree.learning.grouping import group
 from tunetree.learning.measures import accuracy, entropy, purity
 
-PAIRS = (0, 15, 30, 60, 120, 240, 360, 480)
+PAIRS = (0, 22, 30, 60, 90, 120, 240, 360, 480)  # 22, 90 and 360 are 30, 120 and 480 for 400 clips
 DRAWS = 20
 CONTENDERS = {
     "the paper's method and features": ("penalties", (PAPER_FACET,)),
     "the paper's method, our features": ("penalties", FACETS),
-    "the same with the noise set": ("penalties+noise", FACETS),
+    "the paper's method with its noise set, our features": ("penalties+noise", FACETS),
     "default": ("default", FACETS),
 }
 
@@ -48,9 +48,9 @@ def plot(curves, path):
     axes = figure.subplots()
     for (name, curve), marker in zip(curves.items(), "sv^o", strict=True):
         axes.plot(PAIRS, curve, marker=marker, markersize=4, label=name)
-    axes.set(xlabel="pairs given", ylabel="accuracy of four groups", ylim=(0.25, 1))
+    axes.set(xlabel="pairs given", ylabel="accuracy of four groups", ylim=(0.2, 1))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, reverse=True, loc="upper left")
+    axes.legend(frameon=False, reverse=True, loc="lower right")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "tunetree"}):
         figure.savefig(path, metadata={"Date": None})
 
