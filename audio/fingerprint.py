@@ -23,11 +23,10 @@ BINS = 512
 # Bins, 80 Hz, whose mean is the envelope: albums share that, but not the partials above it.
 ENVELOPE_BINS = 15
 
-# The cosine distance that either sketch may show if the other agrees exactly. The rest gets more
-# room in a track long enough to be heard in stretches.
-OPENING_ROOM = 0.12
-REST_ROOM = 0.008
-STRETCHES_ROOM = 0.08
+# The cosine distance that either sketch may show if the other agrees exactly: the opening's, then
+# the rest's. A track heard in stretches gets more room, and its length says more of what it is.
+ROOM_UNBROKEN = (0.12, 0.008)
+ROOM_IN_STRETCHES = (0.2, 0.06)
 # Copies differ in length by encoder padding, and by the error of an estimated duration.
 SAME_SECONDS = 1.0
 SAME_SHARE = 0.01
@@ -90,9 +89,9 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
         allowed = np.maximum(SAME_SECONDS, SAME_SHARE * seconds[first])
         close = seconds[second] - seconds[first] <= allowed
         first, second = first[close], second[close]
-        rest_room = np.where(seconds[second] > UNBROKEN, STRETCHES_ROOM, REST_ROOM)
-        in_opening = (1 - np.vecdot(openings[first], openings[second])) / OPENING_ROOM
-        same = in_opening + (1 - np.vecdot(rests[first], rests[second])) / rest_room <= 1
+        room = np.where(seconds[second, None] > UNBROKEN, ROOM_IN_STRETCHES, ROOM_UNBROKEN)
+        distances = [1 - np.vecdot(part[first], part[second]) for part in (openings, rests)]
+        same = (np.column_stack(distances) / room).sum(axis=1) <= 1
         links.append((first[same], second[same]))
     first, second = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))

@@ -51,6 +51,7 @@ class _Style:
     drum_level: float = 1.0
     swing: float = 0.0  # steps by which the off-beat eighths are late
     drive: float = 0.0  # gain into the distortion
+    wash: float = 0.0  # level of the ringing cymbals, without which a piece is heard as calm
 
 
 _PAD = _Voice((1, 0.2, 0.05), 0.9, 9.0)
@@ -68,7 +69,8 @@ _STYLES = {
         _Part(_SAW, "..x-..x-..x-..x-", 2, 0.5),
         _Part(_SAW, "x-.x-.x-..x-.x-.", 4, 0.16, _TRIAD),
         _Part(_SAW, "x.x.xx.xx.x.x.xx", 5, 0.16, _MELODY),
-    ), kick="x...x...x...x...", snare="....x.......x...", hat="..x...x...x...xx"),
+    ), kick="x...x...x...x...", snare="....x.......x...", hat="..x...x...x...xx",
+        drum_level=1.5, wash=0.025),
     "ambient": _Style((56, 72), 0.5, (
         _Part(_PAD, "x---------------", 3, 0.3, (0, 4, 7, 9)),
         _Part(_PAD, "x-------x-------", 5, 0.2, _MELODY),
@@ -77,7 +79,8 @@ _STYLES = {
         _Part(_GUITAR, "x-x-x-x-x-x-x-x-", 3, 0.4, (0, 4, 7)),
         _Part(_SUB, "x-x-x-x-x-x-x-x-", 2, 0.4),
         _Part(_GUITAR, "x---x-x-x---x---", 4, 0.3, _MELODY),
-    ), kick="x.....x.x.......", snare="....x.......x...", hat="x.x.x.x.x.x.x.x.", drive=2.5),
+    ), kick="x.....x.x.......", snare="....x.......x...", hat="x.x.x.x.x.x.x.x.", drive=20,
+        wash=0.04),
     "jazz": _Style((100, 136), 0.3, (
         _Part(_SUB, "x---x---x---x---", 2, 0.5, _MELODY),
         _Part(_PIANO, "x-----x-----....", 4, 0.13, _SEVENTH),
@@ -144,10 +147,12 @@ def synthesise(style: str, seed: int, *, seconds: float = 8.0, rate: int = 22050
                 pitch = 12 * (part.octave + 1 + degree // 7) + tonic - 5 + scale[degree % 7]
                 _add(mix, start, note(pitch, round(length * step)))
     if plan.drive:
-        mix = np.tanh(np.float32(plan.drive) * mix) / 2
+        mix = np.tanh(np.float32(plan.drive) * _chorus(mix, rate)) / 2
     for pattern, drum in zip((plan.kick, plan.snare, plan.hat), _drums(random, rate), strict=True):
         for _, start, _ in onsets(pattern):
             _add(mix, start, plan.drum_level * drum)
+    if plan.wash:
+        mix += plan.wash * random.standard_normal(len(mix), np.float32)
     mix *= _PEAK / np.abs(mix).max(initial=1e-6)
     return mix
 
@@ -208,6 +213,13 @@ def _drums(random: np.random.Generator, rate: int) -> tuple[Samples, ...]:
     snare = (0.25 * noise[1:] + 0.3 * np.sin(2 * np.pi * 190 * time)) * np.exp(-24 * time)
     hat = 0.08 * np.diff(noise) * np.exp(-random.uniform(40, 70) * time)
     return kick, snare, hat
+
+
+def _chorus(mix: Samples, rate: int) -> Samples:
+    """Double the players with copies that waver in pitch, which roughens the distortion."""
+    now = np.arange(len(mix))
+    sways = (0.002 * rate * np.sin(2 * np.pi * hertz * now / rate) for hertz in (1.3, 2.1))
+    return np.asarray(mix + sum(np.interp(now + sway, now, mix) for sway in sways), np.float32)
 
 
 def _add(mix: Samples, start: int, sound: Samples) -> None:

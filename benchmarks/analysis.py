@@ -5,8 +5,13 @@ python -m benchmarks.analysis [--tracks N] [--memory-after N]
 
 import argparse
 import multiprocessing
+import os
 import re
+import resource
+import shutil
 import statistics
+import subprocess
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
@@ -14,10 +19,12 @@ from pathlib import Path
 
 import av
 import bliss_audio
+import numpy as np
 import psutil
 from threadpoolctl import threadpool_limits
 
 from benchmarks.music import Encoding, copy_of, full_tracks
+from benchmarks.processes import COMMAND, QUIET
 from tunetree.audio.description import describe
 from tunetree.audio.filterbanks import RATE, prepare
 
@@ -66,6 +73,32 @@ def peak_megabytes(paths, count):
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
+def first_scan(paths):
+    """Return the milliseconds of CPU, and of the clock, that a first scan of `paths` takes."""
+    with tempfile.TemporaryDirectory() as home:
+        music = Path(home, "music")
+        music.mkdir()
+        for path in paths:
+            shutil.copy(path, music / f"{path.parent.name}-{path.name}")
+        own = {f"XDG_{kind}_HOME": f"{home}/{kind}" for kind in ("CONFIG", "DATA", "STATE")}
+        before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+        subprocess.run([*COMMAND, "scan", music], env=os.environ | own, check=True, **QUIET)
+        after, clock = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - started
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return 1000 * cpu, 1000 * clock
+
+
+def scan_ms(formats):
+    """Return what one more track adds to a first scan, which leaves out start-up."""
+    few, many = (
+        [path for paths in formats.values() for path in paths[:count]] for count in (2, None)
+    )
+    small, large = (
+        np.median([first_scan(paths) for _ in range(5)], axis=0) for paths in (few, many)
+    )
+    return (large - small) / (len(many) - len(few))
+
+
 def songs(count):
     """Return `count` Vorbis tracks of a song's length, by format."""
     tracks = [path for path in full_tracks() if path.suffix == ".ogg" and "savino" not in path.name]
@@ -79,7 +112,7 @@ def songs(count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tracks", type=int, default=6, help="of each format")
+    parser.add_argument("--tracks", type=int, default=12, help="of each format")
     parser.add_argument("--memory-after", type=int, default=5000, metavar="TRACKS")
     options = parser.parse_args()
     prepare()
@@ -104,9 +137,16 @@ def main():
             f"| {name} | {ours:.0f} ms | {bare:.0f} ms | {bliss:.0f} ms | {ours / bare:.2f} "
             f"| {bliss / ours:.1f} | {max(map(megabytes_read, paths)):.1f} MB |"
         )
+    cpu, clock = scan_ms(formats)
+    _, bare, bliss = np.mean(list(costs.values()), axis=0)
+    print(f"| a whole scan | {cpu:.0f} ms | | | {cpu / bare:.2f} | {bliss / cpu:.1f} | |")
+    print(
+        f"\nA scan takes in {1000 / clock:.0f} tracks a second on {os.cpu_count()} cores.",
+        flush=True,
+    )
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
         peak = fresh.submit(peak_megabytes, everything, options.memory_after).result()
-    print(f"\nA process peaks at {peak:.0f} MB over {options.memory_after} tracks.")
+    print(f"A process peaks at {peak:.0f} MB over {options.memory_after} tracks.")
 
 
 if __name__ == "__main__":

@@ -142,6 +142,12 @@ def test_the_highlight_lies_in_the_part_that_fills_most_of_the_track(heard):
     assert 20 < heard(np.concatenate([intro, body])).highlight < 77
 
 
+def test_distortion_and_fast_drums_are_heard_as_aroused_and_soft_tones_as_calm(heard):
+    rock, house, piano = (heard(synthesise(style, 0)) for style in ("rock", "house", "piano"))
+    assert min(rock.arousal, house.arousal) > 0 > piano.arousal
+    assert rock.valence < 0 < min(house.valence, piano.valence)
+
+
 def test_words_and_mood_tell_metal_from_a_string_orchestra(shared):
     metal, strings = (
         describe(shared / "data/gtzan" / name) for name in ("1d0780b5b4.opus", "09deef28e6.opus")
