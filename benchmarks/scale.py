@@ -16,9 +16,11 @@ from statistics import median
 
 import psutil
 
-from benchmarks.libraries import Shape, build
+from benchmarks import browser
+from benchmarks.libraries import Shape, build, environment
 from benchmarks.processes import COMMAND, QUIET, daemon, megabytes, run, seconds, until
 from tunetree.library import Library, browsing, folders, open_library, suggesting
+from tunetree.library.status import status
 
 SHAPES = {
     "1k": Shape(1_000, folders=20, filed=0.9, lessons=100),
@@ -105,6 +107,25 @@ def _daemon(library: Library) -> Figures:
         yield "daemon: idle", f"{megabytes(process):.0f} MB"
 
 
+def _first_scan(root: str, folder: Path) -> Figures:
+    """Watch the same files as a new library, and move one while they are being read."""
+    os.environ.update(environment(folder))
+    with (
+        closing(open_library(root, remember=True)) as library,
+        subprocess.Popen([*COMMAND, "daemon"], **QUIET) as process,
+    ):
+        listed = until(lambda: status(library).tracks)
+        yield "daemon, first scan: until every file is listed", f"{listed:.2f} s"
+        tracks, taste = browsing.find(library, "is:unfiled"), folders.taste_folders(library)[0]
+        waits = [time.sleep(0.1) or _move(library, track, taste) for track in tracks[:MOVES]]
+        yield "daemon, first scan: a move until it shows", f"{median(waits):.2f} s"
+        process.terminate()
+        yield (
+            "daemon, first scan: SIGTERM until it is gone",
+            f"{until(lambda: process.poll() == 0):.2f} s",
+        )
+
+
 def measure(shape: Shape, folder: Path) -> Figures:
     build(folder, shape)
     with closing(open_library()) as library:
@@ -114,6 +135,8 @@ def measure(shape: Shape, folder: Path) -> Figures:
         yield from _commands(library, folder)
         run("scan")
         yield from _daemon(library)
+        yield from ((f"browser: {what}", figure) for what, figure in browser.figures(library))
+        yield from _first_scan(library.root, folder / "anew")
 
 
 def main() -> None:

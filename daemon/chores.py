@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from ..engine.children import Child
-from ..library import Library, TunetreeError, exports, lastfm, players
+from ..library import EXPECTED, Library, TunetreeError, explain, exports, lastfm, players
 from ..library.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -15,8 +15,10 @@ log = logging.getLogger(__name__)
 # An export rests this many times as long as it took, and at least this long.
 EXPORT_REST_FACTOR = 5
 EXPORT_REST_S = 2.0
+# An errand that has ended, with nothing left to do or because a service is away, waits this long.
+ERRAND_PAUSE_S = 15 * 60.0
 
-_Errand = Callable[[Library, threading.Event], None]
+_Errand = Callable[[Library, threading.Event], object]
 
 
 class Chores:
@@ -30,7 +32,7 @@ class Chores:
         """Start or stop each errand, as the settings say."""
         wanted = {
             players.record_mpd: players.records_mpd(settings),
-            lastfm.keep_fetching: settings.lastfm,
+            lastfm.fetch: settings.lastfm,
         }
         for errand, on in wanted.items():
             if on and errand not in self._errands:
@@ -41,7 +43,12 @@ class Chores:
 
     def _run(self, errand: _Errand, stop: threading.Event) -> None:
         with closing(Library(self._library.home)) as library:
-            errand(library, stop)
+            while not stop.is_set():
+                try:
+                    errand(library, stop)
+                except EXPECTED as error:
+                    log.warning(explain(error))
+                stop.wait(ERRAND_PAUSE_S)
 
     def export(self) -> bool:
         """Bring the kept exports up to date, one at a time. Say whether that is still going on."""

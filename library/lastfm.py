@@ -1,11 +1,10 @@
 """Fetching similar artists and tags from Last.fm, for those who have switched that on."""
 
-import logging
 import os
 import threading
 from pathlib import Path
 
-from ..integrations.lastfm import SERVICE_URL, BadKeyError, Client, TryLaterError
+from ..integrations.lastfm import SERVICE_URL, Client
 from ..storage import evidence
 from ..storage.errors import TunetreeError
 from ..storage.evidence import ArtistFact
@@ -13,13 +12,9 @@ from ..storage.spelling import fold, name_key
 from . import settings
 from .handle import Library
 
-log = logging.getLogger(__name__)
-
 SOURCE = "last.fm"
 # Of each artist's lists, only the top says much.
 KEPT_NAMES = 10
-# Between rounds, whether the last found nothing left to fetch or could not reach the service.
-PAUSE_S = 15 * 60.0
 # Artists whose facts are stored together, which calls for one relearning and not many.
 BATCH = 50
 
@@ -72,15 +67,3 @@ def _store(library: Library, rows: list[tuple[str, ArtistFact, str]]) -> None:
     with library.db.writing():
         evidence.add_artist_facts(library.db, SOURCE, rows)
     rows.clear()
-
-
-def keep_fetching(library: Library, stop: threading.Event) -> None:
-    """Fetch until `stop` is set. Being offline only postpones it."""
-    while not stop.is_set():
-        try:
-            fetch(library, stop)
-        except TryLaterError as error:
-            log.info("%s", error)
-        except (BadKeyError, TunetreeError) as error:
-            log.warning("%s", error)
-        stop.wait(PAUSE_S)

@@ -2,12 +2,14 @@
 
 import os
 import shutil
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from threadpoolctl import threadpool_limits
 
+from tests.mpd_server import Mpd
 from tests.sandbox import Sandbox
 from tunetree.audio import filterbanks
 from tunetree.library import open_library
@@ -84,3 +86,15 @@ def stocked(_stock, sandbox):
     open_library(str(sandbox.root), remember=True).close()
     sandbox.scan()
     return sandbox
+
+
+@pytest.fixture
+def mpd(monkeypatch):
+    if not shutil.which("mpd"):
+        pytest.skip("mpd is not installed")
+    with tempfile.TemporaryDirectory() as home:  # pytest's own is too long for a socket's path
+        server = Mpd(Path(home))
+        monkeypatch.setenv("MPD_HOST", "127.0.0.1")
+        monkeypatch.setenv("MPD_PORT", str(server.port))
+        yield server
+        server.stop()

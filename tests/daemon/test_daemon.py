@@ -140,6 +140,17 @@ def test_the_daemon_keeps_an_export_current_and_does_not_scan_it(stocked):
     assert stocked.scan()["tracks"] == 21
 
 
+def test_what_is_sent_to_mpd_plays_there_and_the_daemon_records_it(stocked, mpd):
+    mpd.start(stocked.root)
+    stocked.daemon()
+    stocked.run("mpd", stocked / "Loud/rock0.flac")
+    stocked.run("playlist", "--group", "Bar jazz", "-n", 2, "--mpd")
+    assert len(mpd.queue()) == 3
+    mpd.client.play()
+    wait_until(lambda: stocked.tracks("plays:1"))
+    assert "Loud/rock0.flac" in stocked.tracks("plays:1")
+
+
 def test_lost_events_call_for_a_whole_scan():
     events = Events(wake=lambda: None)
     events.on_any_event(EventsLostEvent("/music"))

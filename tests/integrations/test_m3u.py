@@ -8,6 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tests.sandbox import wait_until
 from tunetree.integrations import m3u
 from tunetree.integrations.entries import Entry
 from tunetree.integrations.errors import IntegrationError
@@ -36,7 +37,7 @@ def test_mpv_plays_every_entry(playlist, odd_tracks, mpv_arguments):
     assert result.stdout.count(b"PLAYS") == len(odd_tracks)
 
 
-def test_mpd_loads_and_plays_every_entry_that_it_can_name(playlist, odd_tracks, mpd, wait_for):
+def test_mpd_loads_and_plays_every_entry_that_it_can_name(playlist, odd_tracks, mpd):
     music = odd_tracks[0].parent
     mpd.start(music)
     mpd.client.load(str(playlist.relative_to(music)))
@@ -44,7 +45,7 @@ def test_mpd_loads_and_plays_every_entry_that_it_can_name(playlist, odd_tracks, 
     loaded = [Path(name).name for name in mpd.queue() if not name.startswith(" ")]
     assert loaded == [track.name for track in odd_tracks[:-2] if not track.name.startswith(" ")]
     mpd.client.play()
-    wait_for(lambda: mpd.client.status().get("song", "0") != "0")
+    wait_until(lambda: mpd.client.status().get("song", "0") != "0")
     assert "error" not in mpd.client.status()
 
 

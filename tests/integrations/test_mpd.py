@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.sandbox import wait_until
 from tunetree.integrations.errors import IntegrationError
 from tunetree.integrations.mpd import Address, enqueue, find_address, listen
 
@@ -41,9 +42,7 @@ def start_listening(mpd):
     threads[0].join()
 
 
-def test_a_track_is_queued_and_its_play_heard_wherever_mpds_folder_is(
-    mpd, layout, start_listening, wait_for
-):
+def test_a_track_is_queued_and_its_play_heard_wherever_mpds_folder_is(mpd, layout, start_listening):
     song, root, folder, name = layout
     mpd.start(folder)
     plays = start_listening(root)
@@ -51,11 +50,11 @@ def test_a_track_is_queued_and_its_play_heard_wherever_mpds_folder_is(
     assert enqueue([song, song], root=root) == 2
     assert mpd.queue() == [name] * 3
     mpd.client.play()
-    path, began = wait_for(lambda: plays)[0]
+    path, began = wait_until(lambda: plays)[0]
     assert (path, began) == (song, pytest.approx(time.time(), abs=60))
 
 
-def test_listening_waits_for_mpd_and_survives_its_restart(mpd, track, start_listening, wait_for):
+def test_listening_waits_for_mpd_and_survives_its_restart(mpd, track, start_listening):
     songs = [track("a.wav", 2), track("b.wav", 2)]
     plays = start_listening(songs[0].parent)
     for song in songs:
@@ -63,7 +62,7 @@ def test_listening_waits_for_mpd_and_survives_its_restart(mpd, track, start_list
         mpd.client.add(song.name)
         mpd.client.repeat(1)
         mpd.client.play()
-        wait_for(lambda song=song: song in dict(plays))
+        wait_until(lambda song=song: song in dict(plays))
         mpd.stop()
 
 

@@ -6,6 +6,7 @@ import sys
 import psutil
 import pytest
 
+from tests.sandbox import wait_until
 from tunetree.integrations.errors import IntegrationError
 from tunetree.integrations.hearing import Hearing
 from tunetree.integrations.mpv import Player
@@ -23,48 +24,48 @@ def player(played, mpv_arguments):
     player.close()
 
 
-def test_it_starts_midway_pauses_seeks_skips_and_stops(player, played, track, wait_for):
+def test_it_starts_midway_pauses_seeks_skips_and_stops(player, played, track):
     first, second = track("a.wav", 60), track("b.wav", 50)
     player.play([first, second], start=35)
-    wait_for(lambda: (now := player.now()) and now.position >= 35 and now.duration == 60)
+    wait_until(lambda: (now := player.now()) and now.position >= 35 and now.duration == 60)
     player.toggle_pause()
-    wait_for(lambda: player.now().paused)
+    wait_until(lambda: player.now().paused)
     player.seek(-20)
-    wait_for(lambda: 14 < player.now().position < 30)
+    wait_until(lambda: 14 < player.now().position < 30)
     player.next()
-    wait_for(lambda: (now := player.now()) and (now.path, now.duration) == (second, 50))
+    wait_until(lambda: (now := player.now()) and (now.path, now.duration) == (second, 50))
     assert player.now().position < 10
     player.play([first])
-    wait_for(lambda: (now := player.now()) and now.path == first and not now.paused)
+    wait_until(lambda: (now := player.now()) and now.path == first and not now.paused)
     player.stop()
-    wait_for(lambda: player.now() is None)
+    wait_until(lambda: player.now() is None)
     assert played == []
 
 
-def test_tracks_with_any_name_are_played_and_counted_once(player, played, track, wait_for):
+def test_tracks_with_any_name_are_played_and_counted_once(player, played, track):
     tracks = [track("-a: b\n\udce9.wav", 1.2), track('"夜" \\.wav', 1.2)]
     player.play(tracks)
-    wait_for(lambda: played and player.now() is None and len(played) > 1)
+    wait_until(lambda: played and player.now() is None and len(played) > 1)
     assert played == tracks
 
 
-def test_it_says_why_nothing_plays(player, tmp_path, wait_for):
+def test_it_says_why_nothing_plays(player, tmp_path):
     player.play([tmp_path / "gone.mp3"])
-    assert "cannot play" in wait_for(player.failure)
+    assert "cannot play" in wait_until(player.failure)
 
 
-def test_it_starts_another_mpv_if_one_dies(player, track, wait_for):
+def test_it_starts_another_mpv_if_one_dies(player, track):
     others = set(psutil.Process().children())
     player.play([song := track("a.wav", 30)])
-    wait_for(player.now)
+    wait_until(player.now)
     (mpv,) = set(psutil.Process().children()) - others
     mpv.kill()
-    wait_for(lambda: player.now() is None)
+    wait_until(lambda: player.now() is None)
     player.play([song])
-    assert wait_for(player.now).path == song
+    assert wait_until(player.now).path == song
 
 
-def test_mpv_dies_with_its_parent(track, mpv_arguments, wait_for):
+def test_mpv_dies_with_its_parent(track, mpv_arguments):
     script = (
         "import sys; from tunetree.integrations.mpv import Player\n"
         "Player(arguments=sys.argv[2:]).play(sys.argv[1:2]); print(flush=True); input()"
@@ -81,7 +82,7 @@ def test_mpv_dies_with_its_parent(track, mpv_arguments, wait_for):
         except psutil.NoSuchProcess:
             return True
 
-    wait_for(gone)
+    wait_until(gone)
 
 
 def test_without_mpv_it_says_how_to_get_it(tmp_path, monkeypatch):

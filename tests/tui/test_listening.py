@@ -5,7 +5,6 @@ import socket
 
 import pytest
 
-from tests.integrations.conftest import mpd  # noqa: F401
 from tests.tui.driver import SMALL, browse
 
 
@@ -76,9 +75,7 @@ async def test_a_view_is_exported(stocked):
     )
 
 
-async def test_a_group_goes_to_mpd_and_an_absent_mpd_gets_one_line(stocked, mpd, monkeypatch):  # noqa: F811
-    monkeypatch.setenv("MPD_HOST", "127.0.0.1")
-    monkeypatch.setenv("MPD_PORT", str(mpd.port))
+async def test_a_group_goes_to_mpd_and_an_absent_mpd_gets_one_line(stocked, mpd, monkeypatch):
     mpd.start(stocked.root)
     async with browse(stocked) as user:
         await user.click("Bar jazz/")

@@ -53,7 +53,7 @@ async def move(session: Session, selection: Selection) -> None:
 
 async def rename(session: Session, selection: Selection) -> None:
     if not selection.group or not selection.group[0].learned or not selection.group[1].parent:
-        raise TunetreeError("only a group of a learned view can be renamed; press 1 and choose one")
+        raise TunetreeError("to rename, put the cursor on a group in the left pane of view 1")
     tree, node = selection.group
     if name := await session.ask(Prompt("Rename the group", node.name, "No folder is renamed.")):
         await teach(session, lambda: teaching.rename(session.library, node.id, name, tree.name))
