@@ -73,7 +73,7 @@ def _repeats(folder: str, tag: str) -> bool:
         f" {' '.join(bare)} " in f" {' '.join(own)} "
         or letters in ("".join(whole), "".join(bare))
         or sorted(own) == sorted(whole)  # Davis, Miles
-        or (len(letters) >= SHORTEST_CUT and "".join(whole).startswith(letters))
+        or (len(folder) >= SHORTEST_CUT and words(tag).startswith(words(folder)))
     )
 
 

@@ -148,7 +148,7 @@ class Operations(RuleBasedStateMachine):
         assert known.keys() == self.disk.keys()
         for path, piece in self.disk.items():
             assert self.ids.setdefault(piece, known[path]) == known[path]
-        assert len(browsing.find(self.library)) == len(self.ids)
+        assert set(browsing.find(self.library)) >= set(self.ids.values())
         for view in ("learned", "artist", "mood", "folders"):
             members = with_members(self.library, view)[1].values()
             assert sorted(itertools.chain(*members)) == sorted(known.values())

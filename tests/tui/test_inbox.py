@@ -52,7 +52,7 @@ async def test_a_new_folder_can_be_named(stocked):
         await user.sees("6 tracks")
         await user.press("f")
         await user.answer("% sure", "Dance/Quiet")
-        await user.sees("Moved 1 track to Dance/Quiet", "5 tracks, surest first")
+        await user.sees("Moved 1 track to the new folder Dance/Quiet", "5 tracks, surest first")
     assert len(list((stocked / "Dance/Quiet").iterdir())) == 1
 
 

@@ -22,7 +22,7 @@ async def test_a_new_group_is_made_renamed_and_turned_into_a_folder(stocked):
         await user.is_on("Brunch")
         await user.press("f")
         await user.answer("+ Brunch")
-        await user.sees("to Brunch", "Brunch/")
+        await user.sees("new folder Brunch", "Brunch/")
     assert (stocked / "Brunch/jazz5.flac").exists()
 
 
