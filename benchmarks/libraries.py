@@ -153,6 +153,8 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
         scanner = Scanner(db, Mount(db))
         with db.writing():
             scanner.record(scanner.survey_everything(()), None)
+            while batch := set(scanner.take_backlog()):
+                scanner.record(scanner.survey(batch), batch)
         found = list(files.present(db))
         for start in range(0, len(found), BATCH):
             batch = found[start : start + BATCH]

@@ -115,8 +115,8 @@ def _first_scan(root: str, folder: Path) -> Figures:
         subprocess.Popen([*COMMAND, "daemon"], **QUIET) as process,
     ):
         listed = until(lambda: status(library).tracks)
-        yield "daemon, first scan: until every file is listed", f"{listed:.2f} s"
-        tracks, taste = browsing.find(library, "is:unfiled"), folders.taste_folders(library)[0]
+        yield "daemon, first scan: until tracks are listed", f"{listed:.2f} s"
+        tracks, taste = browsing.find(library)[::-1], folders.taste_folders(library)[0]
         waits = [time.sleep(0.1) or _move(library, track, taste) for track in tracks[:MOVES]]
         yield "daemon, first scan: a move until it shows", f"{median(waits):.2f} s"
         process.terminate()

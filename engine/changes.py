@@ -101,10 +101,11 @@ def _is_another_track(db: Database, file: Sighting, sound: bytes) -> bool:
 
 
 def _learn_from_copies(db: Database, layout: Layout, tracks: list[int]) -> None:
+    """A copy is a lesson if it was made after its original became known."""
     moves = []
     for copy in files.by_ids(db, tracks):
         twins = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
-        if twins and twins[0].added_at < copy.added_at:
+        if twins and twins[0].added_at < min(copy.added_at, copy.stat.ctime / 1e9):
             before, after = (layout.chain(file.folder) for file in (twins[0], copy))
             moves.append(Move(copy.track, before, after, copy.added_at))
     learn_from_hand(db, (move for move in moves if move.taste_folder), source="copy")

@@ -186,6 +186,7 @@ class Engine:
             self._scanner.record(survey, scopes)
             self._everything = self._scanner.outdated
             self._set_offline("")
+        self._hints.update(self._scanner.take_backlog())
 
     def _set_offline(self, reason: str) -> None:
         if bool(reason) != self.offline:

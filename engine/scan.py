@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from ..storage import facts, files, folders
 from ..storage.database import Database
@@ -16,12 +17,20 @@ from .walk import Survey, Walker, ancestors
 
 log = logging.getLogger(__name__)
 
+# New files that are listed at a time, so that a first scan shows at once and no move waits for it.
+BATCH = 2500
+
 
 class Scanner:
     def __init__(self, db: Database, mount: Mount) -> None:
         self._db, self._mount = db, mount
         self._walker = Walker("", (), (), ())
         self._unreadable: dict[str, str] = {}
+        self._backlog: list[str] = []
+
+    def take_backlog(self) -> list[str]:
+        batch, self._backlog = self._backlog[:BATCH], self._backlog[BATCH:]
+        return batch
 
     @property
     def outdated(self) -> bool:
@@ -35,14 +44,17 @@ class Scanner:
         return (self._walker.entrances if same else {}) | tops.entrances
 
     def survey_everything(self, ignore: tuple[str, ...]) -> Survey:
-        self._walker = Walker.of(self._db, ignore)
+        self._walker, self._backlog = Walker.of(self._db, ignore), []
         return self._survey(self._walker.everything)
 
     def survey(self, scopes: Collection[str]) -> Survey:
         return self._survey(lambda: self._walker.some(scopes))
 
     def record(self, survey: Survey, scopes: Collection[str] | None) -> None:
-        """Bring the database in line with a survey of some paths, or of everything."""
+        """Bring the database in line with a survey of some paths, or of everything.
+
+        New files beyond a batch are left in the backlog, to be surveyed again.
+        """
         db, now = self._db, time.time()
 
         def surveyed(path: str) -> bool:
@@ -66,6 +78,8 @@ class Scanner:
             known=files.by_ids(db, absent) + files.missing_of_size(db, sizes),
             found=[Sighting(path, strangers[path]) for path in sorted(strangers)],
         )
+        self._backlog += [file.path for file in found.added[BATCH:]]
+        found = replace(found, added=found.added[:BATCH])
         layout = Layout(db)
         relocated = relocated_folders(
             found.moved,

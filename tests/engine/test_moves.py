@@ -3,7 +3,7 @@
 import shutil
 
 from tests.engine.test_identity import retag
-from tunetree.engine import moves
+from tunetree.engine import moves, scan
 
 JAZZ = "Bar jazz/jazz0.flac"
 
@@ -135,3 +135,11 @@ def test_an_inbox_may_lie_outside_the_root(stocked):
     stocked.scan()
     assert stocked.moves() == [(["Bar jazz/new.flac"], str(outside.parent), "Bar jazz")]
     assert "only be an inbox" in stocked.refusal("folder", outside.parent, "--role", "taste")
+
+
+def test_a_first_scan_lists_in_batches_and_takes_no_crate_for_a_lesson(sandbox, monkeypatch):
+    monkeypatch.setattr(scan, "BATCH", 2)
+    for n in range(3):
+        sandbox.add(f"Albums/{n}.wav")
+        sandbox.copy(f"Albums/{n}.wav", f"Crate/{n}.wav")
+    assert (sandbox.scan()["analysed"], sandbox.moves()) == (6, [])
