@@ -1,6 +1,7 @@
 """Inferring what each folder is for. Everything here is pure."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -47,6 +48,11 @@ _COLLECTIONS = re.compile(
     "compilations?|various(?: artists?)?|va|non album(?: tracks)?|(?:unknown|no) (?:artist|album)"
 )
 _BRACKETS = re.compile(r"[(\[{].*?[)\]}]")
+_DASH = re.compile(r"[ _][-–—][ _]")
+_EXTRA = re.compile(
+    rf"\d+\w*|{_FORMAT}|(?:cd|dis[ck])\d*|ep|lp|single|albums?|discography|web|vinyl|ost|va|deluxe"
+    "|edition|remaster(?:ed)?|reissue"
+)
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -65,31 +71,34 @@ def _core(name: str) -> tuple[str, ...]:
     return kept or (fold(name),)
 
 
-def _repeats(folder: str, tag: str) -> bool:
-    own, whole = _core(folder), _core(tag)
-    bare = _core(_BRACKETS.sub("", tag).strip() or tag)
-    letters = "".join(own)
-    return (
-        f" {' '.join(bare)} " in f" {' '.join(own)} "
-        or letters in ("".join(whole), "".join(bare))
-        or sorted(own) == sorted(whole)  # Davis, Miles
-        or (len(folder) >= SHORTEST_CUT and words(tag).startswith(words(folder)))
-    )
+def _spells(part: str, tag: str) -> bool:
+    """Say whether part of a folder's name is a tag, give or take a year, a format or an edition."""
+    for spelling in {_core(tag), _core(_BRACKETS.sub("", tag).strip() or tag)}:
+        own = [word for word in _core(part) if word in spelling or not _EXTRA.fullmatch(word)]
+        if "".join(own) == "".join(spelling) or sorted(own) == sorted(spelling):  # Davis, Miles
+            return True
+    return len(part) >= SHORTEST_CUT and words(tag).startswith(words(part))
+
+
+def _repeats(folder: str, artists: tuple[str, ...], album: str | None) -> bool:
+    bare = _BRACKETS.sub("", folder).strip() or folder
+    parts = {folder, bare, *_DASH.split(bare)}
+    if any(_spells(part, tag) for part in parts for tag in (*artists, album) if tag):
+        return True
+    # With both the artist and the album in it, the rest of a name may be anything.
+    own = set(_core(folder))
+    return bool(album) and any(own.issuperset(_core(f"{artist} {album}")) for artist in artists)
 
 
 def mirrors(name: str, tracks: Sequence[Tags]) -> bool:
     """Say whether a folder's name repeats the artist or the album of the tracks below it."""
-    named = [
-        names
-        for t in tracks
-        if (
-            names := tuple(
-                filter(None, (t.album_artist, t.album, *map(_without_guests, t.artists)))
-            )
-        )
-    ]
-    verdicts = {names: any(_repeats(name, tag) for tag in names) for names in set(named)}
-    return bool(named) and sum(map(verdicts.__getitem__, named)) >= MIRROR_SHARE * len(named)
+    credits = Counter(
+        (tuple(map(_without_guests, filter(None, (tags.album_artist, *tags.artists)))), tags.album)
+        for tags in tracks
+        if tags.album_artist or tags.artists or tags.album
+    )
+    repeated = sum(count for credit, count in credits.items() if _repeats(name, *credit))
+    return repeated > 0 and repeated >= MIRROR_SHARE * credits.total()
 
 
 def _without_guests(artist: str) -> str:

@@ -24,6 +24,10 @@ def roles(paths, mirroring=(), chosen=None):
         ("Miles Davis", "Miles Davis", "Kind of Blue"),
         ("1959 - Kind of Blue", "Miles Davis", "Kind of Blue"),
         ("Kind Of Blue (1959) [FLAC]", "Miles Davis", "Kind of Blue (Legacy Edition)"),
+        ("Miles_Davis-Kind_Of_Blue-WEB-1959-GRP", "Miles Davis", "Kind of Blue"),
+        ("Columbia CL1355 - Kind of Blue", "Miles Davis", "Kind of Blue"),
+        ("1959 Kind of Blue CD2", "Miles Davis", "Kind of Blue"),
+        ("1999", "Prince", "1999"),
         ("Davis, Miles", "Miles Davis", None),
         ("AC_DC", "AC/DC", None),
         ("ACDC", "AC/DC", None),
@@ -43,7 +47,7 @@ def test_a_folder_mirrors_its_tags_loosely(folder, artist, album):
     assert mirrors(folder, [Tags(artists=(artist,), album=album)])
 
 
-@pytest.mark.parametrize("folder", ["Rock", "Blue", "Bar jazz", "80s"])
+@pytest.mark.parametrize("folder", ["Rock", "Blue", "Bar jazz", "80s", "Like Kid Rock"])
 def test_a_word_in_common_is_no_mirror(folder):
     assert not mirrors(folder, [Tags(artists=("Kid Rock",), album="Kind of Blue")])
 
