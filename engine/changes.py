@@ -94,10 +94,13 @@ def _store(db: Database, track: int, probe: Probe) -> int:
 
 
 def _is_another_track(db: Database, file: Sighting, sound: bytes) -> bool:
-    """Say whether a rewritten file now holds the music of a track that has left its own file."""
-    return file.sound not in (None, sound) and any(
-        other.missing_at or not other.probed for other in files.by_sound(db, sound)
-    )
+    """Say whether a rewritten file now holds the music of a track that has left its own file.
+
+    One that was never analysed is a copy that has grown, and may simply be that track's heir.
+    """
+    if not file.analysed or file.sound == sound:
+        return False
+    return any(other.missing_at or not other.probed for other in files.by_sound(db, sound))
 
 
 def _learn_from_copies(db: Database, layout: Layout, tracks: list[int]) -> None:

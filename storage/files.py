@@ -38,6 +38,7 @@ class Sighting:
     sound: bytes | None = None
     song: str | None = None
     duration: float | None = None
+    analysed: bool = False
 
     @property
     def folder(self) -> str:
@@ -46,7 +47,8 @@ class Sighting:
 
 _SIGHTINGS = """
     SELECT folders.path, name, tracks.inode, size, mtime, ctime, tracks.id, added_at, missing_at,
-           probed, tracks.sound, song_key, coalesce(analyses.duration, tags.duration)
+           probed, tracks.sound, song_key, coalesce(analyses.duration, tags.duration),
+           analysis_id IS NOT NULL
     FROM tracks JOIN folders ON folders.id = folder_id
     LEFT JOIN tags ON tags.track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id"""
 

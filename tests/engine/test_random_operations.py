@@ -19,6 +19,7 @@ from tunetree.engine.workers import Outcome, Workers
 from tunetree.library import browsing, open_library
 from tunetree.library.hierarchies import with_members
 from tunetree.storage import facts, files
+from tunetree.storage.analyses import Analysis
 
 FOLDERS = st.sampled_from(["", "inbox", "Loud", "Soft", "Soft/Late", "Dance/House", "Dance"])
 NAMES = st.sampled_from(["a.flac", "b.flac", "A.flac", "c.flac"])
@@ -41,8 +42,11 @@ class Operations(RuleBasedStateMachine):
     def pick(self, number):
         return sorted(self.disk)[number % len(self.disk)]
 
-    def free(self, folder, name):
+    def free(self, folder, name, fresh=False):
+        """Return a vacant path. A fresh file where one has just been would be that one, edited."""
         path = os.path.join(folder, name)
+        if fresh and files.at(self.library.db, path):
+            self.settle()
         (self.root / folder).mkdir(parents=True, exist_ok=True)
         return None if path in self.disk else path
 
@@ -53,7 +57,7 @@ class Operations(RuleBasedStateMachine):
     @precondition(lambda self: self.unused)
     @rule(folder=FOLDERS, name=NAMES)
     def add(self, folder, name):
-        if path := self.free(folder, name):
+        if path := self.free(folder, name, fresh=True):
             self.disk[path] = piece = self.unused.pop()
             shutil.copyfile(piece, self.root / path)
             self.engine.look_at([path])
@@ -68,7 +72,7 @@ class Operations(RuleBasedStateMachine):
     )
     def move(self, which, folder, name, how):
         source = self.pick(which)
-        if not (target := self.free(folder, name)):
+        if not (target := self.free(folder, name, fresh=how != "rename")):
             return
         if how == "rename":
             os.rename(self.root / source, self.root / target)
@@ -133,7 +137,7 @@ class Operations(RuleBasedStateMachine):
             assert step < 1000
             self.engine.step()
             if all(
-                file.probed or file.missing_at
+                (file.probed and file.analysed) or file.missing_at
                 for file in files.by_ids(db, browsing.find(self.library))
             ):
                 return
@@ -152,7 +156,7 @@ class Operations(RuleBasedStateMachine):
         for view in ("learned", "artist", "mood", "folders"):
             members = with_members(self.library, view)[1].values()
             assert sorted(itertools.chain(*members)) == sorted(known.values())
-        assert facts.count(self.library.db, "analyses_run") <= len(self.ids)
+        assert facts.count(self.library.db, "analyses_run") == len(self.ids)
 
     def teardown(self):
         with closing(self.library), closing(self.engine):
@@ -162,15 +166,19 @@ class Operations(RuleBasedStateMachine):
 
 @pytest.fixture
 def without_processes(monkeypatch):
-    """Probe in this process, and leave listening and relearning to the other tests."""
+    """Probe in this process, and leave real listening and relearning to the other tests."""
     done = []
 
     def submit(_, job):
-        done.append(Outcome(job, jobs.probe(job.path, job.file.stat)))
+        if job.function is jobs.probe:
+            done.append(Outcome(job, jobs.probe(job.path, job.file.stat)))
+        else:
+            silence = Analysis(jobs.RECIPE, job.file.duration, None, None, None, None, (), 0, ())
+            done.append(Outcome(job, silence))
 
     monkeypatch.setattr(Workers, "submit", submit)
     monkeypatch.setattr(Workers, "collect", lambda _: [done.pop() for _ in list(done)])
-    monkeypatch.setattr(loop, "SETTLE_WATCHING_S", float("inf"))
+    monkeypatch.setattr(loop, "SETTLE_WATCHING_S", 0)
     monkeypatch.setattr(Engine, "_relearn", lambda _: None)
 
 
