@@ -37,11 +37,11 @@ def run(library: Library) -> None:
             reported_at = time.monotonic()
             notifier.status(status.status(library).summary)
 
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, _stop)
     with suppress(Stopped), library.home.daemon_lock.attempt(LOCK_PATIENCE_S) as alone:
         if not alone:
             raise TunetreeError(f"a daemon is already running on {library.root}; stop it first")
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, _stop)
         watcher = Watcher(library, notifier.beat, report)
         notifier.send("READY=1")
         log.info("watching %s", library.root)
