@@ -24,6 +24,8 @@ FAMILIES: tuple[Family, ...] = (
     Family("fingerprint", 1, 96),
 )
 
+WIDTHS: Mapping[str, int] = {family.name: family.width for family in FAMILIES}
+
 FACETS: tuple[str, ...] = ("style", "timbre", "rhythm", "harmony", "dynamics", "wavelet texture")
 
 # Each facet's share of the similarity before any lesson, chosen by benchmarks/hearing.py.

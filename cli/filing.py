@@ -8,7 +8,7 @@ import click
 
 from ..library import Library, TunetreeError, browsing, filing, settings, suggesting, work
 from ..library.wording import counted
-from .options import Command, library, query_of
+from .options import PATH, Command, library, query_of
 from .output import emit, note, short, tell
 
 
@@ -80,11 +80,11 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
         "file --suggested --min-confidence 0.8 --dry-run",
     ],
 )
-@click.argument("tracks", metavar="[TRACK]...", nargs=-1, type=click.Path(readable=False))
+@click.argument("tracks", metavar="[TRACK]...", nargs=-1, type=PATH)
 @click.option(
     "--to",
     "folder",
-    type=click.Path(readable=False),
+    type=PATH,
     metavar="FOLDER",
     help="Where to. It is made if need be.",
 )

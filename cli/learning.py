@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ..library import folders, insight, views
-from .options import COUNT, ID, SEED, Command, Group, library, view_name
+from .options import COUNT, FILE, ID, PATH, SEED, Command, Group, library, view_name
 from .output import emit, short, table, tell
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -103,7 +103,7 @@ def remove(name: str) -> None:
     cls=Command,
     examples=["folder", "folder Soundtracks --role taste", "folder ~/Downloads --role inbox"],
 )
-@click.argument("path", required=False, type=click.Path(readable=False))
+@click.argument("path", required=False, type=PATH)
 @click.option(
     "--role", type=click.Choice([*folders.ROLES, "auto"]), help="Set it; `auto` infers it."
 )
@@ -130,7 +130,7 @@ def folder(path: str | None, role: str | None) -> None:
 @click.option("-k", type=int, required=True, metavar="K", help="How many groups.")
 @click.option(
     "--lessons",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     metavar="FILE",
     help="Obey these too, without storing them.",
 )

@@ -8,7 +8,7 @@ import click
 from ..library import Library, Track, browsing, similarity, work
 from ..library.hierarchies import Node, with_members
 from ..library.wording import camelot, clock, counted
-from .options import COUNT, Command, library, query_of, view_name
+from .options import COUNT, PATH, Command, library, query_of, view_name
 from .output import emit, short, table, track_json, track_table
 
 
@@ -33,7 +33,7 @@ def tracks(query: tuple[str, ...], sort: browsing.Order, reverse: bool) -> None:
 
 
 @click.command(cls=Command, examples=["show 42", "show 'Bar jazz/So What.flac'"])
-@click.argument("track", type=click.Path(readable=False))
+@click.argument("track", type=PATH)
 def show(track: str) -> None:
     """Show one track, and its place in every view."""
     opened = library()
@@ -98,7 +98,7 @@ def tree(listed: bool, depth: int) -> None:
     views=True,
     examples=["similar 42", "similar 42 57 --unlike 8 -n 5", "similar --each --json"],
 )
-@click.argument("seeds", metavar="TRACK...", nargs=-1, type=click.Path(readable=False))
+@click.argument("seeds", metavar="TRACK...", nargs=-1, type=PATH)
 @click.option("--unlike", multiple=True, metavar="TRACK", help="Steer away from this track.")
 @click.option("--each", is_flag=True, help="List the neighbours of every track.")
 @click.option(

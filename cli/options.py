@@ -1,6 +1,7 @@
 """What every command takes, before or after its name, and the arguments that many share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,9 @@ from ..library.wording import printable
 ID = click.IntRange(0, 2**63 - 1)
 COUNT = click.IntRange(1, 1_000_000)
 SEED = click.IntRange(0, 2**32 - 1)
+# Paths complete in the shell, but whoever uses one says what is wrong with it.
+PATH = click.Path(readable=False)
+FILE = click.Path(readable=False, path_type=Path)
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:

@@ -7,11 +7,8 @@ import click
 
 from ..library import Library, Track, browsing, exports, players, playlists
 from ..library.wording import clock, counted
-from .options import COUNT, SEED, Command, Group, library, query_of, view_name
+from .options import COUNT, FILE, PATH, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, table, tell, track_json, track_table
-
-_FILE = click.Path(path_type=Path, readable=False)
-_TRACK = click.Path(readable=False)
 
 
 @click.command(
@@ -24,13 +21,11 @@ _TRACK = click.Path(readable=False)
         "playlist --forgotten --mpd",
     ],
 )
-@click.argument("more", metavar="[TRACK]...", nargs=-1, type=_TRACK)
-@click.option("--like", multiple=True, type=_TRACK, metavar="TRACK...", help="Tracks like these.")
-@click.option("--unlike", multiple=True, type=_TRACK, metavar="TRACK", help="And unlike this one.")
-@click.option(
-    "--path", "ends", nargs=2, type=_TRACK, metavar="A B", help="A smooth way from A to B."
-)
-@click.option("--extend", type=_FILE, metavar="FILE", help="A playlist, followed by more like it.")
+@click.argument("more", metavar="[TRACK]...", nargs=-1, type=PATH)
+@click.option("--like", multiple=True, type=PATH, metavar="TRACK...", help="Tracks like these.")
+@click.option("--unlike", multiple=True, type=PATH, metavar="TRACK", help="And unlike this one.")
+@click.option("--path", "ends", nargs=2, type=PATH, metavar="A B", help="A smooth way from A to B.")
+@click.option("--extend", type=FILE, metavar="FILE", help="A playlist, followed by more like it.")
 @click.option("--dj", is_flag=True, help="Close tempos and compatible keys from track to track.")
 @click.option("--forgotten", is_flag=True, help="Long unplayed, and like what you play now.")
 @click.option("--group", metavar="GROUP", help="Take only from this group.")
@@ -42,7 +37,7 @@ _TRACK = click.Path(readable=False)
     "--minutes", type=click.FloatRange(0, 1e6, min_open=True), metavar="M", help="At most so long."
 )
 @click.option("--seed", type=SEED, metavar="N", help="Fix the chance, which changes daily.")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="Write an M3U8 file.")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write an M3U8 file.")
 @click.option("--relative", is_flag=True, help="With paths relative to that file.")
 @click.option("--mpd", "to_mpd", is_flag=True, help="Add it to MPD's queue.")
 def playlist(
@@ -111,10 +106,10 @@ def _queued(opened: Library, tracks: list[int]) -> str:
     views=True,
     examples=["mpd 42 57", "mpd --group 'Bar jazz'", "mpd --playlist party.m3u8"],
 )
-@click.argument("tracks", metavar="[TRACK]...", nargs=-1, type=_TRACK)
+@click.argument("tracks", metavar="[TRACK]...", nargs=-1, type=PATH)
 @click.option("--group", metavar="GROUP", help="Add a whole group.")
 @click.option("--query", metavar="QUERY", help="Add what this finds.")
-@click.option("--playlist", "file", type=_FILE, metavar="FILE", help="Add an M3U playlist.")
+@click.option("--playlist", "file", type=FILE, metavar="FILE", help="Add an M3U playlist.")
 def mpd(tracks: tuple[str, ...], group: str | None, query: str | None, file: Path | None) -> None:
     """Add tracks to the end of MPD's queue."""
     if not (tracks or group or query or file):
@@ -140,7 +135,7 @@ def _add_format(name: str, description: str) -> None:
     @export.command(
         name, views=True, help=f"Write {description}.", examples=[f"export {name} -o PATH"]
     )
-    @click.option("-o", "--output", type=_FILE, required=True, metavar="PATH", help="Where to.")
+    @click.option("-o", "--output", type=FILE, required=True, metavar="PATH", help="Where to.")
     @click.option("--relative", is_flag=True, hidden=name != "m3u", help="Use relative paths.")
     @click.option("--keep", is_flag=True, help="Have the daemon keep it current.")
     def write(output: Path, relative: bool, keep: bool) -> None:
@@ -165,7 +160,7 @@ def list_kept() -> None:
 
 
 @export.command(examples=["export stop ~/Playlists"])
-@click.argument("path", type=_FILE)
+@click.argument("path", type=FILE)
 def stop(path: Path) -> None:
     """Stop keeping an export current. Its files stay."""
     exports.stop_keeping(library(), path)

@@ -12,7 +12,7 @@ import click
 from ..library import TunetreeError, browsing, registry, work
 from ..library.settings import MAX_JOBS
 from ..library.status import status as status_of
-from .options import Command, Group, given, library
+from .options import PATH, Command, Group, given, library
 from .output import emit, note, printable, table, tell
 from .progress import progress
 
@@ -25,7 +25,7 @@ def _require_terminal() -> None:
 
 
 @click.command(cls=Command, examples=["browse ~/Music"])
-@click.argument("folder", required=False, type=click.Path(readable=False))
+@click.argument("folder", required=False, type=PATH)
 def browse(folder: str | None) -> None:
     """Open the browser, which watches and analyses if no daemon does."""
     known = folder or given("library") or registry.remembered_folder()
@@ -52,7 +52,7 @@ def demo() -> None:
 
 
 @click.command(cls=Command, examples=["scan ~/Music", "scan --jobs 2"])
-@click.argument("folder", required=False, type=click.Path(readable=False))
+@click.argument("folder", required=False, type=PATH)
 @click.option("-j", "--jobs", type=click.IntRange(1, MAX_JOBS), help="Analyse so many at once.")
 @click.option("--retry", is_flag=True, help="Try the files that failed again.")
 def scan(folder: str | None, jobs: int | None, retry: bool) -> None:
@@ -76,7 +76,7 @@ def scan(folder: str | None, jobs: int | None, retry: bool) -> None:
 
 
 @click.command(cls=Command, examples=["daemon ~/Music"])
-@click.argument("folder", required=False, type=click.Path(readable=False))
+@click.argument("folder", required=False, type=PATH)
 def daemon(folder: str | None) -> None:
     """Watch in the foreground until SIGTERM or SIGINT."""
     from ..daemon.main import run
@@ -117,7 +117,7 @@ def service() -> None:
 
 
 @service.command(examples=["service install", "service install ~/Music"])
-@click.argument("folder", required=False, type=click.Path(readable=False))
+@click.argument("folder", required=False, type=PATH)
 def install(folder: str | None) -> None:
     """Write the unit, enable it and start it."""
     from ..daemon import unit

@@ -11,11 +11,8 @@ from ..library import Library, Track, browsing, imports, teaching
 from ..library import lessons as taught
 from ..library.queries import MOODS
 from ..library.wording import counted
-from .options import ID, SEED, Command, Group, library, view_name
+from .options import FILE, ID, PATH, SEED, Command, Group, library, view_name
 from .output import emit, note, tell, timestamp
-
-_FILE = click.Path(path_type=Path, readable=False)
-_TRACK = click.Path(readable=False)
 
 
 def _lesson_json(opened: Library, lesson: taught.Lesson) -> dict[str, object]:
@@ -62,7 +59,7 @@ def _track_or_query(opened: Library, text: str) -> list[Track]:
         "teach --from lessons.csv",
     ],
 )
-@click.option("--from", "source", type=_FILE, metavar="FILE", help="Read lessons from a CSV file.")
+@click.option("--from", "source", type=FILE, metavar="FILE", help="Read lessons from a CSV file.")
 @click.pass_context
 def teach(context: click.Context, source: Path | None) -> None:
     """Give a lesson without moving any file."""
@@ -79,28 +76,28 @@ def _answer(kind: teaching.Kind, names: tuple[str, ...]) -> None:
 
 
 @teach.command(views=True, examples=["teach closer 12 31 7"])
-@click.argument("tracks", metavar="A B C", nargs=3, type=_TRACK)
+@click.argument("tracks", metavar="A B C", nargs=3, type=PATH)
 def closer(tracks: tuple[str, ...]) -> None:
     """A is closer to B than to C."""
     _answer("closer", tracks)
 
 
 @teach.command(views=True, examples=["teach together 12 31"])
-@click.argument("tracks", metavar="A B", nargs=2, type=_TRACK)
+@click.argument("tracks", metavar="A B", nargs=2, type=PATH)
 def together(tracks: tuple[str, ...]) -> None:
     """A and B belong in one group."""
     _answer("together", tracks)
 
 
 @teach.command(views=True, examples=["teach apart 12 7"])
-@click.argument("tracks", metavar="A B", nargs=2, type=_TRACK)
+@click.argument("tracks", metavar="A B", nargs=2, type=PATH)
 def apart(tracks: tuple[str, ...]) -> None:
     """A and B belong in different groups."""
     _answer("apart", tracks)
 
 
 @teach.command(views=True, examples=["teach place 12 Dance/80s", "teach place style:jazz Lounge"])
-@click.argument("track", type=_TRACK)
+@click.argument("track", type=PATH)
 @click.argument("group")
 def place(track: str, group: str) -> None:
     """Put a track, or all that a query finds, in a group, which is made if need be."""
@@ -118,7 +115,7 @@ def rename(group: str, name: str) -> None:
 
 
 @teach.command(examples=["teach mood 12 calm"])
-@click.argument("track", type=_TRACK)
+@click.argument("track", type=PATH)
 @click.argument("name", type=click.Choice(MOODS, case_sensitive=False))
 def mood(track: str, name: str) -> None:
     """Correct a track's mood. Similar tracks follow."""
@@ -127,7 +124,7 @@ def mood(track: str, name: str) -> None:
 
 
 @teach.command(views=True, examples=["teach feedback 12 31 more", "teach feedback 12 7 less"])
-@click.argument("tracks", metavar="A B", nargs=2, type=_TRACK)
+@click.argument("tracks", metavar="A B", nargs=2, type=PATH)
 @click.argument("verdict", type=click.Choice(["more", "less"]))
 def feedback(tracks: tuple[str, ...], verdict: str) -> None:
     """The tracks similar to A should be more, or less, like B."""
@@ -198,7 +195,7 @@ def _report_import(result: imports.Imported) -> None:
 
 
 @import_evidence.command(examples=["import plays scrobbles.csv", "import plays listens.zip"])
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.option(
     "--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."
 )
@@ -208,14 +205,14 @@ def plays(file: Path, day_first: bool | None) -> None:
 
 
 @import_evidence.command(examples=["import artists similar.csv"])
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 def artists(file: Path) -> None:
     """Read which artists are alike, from the CSV columns `artist` and `similar`."""
     _report_import(imports.artists(library(), file))
 
 
 @import_evidence.command(examples=["import playlist party.m3u"])
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 def playlist(file: Path) -> None:
     """Read an M3U playlist, whose tracks then attract each other."""
     _report_import(imports.playlist(library(), file))

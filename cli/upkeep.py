@@ -12,16 +12,14 @@ from ..library import TunetreeError, backups, folders, work
 from ..library import lastfm as service
 from ..library.doctor import examine
 from ..library.wording import counted
-from .options import Command, Group, given, library
+from .options import FILE, Command, Group, given, library
 from .output import emit, table, tell
 from .progress import progress
 
-_FILE = click.Path(path_type=Path, readable=False)
-
 
 @click.command(cls=Command, examples=["backup taste.backup"])
-@click.argument("file", type=_FILE, required=False)
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="The same as FILE.")
+@click.argument("file", type=FILE, required=False)
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="The same as FILE.")
 def backup(file: Path | None, output: Path | None) -> None:
     """Write your lessons, roles, views and plays to one file."""
     target = file or output or Path("tunetree.backup")
@@ -30,7 +28,7 @@ def backup(file: Path | None, output: Path | None) -> None:
 
 
 @click.command(cls=Command, examples=["restore taste.backup --library ~/Music"])
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 def restore(file: Path) -> None:
     """Apply a backup to this library, matching tracks by their sound."""
     opened = library()

@@ -21,6 +21,11 @@ log = logging.getLogger(__name__)
 BATCH = 2500
 
 
+def _covers(scopes: Collection[str] | None, path: str) -> bool:
+    """Say whether a path is at or below one of these. None stands for everything."""
+    return scopes is None or any(above in scopes for above in ancestors(path))
+
+
 class Scanner:
     def __init__(self, db: Database, mount: Mount) -> None:
         self._db, self._mount = db, mount
@@ -35,7 +40,7 @@ class Scanner:
     @property
     def outdated(self) -> bool:
         """Whether a folder that is to be ignored has moved since the last whole walk."""
-        return Walker.of(self._db, ()).ignored != self._walker.ignored
+        return folders.ignored(self._db) != self._walker.ignored
 
     def entrances(self) -> dict[str, str]:
         """Return the real paths of the root, the outside inboxes and the linked folders met."""
@@ -58,9 +63,7 @@ class Scanner:
         db, now = self._db, time.time()
 
         def surveyed(path: str) -> bool:
-            way = ancestors(path)
-            in_scope = scopes is None or any(above in scopes for above in way)
-            return in_scope and not any(above in survey.unreadable for above in way)
+            return _covers(scopes, path) and not _covers(survey.unreadable, path)
 
         self._report_unreadable(survey, scopes)
         strangers = dict(survey.files)
@@ -95,9 +98,7 @@ class Scanner:
 
     def _report_unreadable(self, survey: Survey, scopes: Collection[str] | None) -> None:
         elsewhere = {
-            path: reason
-            for path, reason in self._unreadable.items()
-            if scopes is not None and not any(above in scopes for above in ancestors(path))
+            path: reason for path, reason in self._unreadable.items() if not _covers(scopes, path)
         }
         self._unreadable = elsewhere | survey.unreadable
         root = self._walker.root

@@ -34,9 +34,10 @@ def behind(db: Database, home: Home, *, strictly: bool) -> list[View]:
             return True
         if view.learned >= tick:
             return False
+        if strictly or view.learned < taught:
+            return True
         worthwhile = WORTHWHILE_SHARE * view.report.described
-        changed = files.count_touched_since(db, view.learned)
-        return strictly or view.learned < taught or changed > worthwhile
+        return files.count_touched_since(db, view.learned) > worthwhile
 
     return [view for view in views.every(db) if view.method and is_behind(view)]
 

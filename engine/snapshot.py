@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..audio.families import FACET_WEIGHTS, FAMILIES
+from ..audio.families import FACET_WEIGHTS, WIDTHS
 from ..learning.corpus import Answer, Corpus, Facet, Source
 from ..learning.tree import Tree
 from ..storage import arrays, folders, groups, lessons, views
@@ -19,7 +19,6 @@ from .generations import Vectors
 # What a move or a placement weighs, against 1 for a track that has always lain in its folder.
 CORRECTION_WEIGHT = 3.0
 _ANSWERS: tuple[lessons.Kind, ...] = ("closer", "together", "apart", "feedback")
-_WIDTHS = {family.name: family.width for family in FAMILIES}
 
 
 def destinations_of(db: Database, view: int) -> Destinations:
@@ -40,7 +39,7 @@ def homes(
 def facets_of(families: Iterable[str]) -> tuple[Facet, ...]:
     facets, start = [], 0
     for name in families:
-        columns = slice(start, start + _WIDTHS[name])
+        columns = slice(start, start + WIDTHS[name])
         facets.append(Facet(name, columns, FACET_WEIGHTS.get(name, 1.0)))
         start = columns.stop
     return tuple(facets)

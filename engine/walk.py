@@ -69,8 +69,7 @@ class Walker:
 
     @classmethod
     def of(cls, db: Database, patterns: Iterable[str]) -> "Walker":
-        ignored = [f.path for f in folders.chosen(db) if f.chosen_role == "ignore"]
-        return cls(facts.root(db), folders.outside_inboxes(db), ignored, patterns)
+        return cls(facts.root(db), folders.outside_inboxes(db), folders.ignored(db), patterns)
 
     @functools.cached_property
     def entrances(self) -> dict[str, str]:

@@ -27,13 +27,13 @@ def roles(library: Library, below: str | None = None) -> list[Folder]:
     top = locate(library, below) if below else ""
     with library.db.reading():
         known, direct = folders.every(library.db), folders.track_counts(library.db)
-        inboxes, root = folders.outside_inboxes(library.db), library.root
+        inboxes = folders.outside_inboxes(library.db)
     counts = dict.fromkeys((folder.path for folder in known), 0)
     for folder in known:
         for path in ancestors(folder.path) or [""]:
             counts[path] = counts.get(path, 0) + direct.get(folder.id, 0)
     return [
-        Folder(os.path.join(root, f.path).rstrip("/"), f.role, bool(f.chosen_role), counts[f.path])
+        Folder(library.absolute(f.path), f.role, bool(f.chosen_role), counts[f.path])
         for f in known
         if (not top or within(f.path, top))
         and (counts[f.path] or f.chosen_role)

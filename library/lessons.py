@@ -35,10 +35,9 @@ def _shown(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
     paths = folders.paths(
         library.db, {own.folder for own in stored if own.kind == "place" and own.folder}
     )
-    root = library.root
 
     def absolute(path: str | None) -> str | None:
-        return path if path is None or path.startswith("/") else f"{root}/{path}".rstrip("/")
+        return None if path is None else library.absolute(path)
 
     def subject(own: lessons.Lesson) -> str | None:
         if own.kind == "place":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..engine.effects import counted
 from ..storage import facts, files
 from .handle import Library
 
@@ -28,7 +29,7 @@ class Status:
         if not self.tracks:
             return "no tracks yet"
         if not self.pending:
-            return f"{self.tracks:,} track{'' if self.tracks == 1 else 's'}, up to date"
+            return f"{counted(self.tracks, 'track')}, up to date"
         left = f", {_roughly(self.seconds_left)} left" if self.seconds_left else ""
         return f"{self.tracks - self.pending:,} of {self.tracks:,} tracks analysed{left}"
 

@@ -15,7 +15,6 @@ class Suggestion:
     name: str  # relative to the root
     confidence: float
     reason: str
-    placed: bool  # the user has said so
 
 
 def _reason(evidence: str, like: str | None) -> str:
@@ -38,8 +37,7 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
     found = defaultdict(list)
     for own, path in rows:
         reason = _reason(own.evidence, labels.get(own.like or 0))
-        placed = own.evidence == stored.PLACED
-        found[own.track].append(Suggestion(f"{root}/{path}", path, own.confidence, reason, placed))
+        found[own.track].append(Suggestion(f"{root}/{path}", path, own.confidence, reason))
     return dict(found)
 
 

@@ -60,6 +60,10 @@ def chosen(db: Database) -> list[Folder]:
     return _select(db, "chosen_role IS NOT NULL")
 
 
+def ignored(db: Database) -> frozenset[str]:
+    return frozenset(folder.path for folder in chosen(db) if folder.chosen_role == "ignore")
+
+
 def outside_inboxes(db: Database) -> list[str]:
     return [f.path for f in chosen(db) if os.path.isabs(f.path) and f.chosen_role == "inbox"]
 

@@ -4,10 +4,9 @@ import numpy as np
 from scipy.fft import dct
 
 from tunetree.audio.facets import MEASURED, standardised
-from tunetree.audio.families import FAMILIES
+from tunetree.audio.families import WIDTHS
 from tunetree.audio.models import Layer
 
-WIDTHS = {family.name: family.width for family in FAMILIES}
 # Each teacher's share of the variance: the Million Song Dataset is nearer to people's libraries.
 TEACHER_SHARES = (0.6, 0.4)
 
