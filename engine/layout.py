@@ -12,6 +12,8 @@ from . import roles
 from .reconcile import followed
 from .walk import ancestors
 
+# Raise this when the rules for roles or credits change, so that libraries apply them again.
+RULES_VERSION = 1
 # So many of a folder's tracks settle whether its name repeats their tags.
 MIRROR_SAMPLE = 200
 

@@ -13,6 +13,7 @@ from ..storage.spelling import key_id
 from . import filing, jobs
 from .analysis import Analyser
 from .home import Home
+from .layout import RULES_VERSION, Layout
 from .mount import Mount, OfflineError
 from .options import Options
 from .place import place
@@ -105,6 +106,7 @@ class Engine:
     def step(self) -> None:
         self._take_requests()
         self._note_sources()
+        self._apply_new_rules()
         self._file()
         self._scan()
         if "scan" in self._kinds and not self.offline:
@@ -146,6 +148,13 @@ class Engine:
             with self._db.writing():
                 facts.set_count(self._db, "sources", sources)
                 facts.mark(self._db, "evidence_tick")
+
+    def _apply_new_rules(self) -> None:
+        """Infer every role and credit again after an upgrade that changed how they are inferred."""
+        if facts.count(self._db, "rules") != RULES_VERSION:
+            with self._change():
+                Layout(self._db).refresh_all_roles()
+                facts.set_count(self._db, "rules", RULES_VERSION)
 
     def _waiting(self, kind: Kind) -> list[int]:
         return [request for request, own in self._requests.items() if own == kind]

@@ -13,9 +13,9 @@ from .errors import TunetreeError
 
 Row = tuple[Any, ...]
 
-# Step n is `schema_n.sql`, and takes a database from version n - 1 to version n.
+# The scripts in `migrations/n`, in the order of their names, take format n - 1 to format n.
 MIGRATIONS = tuple(
-    sorted(Path(__file__).parent.glob("schema_*.sql"), key=lambda step: int(step.stem[7:]))
+    sorted(Path(__file__).parent.glob("migrations/[0-9]*"), key=lambda step: int(step.name))
 )
 # A writer waits its turn for as long as it takes, in steps of this length, since no signal is
 # handled while SQLite itself waits.
@@ -130,7 +130,8 @@ class Database:
         self.execute("PRAGMA journal_mode = WAL")
         if version:
             self.copy_to(self.path.with_name(f"{self.path.name}.version-{version}.bak"))
-        steps = "".join(step.read_text("utf-8") for step in migrations[version:])
+        scripts = (script for step in migrations[version:] for script in sorted(step.glob("*.sql")))
+        steps = "".join(script.read_text("utf-8") for script in scripts)
         with self.connection:
             self.connection.executescript(
                 f"BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {len(migrations)};"

@@ -6,7 +6,7 @@ from typing import Literal
 from .database import Database
 
 Counter = Literal[
-    "tick", "analyses_run", "evidence_tick", "lesson_tick", "recordings_known", "sources"
+    "tick", "analyses_run", "evidence_tick", "lesson_tick", "recordings_known", "sources", "rules"
 ]
 # Each is a sentence for the user, and empty while all is well.
 Notice = Literal["offline", "watching", "unreadable", "trouble"]

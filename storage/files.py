@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from . import facts
+from . import facts, history
 from .database import IN_LIST, Database, Row, listed
 from .folders import IN_SUBTREE, subtree
 
@@ -195,8 +195,8 @@ def inherit(db: Database, track: int, heir: int) -> None:
     )
     db.execute("DELETE FROM lesson_tracks WHERE track_id = ?2 AND lesson_id IN"
                " (SELECT id FROM lessons WHERE source = 'copy')", pair)  # fmt: skip
-    for table in ("tags", "lesson_tracks", "plays", "playlist_tracks", "journal"):
-        db.execute(f"UPDATE OR REPLACE {table} SET track_id = ?1 WHERE track_id = ?2", pair)
+    db.execute("UPDATE OR REPLACE tags SET track_id = ?1 WHERE track_id = ?2", pair)
+    history.transfer(db, source=heir, target=track)
     delete(db, [heir])
 
 

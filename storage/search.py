@@ -33,6 +33,7 @@ NUMBER_FIELDS = {
 FLAGS = {
     "unfiled": f"{_TRACKS} taste_id IS NULL AND missing_at IS NULL)",
     "filed": f"{_TRACKS} taste_id IS NOT NULL AND missing_at IS NULL)",
+    "inbox": f"{_TRACKS} role = 'inbox' AND missing_at IS NULL)",
     "unconfirmed": f"{_TRACKS} guessed)",
     **{s: f"{_TRACKS} state = '{s}')" for s in ("pending", "analysed", "failed", "missing")},
     "nothing": "false",

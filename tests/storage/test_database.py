@@ -35,11 +35,11 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(tmp_path):
         facts.set_root(db, "/music")
     step.write_text("DELETE FROM facts; SELECT * FROM no_such_table")
     with pytest.raises(sqlite3.Error):
-        Database(path, [*MIGRATIONS, step])
+        Database(path, [*MIGRATIONS, step.parent])
     with closing(Database(path)) as db:
         assert facts.root(db) == "/music"
     step.write_text("DELETE FROM facts")
-    with closing(Database(path, [*MIGRATIONS, step])) as db:
+    with closing(Database(path, [*MIGRATIONS, step.parent])) as db:
         assert facts.root(db) == ""
     with closing(Database(tmp_path / f"library.db.version-{len(MIGRATIONS)}.bak")) as backup:
         assert facts.root(backup) == "/music"

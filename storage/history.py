@@ -1,0 +1,21 @@
+"""A track's history: the plays, lessons, playlists and filings that refer to it."""
+
+from collections.abc import Iterable
+
+from .database import Database, listed
+
+_TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
+
+
+def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
+    """Return those of these tracks that have any history."""
+    exists = " OR ".join(f"EXISTS (SELECT 1 FROM {t} WHERE track_id = value)" for t in _TABLES)
+    return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (listed(ids),)))
+
+
+def transfer(db: Database, *, source: int, target: int) -> None:
+    """Give the history of one track to another. A play that both have is kept once."""
+    for table in _TABLES:
+        db.execute(
+            f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (target, source)
+        )
