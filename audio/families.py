@@ -25,6 +25,7 @@ FAMILIES: tuple[Family, ...] = (
 )
 
 WIDTHS: Mapping[str, int] = {family.name: family.width for family in FAMILIES}
+VERSIONS: Mapping[str, int] = {family.name: family.version for family in FAMILIES}
 
 FACETS: tuple[str, ...] = ("style", "timbre", "rhythm", "harmony", "dynamics", "wavelet texture")
 

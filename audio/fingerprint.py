@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, joined, unit
 from .spans import UNBROKEN
@@ -30,6 +30,11 @@ ROOM_IN_STRETCHES = (0.2, 0.06)
 # Copies differ in length by encoder padding, and by the error of an estimated duration.
 SAME_SECONDS = 1.0
 SAME_SHARE = 0.01
+# Where tags or a path already say that two files are one song, the opening may differ this much if
+# the rest agrees this well, as in another rip that starts up to half a second later.
+ROOM_NOMINATED = (0.6, 0.015)
+# A file and a part of it open alike to within this. Other recordings were never nearer than 0.05.
+ROOM_SAME_OPENING = 0.03
 # Openings at a cosine of 0.95 agree on all the bits of one table or more 99.8% of the time.
 TABLES = 32
 BITS = 16
@@ -83,19 +88,52 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
     if count < 2:
         return np.arange(count)
     seconds = np.asarray(durations, float)
-    openings, rests = map(unit, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH]))
+    openings, rests = _halves(fingerprints)
     links = []
     for first, second in _candidates(openings, seconds):
-        allowed = np.maximum(SAME_SECONDS, SAME_SHARE * seconds[first])
-        close = seconds[second] - seconds[first] <= allowed
+        close = same_length(seconds[first], seconds[second])
         first, second = first[close], second[close]
-        room = np.where(seconds[second, None] > UNBROKEN, ROOM_IN_STRETCHES, ROOM_UNBROKEN)
         distances = [1 - np.vecdot(part[first], part[second]) for part in (openings, rests)]
-        same = (np.column_stack(distances) / room).sum(axis=1) <= 1
+        same = _within_room(np.column_stack(distances), seconds[second])
         links.append((first[same], second[same]))
     first, second = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
     return connected_components(graph, directed=False)[1].astype(np.intp)
+
+
+def same_length(first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
+    """Say whether durations in seconds are close enough to be those of one recording."""
+    allowed = np.maximum(SAME_SECONDS, SAME_SHARE * np.minimum(first, second))
+    same: NDArray[np.bool_] = np.abs(np.subtract(first, second)) <= allowed
+    return same
+
+
+def confirms(first: Floats, second: Floats, seconds: float) -> bool:
+    """Say whether two fingerprints bear out other evidence that they are of one recording."""
+    distances = _distances(first, second)
+    nominated = (distances <= ROOM_NOMINATED).all()
+    return bool(nominated or _within_room(distances, np.array([seconds]))[0])
+
+
+def same_opening(first: Floats, second: Floats) -> bool:
+    return bool(_distances(first, second)[0, 0] <= ROOM_SAME_OPENING)
+
+
+def _halves(fingerprints: NDArray[Any]) -> list[Floats]:
+    """Split (n, WIDTH) fingerprints into the unit vectors of their openings and their rests."""
+    return list(map(unit, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH])))
+
+
+def _distances(first: Floats, second: Floats) -> Floats:
+    """Return the (1, 2) cosine distances between two openings and between two rests."""
+    return np.array([[1 - one @ other for one, other in _halves(np.stack([first, second]))]])
+
+
+def _within_room(distances: Floats, seconds: Floats) -> NDArray[np.bool_]:
+    """Say which (n, 2) distances are those of copies, for tracks of these (n,) lengths."""
+    room = np.where(seconds[:, None] > UNBROKEN, ROOM_IN_STRETCHES, ROOM_UNBROKEN)
+    within: NDArray[np.bool_] = (distances / room).sum(axis=1) <= 1
+    return within
 
 
 def _candidates(openings: Floats, seconds: Floats) -> Iterator[tuple[Labels, Labels]]:

@@ -16,7 +16,7 @@ import numpy as np
 from tunetree.audio.families import FAMILIES
 from tunetree.audio.keys import KEYS
 from tunetree.audio.words import WORDS
-from tunetree.engine import changes, jobs
+from tunetree.engine import identification, jobs
 from tunetree.engine.mount import Mount
 from tunetree.engine.place import place
 from tunetree.engine.scan import Scanner
@@ -160,7 +160,7 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
             batch = found[start : start + BATCH]
             probes = {track: jobs.probe(str(root / path), stat) for path, track, stat in batch}
             with db.writing():
-                changes.identify(db, probes, time.time())
+                identification.identify(db, probes, time.time())
                 for path, track, _ in batch:
                     analyses.save(db, probes[track].sound, listener.describe(by_path[path]))
                 place(db, library.home)

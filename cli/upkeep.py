@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from ..library import TunetreeError, backups, folders, work
+from ..library import TunetreeError, backups, purging, work
 from ..library import lastfm as service
 from ..library.doctor import examine
 from ..library.wording import counted
 from .options import FILE, Command, Group, given, library
-from .output import emit, table, tell
+from .output import emit, note, table, tell
 from .progress import progress
 
 
@@ -39,10 +39,39 @@ def restore(file: Path) -> None:
     tell(f"restored {restored} for {counted(done.tracks, 'track')}{absent}", **asdict(done))
 
 
-@click.command(cls=Command, examples=["purge"])
-def purge() -> None:
-    """Forget the missing tracks and their lessons for good."""
-    tell(f"purged {counted(folders.purge(library()), 'missing track')}")
+@click.command(cls=Command, examples=["purge", "purge --dry-run", "purge --yes"])
+@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="List the tracks, and forget nothing.")
+@click.option("--unreachable", is_flag=True, help="Include the tracks of disks that are away.")
+def purge(yes: bool, dry_run: bool, unreachable: bool) -> None:
+    """Forget deleted tracks, with their plays and lessons.
+
+    Tracks on a disk that is not plugged in, and those in ignored folders, are spared.
+    """
+    opened = library()
+    planned = purging.plan(opened, unreachable=unreachable)
+    paths = sorted(opened.paths(planned.tracks).values())
+    for path in paths:
+        note(f"missing: {path}")
+    for reason, count in planned.spared.items():
+        note(f"sparing {counted(count, 'track')}: {reason}")
+    facts = {"tracks": paths, "spared": sum(planned.spared.values())}
+    if dry_run or not paths:
+        verb = "would purge" if dry_run else "purged"
+        tell(f"{verb} {counted(len(paths), 'missing track')}", backup=None, **facts)
+        return
+    if not yes:
+        _confirm(f"forget {counted(len(paths), 'track')}, with any plays and lessons")
+    count, saved = purging.purge(opened, planned)
+    message = f"purged {counted(count, 'missing track')}; to take that back, restore {saved}"
+    tell(message, backup=str(saved), **facts)
+
+
+def _confirm(act: str) -> None:
+    if not sys.stdin.isatty():
+        raise TunetreeError(f"nothing was changed; add --yes to {act}")
+    if not click.confirm(f"{act.capitalize()}?", err=True):
+        raise TunetreeError("nothing was changed")
 
 
 @click.command(cls=Command, examples=["doctor"])

@@ -1,20 +1,20 @@
-"""What the daemon does besides following the disk: exports, MPD's plays and Last.fm."""
+"""What the daemon does besides following the disk: exports, backups, MPD's plays and Last.fm."""
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from contextlib import closing
 
-from ..engine.children import Child
-from ..library import EXPECTED, Library, TunetreeError, explain, exports, lastfm, players
+from ..engine.background import BackgroundJob
+from ..library import EXPECTED, Library, backups, explain, exports, lastfm, players
 from ..library.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# An export rests this many times as long as it took, and at least this long.
-EXPORT_REST_FACTOR = 5
+# An export rests at least this long.
 EXPORT_REST_S = 2.0
+# A backup that has failed is tried again after this long.
+BACKUP_RETRY_S = 3600.0
 # An errand that has ended, with nothing left to do or because a service is away, waits this long.
 ERRAND_PAUSE_S = 15 * 60.0
 
@@ -25,8 +25,8 @@ class Chores:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._errands: dict[_Errand, threading.Event] = {}
-        self._exporter: Child | None = None
-        self._started_at = self._rest_until = 0.0
+        self._export = BackgroundJob(rest=EXPORT_REST_S, retry=EXPORT_REST_S)
+        self._backup = BackgroundJob(rest=0.0, retry=BACKUP_RETRY_S)
 
     def follow(self, settings: Settings) -> None:
         """Start or stop each errand, as the settings say."""
@@ -50,28 +50,21 @@ class Chores:
                     log.warning(explain(error))
                 stop.wait(ERRAND_PAUSE_S)
 
-    def export(self) -> bool:
-        """Bring the kept exports up to date, one at a time. Say whether that is still going on."""
-        if self._exporter and self._exporter.has_answer():
-            try:
-                self._exporter.receive()
-            except TunetreeError as error:
-                log.warning("an export failed: %s", error)
-            self._stop_exporter()
-            took = time.monotonic() - self._started_at
-            self._rest_until = time.monotonic() + max(EXPORT_REST_S, EXPORT_REST_FACTOR * took)
-        outdated = exports.outdated(self._library)
-        if outdated and not self._exporter and time.monotonic() >= self._rest_until:
-            self._exporter, self._started_at = Child(), time.monotonic()
-            self._exporter.send(exports.refresh, self._library.home, outdated[0])
-        return bool(outdated or self._exporter)
+    def step(self) -> bool:
+        """Start the export and the backup that are due. Say whether either is still going on."""
+        library = self._library
+        for name, job in (("an export", self._export), ("the daily backup", self._backup)):
+            if job.has_just_ended() and job.failure:
+                log.warning("%s failed: %s", name, job.failure)
+        outdated = exports.outdated(library)
+        if outdated and self._export.ready:
+            self._export.start(exports.refresh, library.home, outdated[0])
+        if self._backup.ready and backups.daily_backup_is_due(library):
+            self._backup.start(backups.write_daily_backup, library.home)
+        return bool(outdated) or self._export.running or self._backup.running
 
     def close(self) -> None:
-        self._stop_exporter()
+        self._export.stop()
+        self._backup.stop()
         for stop in self._errands.values():
             stop.set()
-
-    def _stop_exporter(self) -> None:
-        if self._exporter:
-            self._exporter.stop()
-            self._exporter = None

@@ -7,12 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
-import psutil
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from ..engine.walk import ancestors, may_be_audio, within
+from ..engine.walk import ancestors, may_be_audio
+from .disks import remote_kind
 
 # Hints are handed over after this much quiet, or at the latest this long after the first.
 QUIET_S = 0.1
@@ -39,33 +39,11 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.EventsLostEvent,
 ]
-_REMOTE = (
-    "nfs",
-    "cifs",
-    "smb",
-    "9p",
-    "afp",
-    "ceph",
-    "davfs",
-    "webdav",
-    "fuse.",
-    "virtiofs",
-    "vboxsf",
-)
 _WATCHDOG_LOG = logging.getLogger("watchdog.observers.inotify")
 _LIMITS = {
     errno.ENOSPC: "fs.inotify.max_user_watches=1048576",
     errno.EMFILE: "fs.inotify.max_user_instances=1024",
 }
-
-
-def remote_kind(folder: str) -> str | None:
-    """Return the type of a folder's file system, if changes made elsewhere raise no event on it."""
-    mounts = [
-        m for m in psutil.disk_partitions(all=True) if within(folder, m.mountpoint.rstrip("/"))
-    ]
-    kind = max(reversed(mounts), key=lambda mount: len(mount.mountpoint)).fstype if mounts else ""
-    return kind if kind.startswith(_REMOTE) else None
 
 
 class Events(events.FileSystemEventHandler):
@@ -92,19 +70,26 @@ class Events(events.FileSystemEventHandler):
         self._entrances = dict(entrances)
         self._folder_events = {}
         _WATCHDOG_LOG.addFilter(self._overhear)
-        self._observer = Observer()
-        self._observer.start()
+        observer = Observer()
+        observer.start()
+        try:
+            return self._schedule(observer, entrances)
+        finally:
+            # An observer cannot be stopped while it adds watches, so `stop` must not see it before.
+            self._observer = observer
+
+    def _schedule(self, observer: BaseObserver, entrances: Mapping[str, str]) -> str:
         folders = sorted(filter(os.path.isdir, entrances), key=entrances.__getitem__)
         try:
             for folder in folders[:MAX_WATCHES]:
-                self._observer.schedule(self, folder, recursive=True, event_filter=_WANTED)
+                observer.schedule(self, folder, recursive=True, event_filter=_WANTED)
         except OSError as error:
             if setting := _LIMITS.get(error.errno or 0):
                 return f"the inotify limit is reached (raise it with `sudo sysctl {setting}`)"
             return f"{folder} cannot be watched ({error.strerror})"
         if len(folders) > MAX_WATCHES:
             return f"only {MAX_WATCHES} linked folders can be watched"
-        if kind := next(filter(None, map(remote_kind, folders)), None):
+        if kind := remote_kind(folders):
             return f"changes made by other machines raise no event on a {kind} mount"
         return ""
 

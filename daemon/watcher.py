@@ -1,15 +1,16 @@
 """Running the engine for as long as it is wanted."""
 
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 from ..engine.loop import Engine
+from ..engine.mount import Mount, OfflineError
 from ..library import EXPECTED, Library, explain, folders, settings, status
 from .chores import Chores
+from .disks import disks_of
 from .events import Events
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ class Watcher:
         self._woken = threading.Event()
         self._events = Events(self._woken.set)
         self._chores = Chores(library)
+        self._disk = Mount(library.db, pulse)
         self._watched: object = None
         self._blind = ""  # why events are missed
         self._losses = 0  # those that a timed scan has followed
@@ -66,11 +68,12 @@ class Watcher:
             try:
                 status.announce(library, "trouble", "")
                 self._serve(engine)
-            except EXPECTED as error:
-                log.error("%s; trying again in %.0f s", explain(error), RETRY_S)
+            except Exception as error:  # Whatever went wrong, the watch goes on.
+                reason = explain(error) if isinstance(error, EXPECTED) else f"a bug ({error!r})"
+                log.error("%s; trying again in %.0f s", reason, RETRY_S)
                 with suppress(*EXPECTED):  # on a full disk even this may fail
-                    engine.fail_requests(explain(error))
-                    status.announce(library, "trouble", explain(error))
+                    engine.fail_requests(reason)
+                    status.announce(library, "trouble", reason)
 
     def _serve(self, engine: Engine) -> None:
         library = self._library
@@ -90,7 +93,7 @@ class Watcher:
                 engine.look_at(hints)
             if busy or hints:
                 engine.step()
-                busy = self._chores.export() | (not engine.idle)
+                busy = self._chores.step() | (not engine.idle)
                 self._report(not busy)
             self._woken.wait(min(BUSY_S if busy else IDLE_S, self._events.wait() or IDLE_S))
             self._woken.clear()
@@ -103,11 +106,15 @@ class Watcher:
             self._watched = None
             return
         entrances = engine.entrances()
-        present = set(filter(os.path.isdir, entrances))
-        watched = mount, entrances, present, status.unreadable(self._library)
-        if self._watched != watched or self._events.broken:
-            self._watched, self._blind = watched, self._events.watch(entrances)
-            self._scanned_at = NEVER
+        with suppress(OfflineError):  # A linked disk that hangs is looked at again next time.
+            disks = self._disk.read(lambda: disks_of(entrances))
+            watched = mount, entrances, disks, status.unreadable(self._library)
+            if self._watched != watched or self._events.broken:
+                # This takes minutes on a slow mount, so it is waited for however long it takes.
+                self._blind = self._disk.read(
+                    lambda: self._events.watch(entrances), progress=time.monotonic_ns
+                )
+                self._watched, self._scanned_at = watched, NEVER
         cause = self._blind
         if not cause and self._events.losses != self._losses:
             cause = "events were lost (raise the sysctl fs.inotify.max_queued_events)"

@@ -11,7 +11,7 @@ from ..storage.analyses import Analysis
 from ..storage.database import Database
 from ..storage.files import Sighting
 from ..storage.spelling import legible
-from . import changes, jobs
+from . import identification, jobs, relinking
 from .children import Child
 from .workers import Job, Outcome, Workers
 
@@ -99,26 +99,26 @@ class Analyser:
         db = self._db
         outcomes, self._outcomes = self._outcomes, []
         current = {f.track: f for f in files.by_ids(db, (o.job.file.track for o in outcomes))}
-        probes, changed, touched = {}, [], []
+        now = time.time()
+        probes, changed, analysed = {}, [], []
         for outcome in outcomes:
             file = outcome.job.file
             if isinstance(outcome.value, Analysis) and file.sound:
-                touched += analyses.save(db, file.sound, outcome.value)
+                analysed += analyses.save(db, file.sound, outcome.value)
             elif not _same_file(current.get(file.track), file):
                 continue  # a scan has seen it since, and it will be read again
             elif isinstance(outcome.value, jobs.Probe):
                 probes[file.track] = outcome.value
             elif outcome.error:
-                log.warning("%s: %s", outcome.job.path, outcome.error)
-                described = outcome.job.function is jobs.describe
-                analyses.fail(db, file.track, legible(outcome.error), for_this_sound=described)
-                touched.append(file.track)
+                _store_failure(db, outcome.job, outcome.error, now)
             else:
                 self._restless[file.track] += 1
                 changed.append(file.path)
-        files.touch(db, touched)
+        files.touch(db, analysed)
         if probes:
-            changes.identify(db, probes, time.time())
+            identification.identify(db, probes, now)
+        relinking.relink_replaced(db, analysed)
+        relinking.relink_to_copies(db)
         self._record_rate()
         return changed
 
@@ -148,6 +148,15 @@ class Analyser:
             self._run = now, count
         else:
             facts.set_rate(self._db, (count - self._run[1]) / (now - self._run[0]))
+
+
+def _store_failure(db: Database, job: Job, error: str, now: float) -> None:
+    log.warning("%s: %s", job.path, error)
+    track, was_probed = job.file.track, job.function is jobs.describe
+    if not was_probed:  # The file has changed, and nothing tells what it holds now.
+        track = identification.track_for_other_sound(db, job.file, now)
+    analyses.fail(db, track, legible(error), for_this_sound=was_probed)
+    files.touch(db, [track])
 
 
 def _same_file(now: Sighting | None, then: Sighting) -> bool:

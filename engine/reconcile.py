@@ -1,19 +1,13 @@
-"""Deciding which file is which track. Everything here is pure, and matches one to one."""
+"""Deciding from their stats which files are which tracks. Everything here is pure."""
 
-import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..storage.files import Sighting
+from .matching import Pair as Pair
+from .matching import Rule, match
 from .walk import ancestors
-
-# A copy whose original is deleted within this time was a move.
-COPY_WINDOW_S = 60.0
-# Two encodings of one recording differ in length by their padding, and by a header's estimate.
-DURATION_SLACK_S = 1.0
-
-Pair = tuple[Sighting, Sighting]  # a track as it was known, and the file that it now is
 
 
 @dataclass(frozen=True)
@@ -22,93 +16,49 @@ class Changes:
     changed: Sequence[Pair] = ()
     moved: Sequence[Pair] = ()
     missing: Sequence[Sighting] = ()
+    remounted: Sequence[Pair] = ()  # untouched files whose disk has been mounted again
 
 
-@dataclass(frozen=True)
-class Rule:
-    """Files match if they have the same key, other than None, and the pair is accepted."""
-
-    key: Callable[[Sighting], Hashable]
-    accepts: Callable[[Sighting, Sighting], bool] = lambda known, found: True
-
-
-def _name(file: Sighting) -> str:
-    return os.path.basename(file.path)
-
-
-def _came_later(known: Sighting, found: Sighting) -> bool:
-    """Tell a successor from a copy that had a life of its own."""
-    went = known.missing_at or 0.0
-    return found.added_at > known.added_at and found.added_at >= went - COPY_WINDOW_S
-
-
-def _same_length(known: Sighting, found: Sighting) -> bool:
-    if known.duration is None or found.duration is None:
-        return False
-    return abs(known.duration - found.duration) <= DURATION_SLACK_S
+def _path_size_mtime(file: Sighting) -> tuple[str, int, int]:
+    return file.path, file.stat.size, file.stat.mtime
 
 
 # An inode alone is no identity, since file systems reuse them at once.
-_BY_STAT = (
-    Rule(lambda f: (f.path, f.stat.inode, f.stat.size, f.stat.mtime)),
-    Rule(lambda f: (f.stat.inode, f.stat.size, f.stat.mtime)),
-    Rule(lambda f: (f.path, f.stat.size, f.stat.mtime)),  # remounted
-    Rule(lambda f: (_name(f), f.stat.size, f.stat.mtime)),  # moved across file systems
-    Rule(lambda f: f.path, lambda known, _: known.missing_at is None),  # rewritten in place
-)
-_BY_CONTENT = (
-    Rule(lambda f: f.sound and (f.sound, f.path), _came_later),
-    Rule(lambda f: f.sound and (f.sound, _name(f)), _came_later),
-    Rule(lambda f: f.sound, _came_later),
-    Rule(lambda f: f.song, lambda *pair: _came_later(*pair) and _same_length(*pair)),
-    # Converting a whole library takes long, and the originals go last.
-    Rule(
-        lambda f: os.path.splitext(f.path)[0],
-        lambda known, found: found.added_at > known.added_at and _same_length(known, found),
-    ),
+_RULES = (
+    # The file is where it was. Its inode may differ after a new mount.
+    Rule(_path_size_mtime),
+    # It was renamed.
+    Rule(lambda file: (file.stat.inode, file.stat.size, file.stat.mtime)),
+    # It was moved from another file system.
+    Rule(lambda file: (file.name, file.stat.size, file.stat.mtime)),
+    # It was rewritten. Probing it will tell whether it still holds the same music.
+    Rule(lambda file: file.path, lambda known, _: known.missing_at is None),
 )
 
 
-def reconcile(known: Iterable[Sighting], found: Iterable[Sighting]) -> Changes:
-    """Compare tracks that are no longer as they were with files that are not as expected.
+def reconcile(
+    known: Iterable[Sighting],
+    found: Iterable[Sighting],
+    has_new_inode: Callable[[str], bool] = lambda folder: False,
+) -> Changes:
+    """Compare the tracks that are not as they were stored with the files that no track explains.
 
-    Files that were just found on disk match by their stat. Those that have been probed since match
-    by their sound, and then by their tags and duration.
+    `has_new_inode` tells whether a folder's inode differs from the stored one, as it does after
+    each mount on exFAT and rclone.
     """
-    # The track that was seen last has the first claim.
-    left = sorted(known, key=lambda f: (f.missing_at or float("inf"), f.added_at), reverse=True)
-    right = list(found)
-    pairs: list[Pair] = []
-    for rule in _BY_STAT + _BY_CONTENT:
-        matched, left, right = _match(left, right, rule, probed=rule in _BY_CONTENT)
-        pairs += matched
-    return Changes(
-        added=right,
-        changed=[(was, now) for was, now in pairs if was.path == now.path],
-        moved=[(was, now) for was, now in pairs if was.path != now.path],
-        missing=[was for was in left if was.missing_at is None],
-    )
-
-
-def _match(
-    known: list[Sighting], found: list[Sighting], rule: Rule, *, probed: bool
-) -> tuple[list[Pair], list[Sighting], list[Sighting]]:
-    if not known:
-        return [], known, found
-    candidates = defaultdict(list)
-    for track in known:
-        if (key := rule.key(track)) is not None:
-            candidates[key].append(track)
-    pairs, unmatched = [], []
-    for file in found:
-        bucket = candidates.get(rule.key(file), []) if bool(file.sound) == probed else []
-        if match := next((track for track in bucket if rule.accepts(track, file)), None):
-            bucket.remove(match)
-            pairs.append((match, file))
+    matched = match(known, found, _RULES)
+    changed, moved, remounted = [], [], []
+    for track, file in matched.pairs:
+        if track.path != file.path:
+            moved.append((track, file))
+        elif _path_size_mtime(track) == _path_size_mtime(file) and (
+            track.stat.ctime == file.stat.ctime or has_new_inode(file.folder)
+        ):
+            remounted.append((track, file))
         else:
-            unmatched.append(file)
-    taken = {track.track for track, _ in pairs}
-    return pairs, [track for track in known if track.track not in taken], unmatched
+            changed.append((track, file))
+    missing = [track for track in matched.known if track.missing_at is None]
+    return Changes(matched.found, changed, moved, missing, remounted)
 
 
 def relocated_folders(

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from ..storage import facts, files, folders
+from ..storage import facts, files, folders, mount_points
 from ..storage.database import Database
-from ..storage.files import Sighting
-from . import changes, moves
+from ..storage.files import Sighting, Stat
+from . import changes, moves, relinking
 from .layout import Layout
 from .mount import Mount
 from .reconcile import reconcile, relocated_folders
@@ -60,7 +60,7 @@ class Scanner:
 
         New files beyond a batch are left in the backlog, to be surveyed again.
         """
-        db, now = self._db, time.time()
+        db = self._db
 
         def surveyed(path: str) -> bool:
             return _covers(scopes, path) and not _covers(survey.unreadable, path)
@@ -74,27 +74,54 @@ class Scanner:
                     del strangers[path]
                 elif surveyed(path):
                     absent.append(track)
-        if not absent and not strangers:
-            return
+        if absent or strangers:
+            self._record_changes(survey, absent, strangers, surveyed)
+        self._record_folders(survey)
+        relinking.relink_to_copies(db)
+
+    def _record_changes(
+        self,
+        survey: Survey,
+        absent: list[int],
+        strangers: dict[str, Stat],
+        surveyed: Callable[[str], bool],
+    ) -> None:
+        db, layout = self._db, Layout(self._db)
+
+        def stored_inode(path: str) -> int | None:
+            return folder.inode if (folder := layout.at(path)) else None
+
+        def has_new_inode(path: str) -> bool:
+            return path in survey.folders and stored_inode(path) not in (0, survey.folders[path])
+
         sizes = {stat.size for stat in strangers.values()}
         found = reconcile(
             known=files.by_ids(db, absent) + files.missing_of_size(db, sizes),
             found=[Sighting(path, strangers[path]) for path in sorted(strangers)],
+            has_new_inode=has_new_inode,
         )
         self._backlog += [file.path for file in found.added[BATCH:]]
         found = replace(found, added=found.added[:BATCH])
-        layout = Layout(db)
         relocated = relocated_folders(
             found.moved,
-            before=lambda path: folder.inode if (folder := layout.at(path)) else None,
+            before=stored_inode,
             after=survey.folders,
             is_gone=lambda path: surveyed(path) and path not in survey.folders,
         )
-        moves.learn_from_hand(db, changes.apply(db, layout, found, now, relocated))
-        folders.set_inodes(db, survey.folders)
-        changes.find_heirs(db, layout, (file.track for file in found.missing))
+        moves.learn_from_hand(db, changes.apply(db, layout, found, time.time(), relocated))
+        relinking.relink_replaced(db, [file.track for file in found.missing])
         counts = {kind: len(getattr(found, kind)) for kind in vars(found)}
         log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))
+
+    def _record_folders(self, survey: Survey) -> None:
+        """Store what identifies each folder that holds music, to tell later if its disk is away."""
+        holding = survey.folders_with_music() & survey.folders.keys()
+        folders.set_inodes(self._db, {folder: survey.folders[folder] for folder in holding})
+        mount_points.update(
+            self._db,
+            add=holding & survey.mount_points,
+            remove=(mount_points.every(self._db) & holding) - survey.mount_points,
+        )
 
     def _report_unreadable(self, survey: Survey, scopes: Collection[str] | None) -> None:
         elsewhere = {

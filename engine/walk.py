@@ -1,5 +1,6 @@
 """Listing the audio files on disk."""
 
+import contextlib
 import errno
 import fnmatch
 import functools
@@ -33,7 +34,17 @@ class Survey:
 
     files: dict[str, Stat] = field(default_factory=dict)
     folders: dict[str, int] = field(default_factory=dict)  # each with its inode
+    mount_points: set[str] = field(default_factory=set)  # folders on another file system
     unreadable: dict[str, str] = field(default_factory=dict)  # each with the reason
+
+    def add_folder(self, path: str, status: os.stat_result, parent_device: int | None) -> None:
+        self.folders[path] = Stat.of(status).inode
+        if path and status.st_dev != parent_device:
+            self.mount_points.add(path)
+
+    def folders_with_music(self) -> set[str]:
+        parents = {path.rpartition("/")[0] for path in self.files}
+        return {above for folder in parents for above in ancestors(folder)}
 
 
 def ancestors(path: str) -> list[str]:
@@ -92,7 +103,17 @@ class Walker:
                 self._descend(path, self._real(path), survey)
             elif reaches(folder) and (real := self._visit(path, name, survey, None)):
                 self._descend(path, real, survey)
+        for folder in survey.folders_with_music() - survey.folders.keys():
+            with contextlib.suppress(OSError):
+                status = os.stat(os.path.join(self.root, folder))
+                survey.add_folder(folder, status, self._parent_device(folder))
         return survey
+
+    def _parent_device(self, path: str) -> int | None:
+        try:
+            return os.stat(os.path.dirname(os.path.join(self.root, path))).st_dev
+        except OSError:
+            return None
 
     def _passes_over(self, path: str, name: str) -> bool:
         return bool(
@@ -130,13 +151,13 @@ class Walker:
         return True
 
     def _descend(self, top: str, real: str, survey: Survey) -> None:
-        stack = [(top, real)]
+        stack = [(top, real, self._parent_device(top))]
         while stack:
-            folder, real = stack.pop()
+            folder, real, parent_device = stack.pop()
             try:
                 with os.scandir(real) as found:
                     entries = sorted(found, key=lambda entry: entry.name, reverse=True)
-                inode = Stat.of(os.stat(real)).inode
+                status = os.stat(real)
             except FileNotFoundError:
                 continue
             except OSError as error:
@@ -144,11 +165,11 @@ class Walker:
                 continue
             if any(entry.name == EXPORT_MARKER for entry in entries) and folder:
                 continue
-            survey.folders[folder] = inode
+            survey.add_folder(folder, status, parent_device)
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 if below := self._visit(path, entry.name, survey, entry):
-                    stack.append((path, below))
+                    stack.append((path, below, status.st_dev))
 
     def _visit(
         self, path: str, name: str, survey: Survey, entry: os.DirEntry[str] | None
@@ -157,12 +178,15 @@ class Walker:
         self.steps += 1
         audio = may_be_audio(name)
         try:
-            if (entry and not audio and not entry.is_dir()) or self._passes_over(path, name):
+            other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
+            if other_file or self._passes_over(path, name):
                 return None
             status = os.stat(entry or os.path.join(self.root, path))
         except OSError as error:
             if error.errno not in _NOTHING_THERE:
                 survey.unreadable[path] = error.strerror or str(error)
+            elif not audio and os.path.islink(os.path.join(self.root, path)):
+                self._enters(path, self._real(path))  # Its disk may be plugged in later.
             return None
         if audio and stat.S_ISREG(status.st_mode):
             survey.files[path] = Stat.of(status)

@@ -1,26 +1,74 @@
-"""Keeping what the user gave in one portable file."""
+"""Keeping what the user gave in one portable file, on request and by itself."""
 
 import time
 from collections.abc import Callable
+from contextlib import closing
+from datetime import date, datetime
 from pathlib import Path
 
+from ..engine.home import Home
 from ..engine.layout import Layout
-from ..storage import backups
-from ..storage.backups import Restored
+from ..storage import backups, history
+from ..storage.restoring import Restored
 from . import work
 from .handle import Library
 
+# The dated backups that are kept: the latest few, and the first of each of the latest few months.
+# The monthly ones still hold a lesson whose loss went unnoticed for weeks.
+DAYS_KEPT = 3
+MONTHS_KEPT = 3
+PURGES_KEPT = 3
+
 
 def backup(library: Library, target: Path) -> None:
-    backups.write(library.db, target.expanduser().absolute())
+    backups.write(library.db, target.absolute())
 
 
 def restore(library: Library, source: Path, pulse: Callable[[], None] = lambda: None) -> Restored:
     """Apply a backup. The first scan learns each file's sound; the second obeys restored roles."""
-    backups.check(source)
-    work.scan(library, pulse=pulse)
-    restored = backups.restore(library.db, source, time.time())
+    from ..engine import restoring
+
+    with backups.opened(source, scratch=library.home.data) as saved:
+        work.scan(library, pulse=pulse)
+        restored = restoring.restore(library.db, saved, time.time())
     with library.db.writing():
         Layout(library.db).refresh_all_roles()
     work.scan(library, pulse=pulse)
     return restored
+
+
+def backup_before_purge(library: Library) -> Path:
+    folder = _folder(library.home)
+    target = folder / f"before-purge-{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup"
+    folder.mkdir(exist_ok=True)
+    backup(library, target)
+    earlier = sorted(set(folder.glob("before-purge-*.backup")) - {target}, reverse=True)
+    for outdated in earlier[PURGES_KEPT - 1 :]:
+        outdated.unlink()
+    return target
+
+
+def daily_backup_is_due(library: Library) -> bool:
+    """Say whether today has no backup yet. A library that was given nothing needs none."""
+    return not _daily_path(library.home).exists() and history.anything_given(library.db)
+
+
+def write_daily_backup(home: Home) -> None:
+    """Write today's backup, and delete the older ones that are no longer kept."""
+    target = _daily_path(home)
+    target.parent.mkdir(exist_ok=True)
+    with closing(Library(home)) as library:
+        backup(library, target)
+    dated = sorted(target.parent.glob("????-??-??.backup"))
+    first_of_month = {path.name[:7]: path for path in reversed(dated)}
+    kept = {target, *dated[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
+    for outdated in set(dated) - kept:
+        outdated.unlink()
+
+
+def _folder(home: Home) -> Path:
+    return home.data / "backups"
+
+
+def _daily_path(home: Home) -> Path:
+    return _folder(home) / f"{date.today()}.backup"

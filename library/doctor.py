@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..engine.effects import counted
-from . import settings
+from . import purging, settings
 from .errors import EXPECTED, explain
 from .handle import Library
 from .lastfm import key_path
@@ -102,9 +102,18 @@ def _library(library: Library) -> Iterator[Finding]:
         yield Finding("advice", f"{counted(state.pending, 'track')} pending; run `tunetree scan`")
     if state.failed:
         yield Finding("advice", f"{state.failed} failed; `tunetree tracks is:failed` says why")
-    if state.missing:
-        yield Finding("advice", f"{state.missing} missing; bring them back, or `tunetree purge`")
+    if state.missing and not state.offline:
+        yield from _missing(library)
     if state.daemon_running:
         yield Finding("ok", "the daemon is running")
     else:
         yield Finding("advice", "no daemon is running; start one with `tunetree service install`")
+
+
+def _missing(library: Library) -> Iterator[Finding]:
+    planned = purging.plan(library)
+    for reason, count in planned.spared.items():
+        yield Finding("advice", f"{counted(count, 'missing track')} will be kept: {reason}")
+    if planned.tracks:
+        deleted = counted(len(planned.tracks), "deleted track")
+        yield Finding("advice", f"{deleted}; bring the files back, or run `tunetree purge`")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..engine.layout import Layout
 from ..engine.walk import ancestors, within
-from ..storage import facts, files, folders, search
+from ..storage import facts, folders
 from ..storage.errors import TunetreeError
 from ..storage.folders import ROLES, Role
 from . import work
@@ -75,22 +75,3 @@ def set_role(library: Library, typed: str, role: Role | None) -> None:
         layout.refresh_roles()
         facts.mark(db, "lesson_tick")
     work.wait_for(library, "scan" if rescan else "relearn")
-
-
-def _is_ignored(library: Library, file: files.Sighting) -> bool:
-    """Say whether a missing track's file is still on disk, and merely no longer read."""
-    holder = files.at(library.db, file.path)
-    return os.path.exists(library.absolute(file.path)) and bool(holder and holder.missing_at)
-
-
-def purge(library: Library) -> int:
-    """Forget the missing tracks for good, with their analyses and lessons. Return how many."""
-    with library.db.writing():
-        missing = search.matching(library.db, [search.Term("missing")])
-        missing = [
-            f.track for f in files.by_ids(library.db, missing) if not _is_ignored(library, f)
-        ]
-        files.purge(library.db, missing)
-        facts.mark(library.db, "lesson_tick")
-    work.wait_for(library, "place")
-    return len(missing)

@@ -1,7 +1,7 @@
 """Tracks as files: where each lies, how it looked on disk, and what work it waits for."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,6 +39,13 @@ class Sighting:
     song: str | None = None
     duration: float | None = None
     analysed: bool = False
+    recording: int | None = None
+    guessed: bool = False
+    fingerprint: bytes | None = None  # only read where it is needed; see `fingerprints.of`
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
 
     @property
     def folder(self) -> str:
@@ -48,7 +55,7 @@ class Sighting:
 _SIGHTINGS = """
     SELECT folders.path, name, tracks.inode, size, mtime, ctime, tracks.id, added_at, missing_at,
            probed, tracks.sound, song_key, coalesce(analyses.duration, tags.duration),
-           analysis_id IS NOT NULL
+           analysis_id IS NOT NULL, recording, guessed
     FROM tracks JOIN folders ON folders.id = folder_id
     LEFT JOIN tags ON tags.track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id"""
 
@@ -64,6 +71,14 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Sighting]
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[Sighting]:
     return _select(db, f"tracks.id {IN_LIST}", listed(ids))
+
+
+def every(db: Database) -> list[Sighting]:
+    return _select(db, "true")
+
+
+def missing(db: Database) -> list[Sighting]:
+    return _select(db, "state = 'missing' ORDER BY folders.path, name")
 
 
 def at(db: Database, path: str) -> Sighting | None:
@@ -95,14 +110,15 @@ def any_in_root(db: Database) -> bool:
     return db.value(sql) is not None
 
 
-def relatives(db: Database, ids: Iterable[int]) -> list[Sighting]:
-    """Return these tracks, and all that share a sound, a song or a file's stem with one."""
+def with_look_alikes(db: Database, ids: Iterable[int]) -> list[Sighting]:
+    """Return these tracks, and all that share a sound, a recording, a song or a stem with one."""
     return _select(
         db,
         """tracks.id IN (
             WITH own AS (SELECT * FROM tracks WHERE id IN (SELECT value FROM json_each(?)))
             SELECT id FROM own
             UNION SELECT other.id FROM own JOIN tracks AS other USING (sound)
+            UNION SELECT other.id FROM own JOIN tracks AS other USING (recording)
             UNION SELECT other.track_id FROM own JOIN tags ON tags.track_id = own.id
                   JOIN tags AS other USING (song_key)
             UNION SELECT other.id FROM (
@@ -149,15 +165,11 @@ def _written_at(stat: Stat, now: float) -> float:
     return min(stat.ctime / 1e9, now)  # a file server's clock may run ahead
 
 
-def _name(file: Sighting) -> bytes:
-    return os.fsencode(os.path.basename(file.path))
-
-
 def add(db: Database, file: Sighting, folder_id: int, now: float) -> int:
     return db.insert(
         """INSERT INTO tracks (folder_id, name, inode, size, mtime, ctime, added_at, written_at,
                                touched) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)""",
-        (folder_id, _name(file), *file.stat, now, _written_at(file.stat, now)),
+        (folder_id, os.fsencode(file.name), *file.stat, now, _written_at(file.stat, now)),
     )
 
 
@@ -166,7 +178,16 @@ def update(db: Database, track: int, file: Sighting, folder_id: int, now: float)
     db.execute(
         """UPDATE tracks SET folder_id = ?, name = ?, inode = ?, size = ?, mtime = ?, ctime = ?,
                              written_at = ?, missing_at = NULL, probed = 0 WHERE id = ?""",
-        (folder_id, _name(file), *file.stat, _written_at(file.stat, now), track),
+        (folder_id, os.fsencode(file.name), *file.stat, _written_at(file.stat, now), track),
+    )
+
+
+def set_stats(db: Database, stats: Mapping[int, Stat]) -> None:
+    """Record that tracks are present under a new stat, with their contents unchanged."""
+    db.executemany(
+        """UPDATE tracks SET inode = ?, size = ?, mtime = ?, ctime = ?, missing_at = NULL
+           WHERE id = ?""",
+        ((*stat, track) for track, stat in stats.items()),
     )
 
 
@@ -180,24 +201,53 @@ def share_sound(db: Database, original: int, copy: int) -> None:
 
 
 def mark_missing(db: Database, ids: Iterable[int], now: float) -> None:
-    db.execute(f"UPDATE tracks SET missing_at = ? WHERE id {IN_LIST}", (now, listed(ids)))
+    tracks = listed(ids)
+    db.execute(f"UPDATE tracks SET missing_at = ? WHERE id {IN_LIST}", (now, tracks))
+    db.execute("INSERT OR IGNORE INTO newly_missing SELECT value FROM json_each(?)", (tracks,))
 
 
-def inherit(db: Database, track: int, heir: int) -> None:
-    """Give a missing track the file of a younger one, and all that the user gave the latter."""
+def any_newly_missing(db: Database) -> bool:
+    return db.value("SELECT 1 FROM newly_missing") is not None
+
+
+def take_newly_missing(db: Database) -> list[int]:
+    """Return the tracks that have gone missing since the last call, and still are."""
+    ids = db.column(
+        "SELECT id FROM newly_missing CROSS JOIN tracks ON id = track_id WHERE missing_at NOTNULL"
+    )
+    db.execute("DELETE FROM newly_missing")
+    return ids
+
+
+def detach(db: Database, track: int, now: float) -> int:
+    """Make a track missing, and return a new track for its file."""
+    columns = "folder_id, name, inode, size, mtime, ctime, written_at, touched"
+    new = db.insert(
+        f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
+        (now, track),
+    )
+    # The stat is the new track's, and must never lead a scan back to this one.
+    db.execute("UPDATE tracks SET inode = 0, size = 0, mtime = 0 WHERE id = ?", (track,))
+    mark_missing(db, [track], now)
+    touch(db, [track, new])
+    return new
+
+
+def absorb(db: Database, track: int, other: int) -> None:
+    """Give a missing track the file and the history of another track, which is then deleted."""
     columns = """folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed, sound,
                  error, analysis_id, recording"""
-    pair = (track, heir)
+    pair = (track, other)
     db.execute(
-        f"UPDATE tracks SET ({columns}) = (SELECT {columns} FROM tracks WHERE id = ?2)"
-        " WHERE id = ?1",
+        f"""UPDATE tracks SET ({columns}) = (SELECT {columns} FROM tracks WHERE id = ?2),
+                              guessed = max(guessed, (SELECT guessed FROM tracks WHERE id = ?2))
+            WHERE id = ?1""",
         pair,
     )
-    db.execute("DELETE FROM lesson_tracks WHERE track_id = ?2 AND lesson_id IN"
-               " (SELECT id FROM lessons WHERE source = 'copy')", pair)  # fmt: skip
     db.execute("UPDATE OR REPLACE tags SET track_id = ?1 WHERE track_id = ?2", pair)
-    history.transfer(db, source=heir, target=track)
-    delete(db, [heir])
+    history.transfer(db, source=other, target=track)
+    delete(db, [other])
+    touch(db, [track])
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
@@ -213,9 +263,9 @@ def purge(db: Database, ids: Iterable[int]) -> None:
         (listed(ids),),
     )
     delete(db, ids)
-    db.execute(
-        "DELETE FROM analyses WHERE NOT EXISTS (SELECT 1 FROM tracks WHERE sound = analyses.sound)"
-    )
+    for table in ("analyses", "fingerprints"):
+        unused = f"NOT EXISTS (SELECT 1 FROM tracks WHERE sound = {table}.sound)"
+        db.execute(f"DELETE FROM {table} WHERE {unused}")
 
 
 def set_guessed(db: Database, ids: Iterable[int], guessed: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from .database import Database, listed
+from .views import BUILT_IN
 
 _TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
 
@@ -19,3 +20,24 @@ def transfer(db: Database, *, source: int, target: int) -> None:
         db.execute(
             f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (target, source)
         )
+
+
+def drop_copy_lesson(db: Database, track: int) -> None:
+    """Take a track out of the lesson that it gave by being a copy."""
+    db.execute(
+        """DELETE FROM lesson_tracks WHERE track_id = ?
+           AND EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')""",
+        (track,),
+    )
+
+
+def anything_given(db: Database) -> bool:
+    """Say whether the library holds anything that a scan could not rebuild."""
+    tables = (
+        *_TABLES,
+        "lessons",
+        "artist_facts",
+        "folders WHERE chosen_role NOTNULL",
+        f"views WHERE id > {max(BUILT_IN)}",
+    )
+    return any(db.value(f"SELECT 1 FROM {table}") for table in tables)

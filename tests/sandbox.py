@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
+from scipy.signal import resample_poly
+
 from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.cli.main import tunetree
 
@@ -55,10 +57,13 @@ class Sandbox:
     def __truediv__(self, path):
         return self.root / path
 
-    def add(self, path, style="piano", seed=None, seconds=3.0, **tags):
+    def add(self, path, style="piano", seed=None, seconds=3.0, rate=22050, **tags):
         """Write a piece of music. Each path has its own, unless a seed is given."""
         seed = zlib.crc32(os.fsencode(path)) if seed is None else seed
-        write_audio(self / path, synthesise(style, seed, seconds=seconds), **tags)
+        samples = synthesise(style, seed, seconds=seconds)
+        if rate != 22050:
+            samples = resample_poly(samples, rate, 22050)
+        write_audio(self / path, samples, rate=rate, **tags)
         return self / path
 
     def move(self, source, target):
@@ -68,6 +73,10 @@ class Sandbox:
     def copy(self, source, target):
         (self / target).parent.mkdir(parents=True, exist_ok=True)
         return shutil.copyfile(self / source, self / target)
+
+    def play(self, path, at=1_700_000_000):
+        (self.folder / "play.csv").write_text(f"time,path\n{at},{self / path}\n")
+        assert self.json("import", "plays", self.folder / "play.csv")["new"] == 1
 
     def configure(self, text):
         path = self.folder / "config/tunetree/settings.toml"

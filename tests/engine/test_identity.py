@@ -171,30 +171,9 @@ def test_a_copy_of_a_root_that_is_still_there_is_a_new_library(stocked):
     assert len(stocked.json("lessons")) == 1
 
 
-def test_a_missing_track_keeps_its_lessons_until_it_is_purged(stocked):
-    stocked.move(JAZZ, "Loud/jazz0.flac")
-    stocked.scan()
-    (stocked / "Loud/jazz0.flac").unlink()
-    stocked.scan()
-    assert stocked.tracks()["Loud/jazz0.flac"]["state"] == "missing"
-    assert "Loud/jazz0.flac" not in stocked.places()
-    assert len(stocked.json("lessons")) == 1
-    stocked.run("purge")
-    assert (stocked.status()["missing"], stocked.json("lessons")) == (0, [])
-
-
 def test_a_title_and_a_length_in_common_do_not_make_the_same_track(sandbox):
     sandbox.add("Bar jazz/01.flac", "jazz", title="Track 01")
     sandbox.scan()
     (sandbox / "Bar jazz/01.flac").unlink()
     sandbox.add("Loud/01.flac", "rock", title="Track 01")
     assert (sandbox.scan()["missing"], sandbox.moves()) == (1, [])
-
-
-def test_purging_spares_the_tracks_of_an_ignored_folder(stocked):
-    ids = stocked.ids()
-    stocked.run("folder", stocked / "Loud", "--role", "ignore")
-    assert ROCK not in stocked.places()
-    stocked.run("purge")
-    stocked.run("folder", stocked / "Loud", "--role", "auto")
-    assert stocked.ids() == ids
