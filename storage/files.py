@@ -262,6 +262,7 @@ def purge(db: Database, ids: Iterable[int]) -> None:
             AND id IN (SELECT lesson_id FROM lesson_tracks WHERE track_id {IN_LIST})""",
         (listed(ids),),
     )
+    history.leave_to_copies(db, ids)
     delete(db, ids)
     for table in ("analyses", "fingerprints"):
         unused = f"NOT EXISTS (SELECT 1 FROM tracks WHERE sound = {table}.sound)"

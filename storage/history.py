@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .database import Database, listed
+from .database import IN_LIST, Database, listed
 from .views import BUILT_IN
 
 _TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
@@ -19,6 +19,20 @@ def transfer(db: Database, *, source: int, target: int) -> None:
     for table in _TABLES:
         db.execute(
             f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (target, source)
+        )
+
+
+def leave_to_copies(db: Database, ids: Iterable[int]) -> None:
+    """Give the plays and playlists of these tracks to a present copy of each, if there is one."""
+    copy = """(SELECT min(copy.id) FROM tracks AS gone, tracks AS copy
+               WHERE gone.id = track_id AND copy.missing_at IS NULL
+               AND (copy.sound = gone.sound OR copy.recording = gone.recording))"""
+    tracks = listed(ids)
+    for table in ("plays", "playlist_tracks"):
+        db.execute(
+            f"""UPDATE OR IGNORE {table} SET track_id = coalesce({copy}, track_id)
+                WHERE track_id {IN_LIST}""",
+            (tracks,),
         )
 
 

@@ -1,0 +1,47 @@
+"""Runs the engine's jobs in the test's own process, for tests that scan many thousand times."""
+
+import os
+from collections import deque
+from pathlib import Path
+
+from tunetree.audio.identity import sound_hash
+from tunetree.engine import children, jobs, loop
+from tunetree.library import work
+
+
+def run_children_inline(monkeypatch):
+    """Replace child processes with calls, describe each sound once, and never wait."""
+    analyses, describe = {}, jobs._describe
+
+    def describe_once(path):
+        if (sound := sound_hash(Path(path))) not in analyses:
+            analyses[sound] = describe(path)
+        return analyses[sound]
+
+    def start(child):
+        child.answers = deque()
+
+    def send(child, function, *arguments):
+        child.answers.append(children._outcome(function, arguments))
+
+    def receive(child):
+        succeeded, value = child.answers.popleft()
+        if not succeeded:
+            raise children.ChildError(value)
+        return value
+
+    methods = {
+        "__init__": start,
+        "send": send,
+        "receive": receive,
+        "has_answer": lambda child: bool(child.answers),
+        "activity": lambda child: (0.0, True),
+        "stop": lambda child: None,
+    }
+    for name, method in methods.items():
+        monkeypatch.setattr(children.Child, name, method)
+    monkeypatch.setattr(jobs, "_describe", describe_once)
+    for name in ("SETTLE_ONCE_S", "SETTLE_WATCHING_S", "STORE_EVERY_S", "STORE_REST_FACTOR"):
+        monkeypatch.setattr(loop, name, 0)
+    monkeypatch.setattr(work, "STEP_S", 0)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
