@@ -15,11 +15,31 @@ from typing import Any
 from .errors import IntegrationError, shown
 from .hearing import Hearing, OnPlayed
 
-# The user's mpv.conf chooses the audio device. These undo what else it may say.
+# The user's mpv.conf chooses the audio device, the volume and the filters. These undo whatever
+# else it may say. An option that mpv does not know stops it, so all are known since 0.33.
 _ARGUMENTS = (
-    "--idle=yes --no-terminal --no-video --force-window=no --keep-open=no --loop-file=no "
-    "--loop-playlist=no --resume-playback=no --save-position-on-quit=no --ytdl=no"
+    "--idle=yes --no-terminal --no-video --force-window=no --ytdl=no "
+    # The socket and the files that belong to the user's own mpv.
+    "--input-ipc-server= --log-file= --dump-stats= --stream-record= --stream-dump= --o= "
+    "--resume-playback=no "
+    # Scripts and conditional profiles can set any option later, and add to the playlist.
+    "--load-scripts=no --scripts-clr --load-auto-profiles=no --use-filedir-conf=no "
+    "--loop-playlist=no --shuffle=no --pause=no --audio-file-auto=no"
 )
+# Given with each track, as a profile such as [extension.mp3] wins over the command line.
+_TRACK_OPTIONS = {
+    "start": "none",
+    "end": "none",
+    "length": "none",
+    "speed": "1",
+    "loop-file": "no",
+    "ab-loop-a": "no",
+    "ab-loop-b": "no",
+    "keep-open": "no",
+    "save-position-on-quit": "no",
+}
+# Options that only later releases know. An earlier one ignores a request to set them.
+_NEWER_OPTIONS = ("autocreate-playlist", "save-watch-history")
 _WATCHED = ("path", "duration", "pause", "time-pos")
 _QUIT_SECONDS = 1.0  # mpv quits within milliseconds, unless it is stuck on a dead mount
 
@@ -44,6 +64,8 @@ class Player:
 
     def __init__(self, on_played: OnPlayed | None = None, *, arguments: Sequence[str] = ()) -> None:
         self._on_played, self._arguments = on_played, arguments
+        chosen = {argument.lstrip("-").partition("=")[0] for argument in arguments}
+        self._options = {name: v for name, v in _TRACK_OPTIONS.items() if name not in chosen}
         self._mpv: _Mpv | None = None
 
     def play(self, paths: Sequence[Path], start: float = 0.0) -> None:
@@ -56,10 +78,9 @@ class Player:
         self._mpv.failure = None
         first, *rest = map(os.path.abspath, paths)
         self._send(
-            # By name, since the order of these arguments differs between mpv's releases.
-            {"name": "loadfile", "url": first, "options": {"start": f"{start:.3f}"}},
+            _load(first, "replace", self._options | {"start": f"{start:.3f}"}),
             ["set", "pause", "no"],
-            *(["loadfile", path, "append-play"] for path in rest),
+            *(_load(path, "append-play", self._options) for path in rest),
         )
 
     def toggle_pause(self) -> None:
@@ -93,6 +114,11 @@ class Player:
             self._mpv.outbox.put(commands)
 
 
+def _load(path: str, flags: str, options: dict[str, str]) -> _Command:
+    # By name, since the order of these arguments differs between mpv's releases.
+    return {"name": "loadfile", "url": path, "flags": flags, "options": options}
+
+
 class _Mpv:
     """One mpv process. It quits when its socket closes, so it dies with us however we die."""
 
@@ -115,6 +141,11 @@ class _Mpv:
                     stderr=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
                 )
+            except ValueError:
+                self._socket.close()
+                raise IntegrationError(
+                    "The setting mpv_arguments has a NUL character. Remove it."
+                ) from None
             except OSError:
                 self._socket.close()
                 raise IntegrationError(
@@ -122,6 +153,7 @@ class _Mpv:
                     "`sudo dnf install mpv` or `brew install mpv`."
                 ) from None
         self.outbox.put([["observe_property", 0, name] for name in _WATCHED])
+        self.outbox.put([["set", name, "no"] for name in _NEWER_OPTIONS])
         for job in (self._write, self._read):
             threading.Thread(target=job, name="mpv", daemon=True).start()
 

@@ -1,7 +1,11 @@
 """The player, against the real mpv."""
 
+import socket
 import subprocess
 import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -46,6 +50,52 @@ def test_tracks_with_any_name_are_played_and_counted_once(player, played, track)
     tracks = [track("-a: b\n\udce9.wav", 1.2), track('"夜" \\.wav', 1.2)]
     player.play(tracks)
     wait_until(lambda: played and player.now() is None and len(played) > 1)
+    assert played == tracks
+
+
+@pytest.fixture
+def mpv_home(mpv_arguments, monkeypatch):
+    """A folder from which mpv reads its mpv.conf, and in which it keeps its resume files."""
+    with tempfile.TemporaryDirectory() as home:  # pytest's own is too long for a socket's path
+        monkeypatch.setenv("MPV_HOME", home)
+        yield Path(home)
+
+
+def test_the_socket_and_files_of_the_users_own_mpv_are_left_alone(mpv_home, track):
+    files = ["log-file", "dump-stats", "stream-record", "stream-dump", "o"]
+    (mpv_home / "mpv.conf").write_text(
+        f"ao=null\ninput-ipc-server={mpv_home}/socket\nsave-position-on-quit\n"
+        + "".join(f"{option}={mpv_home}/{option}.wav\n" for option in files)
+        + "[extension.wav]\nsave-position-on-quit\n"
+    )
+    for option in files:
+        (mpv_home / f"{option}.wav").write_text("mine")
+    (mpv_home / "scripts").mkdir()
+    (mpv_home / "scripts/history.lua").write_text(f'io.open("{mpv_home}/history", "w")')
+
+    def state():
+        return {path: (path.stat().st_ino, path.stat().st_size) for path in mpv_home.rglob("*")}
+
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(str(mpv_home / "socket"))
+        before = state()
+        with closing(Player()) as player:
+            player.play([track("a.wav", 30)], start=5)
+            wait_until(lambda: player.failure() or ((now := player.now()) and now.position > 5))
+            assert player.failure() is None
+        assert state() == before
+
+
+@pytest.mark.parametrize("section", ["", "[extension.wav]", "[music]\nprofile-cond=path"])
+def test_each_track_plays_once_and_whole_whatever_mpv_conf_says(mpv_home, track, played, section):
+    (mpv_home / "mpv.conf").write_text(
+        f"ao=null\nloop-playlist\nshuffle\npause\nreset-on-next-file=pause\n{section}\n"
+        "loop-file\nkeep-open=always\nstart=90%\nlength=0.1\nspeed=0.01\nab-loop-a=0\nab-loop-b=0.1\n"
+    )
+    tracks = [track("a.wav", 1.2), track("b.wav", 1.2)]
+    with closing(Player(lambda path, _time: played.append(path))) as player:
+        player.play(tracks)
+        wait_until(lambda: len(played) > 1 and player.now() is None)
     assert played == tracks
 
 
