@@ -2,8 +2,10 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,11 +14,45 @@ from platformdirs import user_config_path
 NAME = "tunetree.service"
 # What the daemon must see as the installing shell did, which a user manager may not.
 _INHERITED = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+# MPD_HOST may hold a password, and `systemctl show` prints every Environment= line of a unit.
+_PRIVATE = ("MPD_HOST", "MPD_PORT")
+_ENVIRONMENT_FILE = "tunetree.env"  # beside the unit, which names it
+_SPECIAL_IN_QUOTES = re.compile(r'["\\`$]')
+_BACKSLASHED = r"\\\g<0>"
 _SYSTEMCTL_TIMEOUT_S = 30
 
 
+def _manager_folder() -> Path | None:
+    """Return where the user's manager reads their units, or None if it does not answer.
+
+    That follows the manager's XDG_CONFIG_HOME, which a shell's profile does not set. Its search
+    path begins with `user.control`, beside that folder (see systemd.unit(5)).
+    """
+    answered, said = systemctl("show", "--property=UnitPath", "--value")
+    with suppress(ValueError):  # the words are quoted as for a shell
+        for folder in map(Path, shlex.split(said) if answered else ()):
+            if folder.name == "user.control":
+                return folder.with_name("user")
+    return None
+
+
+def _default_folder() -> Path:
+    return Path(os.path.expanduser("~/.config/systemd/user"))
+
+
+def installed() -> list[Path]:
+    """Return the unit files that exist, first any that the manager reads.
+
+    Release 0.1 wrote the unit below the shell's XDG_CONFIG_HOME, whatever the manager's was.
+    """
+    folders = (_manager_folder(), _default_folder(), user_config_path("systemd") / "user")
+    units = dict.fromkeys(folder / NAME for folder in folders if folder)
+    return [unit for unit in units if unit.exists()]
+
+
 def unit_path() -> Path:
-    return user_config_path("systemd") / "user" / NAME
+    """Return where the unit is, or else where it would be installed."""
+    return next(iter(installed()), None) or (_manager_folder() or _default_folder()) / NAME
 
 
 def _quoted(text: str) -> str:
@@ -57,7 +93,7 @@ def systemctl(*arguments: str) -> tuple[bool, str]:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            errors="replace",
+            errors="surrogateescape",
             timeout=_SYSTEMCTL_TIMEOUT_S,
         )
     except (OSError, subprocess.TimeoutExpired):
@@ -65,10 +101,37 @@ def systemctl(*arguments: str) -> tuple[bool, str]:
     return done.returncode == 0, (done.stdout + done.stderr).strip().rpartition("\n")[2]
 
 
+def _write_environment(path: Path) -> None:
+    """Keep MPD's address in a file that only its owner can read (see systemd.exec(5))."""
+    path.unlink(missing_ok=True)
+    lines = [
+        f'{name}="{_SPECIAL_IN_QUOTES.sub(_BACKSLASHED, os.environ[name])}"\n'
+        for name in _PRIVATE
+        if os.environ.get(name)
+    ]
+    if lines:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(os.fsencode("".join(lines)))
+
+
+def _remove(unit: Path) -> None:
+    unit.unlink(missing_ok=True)
+    unit.with_name(_ENVIRONMENT_FILE).unlink(missing_ok=True)
+
+
 def install(root: str) -> str | None:
     """Write the unit and start it. Return why it could not be started, if so."""
-    unit_path().parent.mkdir(parents=True, exist_ok=True)
-    unit_path().write_text(render(root), "utf-8")
+    folder = _manager_folder()
+    target = (folder or _default_folder()) / NAME
+    others = [unit for unit in installed() if unit.resolve() != target.resolve()]
+    # Without the manager's word any of the others may be the one in use, so they are kept current.
+    written, stale = ([target], others) if folder else ([target, *others], [])
+    for unit in written:
+        unit.parent.mkdir(parents=True, exist_ok=True)
+        _write_environment(unit.with_name(_ENVIRONMENT_FILE))
+        unit.write_text(render(root), "utf-8")
+    for unit in stale:
+        _remove(unit)
     for command in (["daemon-reload"], ["enable", NAME], ["restart", NAME]):
         worked, said = systemctl(*command)
         if not worked:
@@ -76,11 +139,11 @@ def install(root: str) -> str | None:
     return None
 
 
-def uninstall() -> bool:
-    """Stop the unit and remove it. Say whether there was one."""
-    if not unit_path().exists():
-        return False
-    systemctl("disable", "--now", NAME)
-    unit_path().unlink()
-    systemctl("daemon-reload")
-    return True
+def uninstall() -> list[Path]:
+    """Stop the unit and remove it. Return the unit files that there were."""
+    if units := installed():
+        systemctl("disable", "--now", NAME)
+        for unit in units:
+            _remove(unit)
+        systemctl("daemon-reload")
+    return units
