@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ..library import folders, insight, views
+from ..library.attribution import credit_lines
 from .options import COUNT, FILE, ID, PATH, SEED, Command, Group, library, view_name
 from .output import emit, short, table, tell
 
@@ -210,6 +211,7 @@ def evaluate(seed: int) -> None:
         yield from ("", f"Your taste weighs {_shares(found.facets)}.")
         if found.sources:
             yield f"Other evidence is trusted so far: {_shares(found.sources)}."
+            yield from credit_lines(found.sources)
         if found.confusions:
             yield ""
             yield from table(("folder", "is taken for", "times"), found.confusions[:_LISTED])

@@ -51,6 +51,8 @@ class Client:
         return self._names("artist.gettoptags", artist, "toptags", "tag")
 
     def _names(self, method: str, artist: str, outer: str, inner: str) -> list[str]:
+        # Last.fm decodes an artist's name twice, so a plus sign encoded once becomes a space.
+        artist = artist.replace("+", "%2B")
         names: dict[str, None] = {}
         for page in range(1, _MAX_PAGES + 1):
             reply = self._call(method=method, artist=artist, page=page)

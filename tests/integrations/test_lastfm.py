@@ -5,7 +5,7 @@ import threading
 import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 import pytest
 
@@ -47,9 +47,17 @@ def test_pages_are_joined_even_when_the_last_has_a_single_item(service):
         similar([{"name": "A"}, {"name": "B"}], page="1", totalPages="2"),
         similar({"name": "C"}, page="2", totalPages="2"),
     ]
-    assert service.client.similar_artists("Björk & AC/DC+") == ["A", "B", "C"]
+    assert service.client.similar_artists("Björk & AC/DC") == ["A", "B", "C"]
     asked = [(query["artist"], query["api_key"], query["page"]) for query in service.requests]
-    assert asked == [("Björk & AC/DC+", KEY, "1"), ("Björk & AC/DC+", KEY, "2")]
+    assert asked == [("Björk & AC/DC", KEY, "1"), ("Björk & AC/DC", KEY, "2")]
+
+
+def test_a_plus_sign_survives_being_decoded_twice(service):
+    service.replies += [similar([]), (200, {"toptags": {"tag": []}})]
+    service.client.similar_artists("Florence + the Machine")
+    service.client.top_tags("+44")
+    asked = [unquote_plus(query["artist"]) for query in service.requests]
+    assert asked == ["Florence + the Machine", "+44"]
 
 
 def test_tags_come_most_used_first(service):

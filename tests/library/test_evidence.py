@@ -88,6 +88,7 @@ def test_lastfm_is_opt_in_cached_and_keeps_its_key_private(stocked, monkeypatch)
         server.shutdown()
     assert len(asked) == 2 * 21
     assert "last.fm" in sources()
+    assert "Last.fm: https://www.last.fm" in stocked.run("evaluate")
     assert stat.S_IMODE(lastfm.key_path().stat().st_mode) == 0o600
     stocked.run("backup", stocked.folder / "backup")
     holders = [

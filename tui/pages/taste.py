@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from ...library import insight
+from ...library.attribution import credit_lines
 from ...library.insight import Taste
 from ...library.wording import counted
 from .. import ink
@@ -77,4 +78,5 @@ def _trust(taste: Taste, width: int) -> Iterator[Entry]:
     if trusted := {name: trust for name, trust in taste.sources.items() if trust > 0}:
         yield BLANK
         yield prose("Trust in other evidence", ink.FAINT)
+        yield from (prose(line, ink.FAINT) for line in credit_lines(trusted))
         yield from _bars(trusted, width, full=1.0)
