@@ -1,16 +1,18 @@
 """The `tunetree` command. It imports only the family of the command that is run."""
 
 import importlib
-import io
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from ..engine.options import ONE_THREAD
 from ..library import EXPECTED, explain
+from . import streams
 from .options import Group
 from .output import printable
 
@@ -26,6 +28,23 @@ FAMILIES = {
 }
 _MODULES = {name: module for module, names in FAMILIES.values() for name in names.split()}
 _INTERRUPTED = 130
+
+
+@contextmanager
+def _reporting_failures() -> Iterator[None]:
+    """Turn an expected failure into one line and an exit status."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        raise click.exceptions.Exit(0) from None
+    except (KeyboardInterrupt, click.Abort):
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    except EXPECTED as error:
+        click.echo(f"tunetree: {printable(explain(error))}", err=True)
+        raise click.exceptions.Exit(1) from None
 
 
 class _Commands(Group):
@@ -46,18 +65,13 @@ class _Commands(Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(66)) for c in commands])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reporting_failures():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        """Catch expected failures here, once."""
-        try:
-            super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except (KeyboardInterrupt, click.Abort):
-            ctx.exit(_INTERRUPTED)
-        except EXPECTED as error:
-            click.echo(f"tunetree: {printable(explain(error))}", err=True)
-            ctx.exit(1)
+        with _reporting_failures():
+            return super().invoke(ctx)
 
 
 @click.group(
@@ -80,9 +94,20 @@ def tunetree(context: click.Context) -> None:
         context.invoke(browse)
 
 
+def _restart_in_utf8_mode() -> None:
+    """Run this command again in Python's UTF-8 mode, which its children inherit.
+
+    In an ASCII locale a name with an accent can be neither matched with a tag nor written, and the
+    encoding of file names is fixed once Python has started.
+    """
+    os.environ["PYTHONUTF8"] = "1"
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        _restart_in_utf8_mode()
+    streams.prepare()
     os.environ.update(ONE_THREAD)
     logging.getLogger().addHandler(logging.NullHandler())  # only the daemon keeps a log
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     tunetree(prog_name="tunetree")
