@@ -8,7 +8,7 @@ import click
 from ..library import Library, Track, browsing, similarity, work
 from ..library.hierarchies import Node, with_members
 from ..library.wording import camelot, clock, counted
-from .options import COUNT, PATH, Command, library, query_of, view_name
+from .options import COUNT, PATH, Command, library, search_of, view_name
 from .output import emit, short, table, track_json, track_table
 
 
@@ -28,7 +28,7 @@ def tracks(query: tuple[str, ...], sort: browsing.Order, reverse: bool) -> None:
     style:, mood:, key:, bpm:, year:, minutes:, plays:, valence:, arousal: and is:.
     """
     opened = library()
-    found = opened.tracks(browsing.find(opened, query_of(query), order=sort, descending=reverse))
+    found = opened.tracks(browsing.find(opened, search_of(query), order=sort, descending=reverse))
     emit(map(track_json, found), lambda: track_table(opened, found))
 
 

@@ -1,26 +1,54 @@
 """What every command takes, before or after its name, and the arguments that many share."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..library import Library, open_library, queries
+from ..library import Library, TunetreeError, open_library, queries
+from ..library.paths import typed_path
 from ..library.wording import printable
+
+
+class _Number(click.FloatRange):
+    """A number within a range. click lets `nan` through, as it is neither too low nor too high."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
+
+class _LibraryPath(click.Path):
+    """Completes in the shell, and is passed on as it was typed for the library to look up."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value
+
+
+class _File(click.Path):
+    """Completes in the shell. Whoever opens it says what is wrong with it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return typed_path(str(value))
+
 
 # SQLite's largest integer; an id beyond it is a mistake.
 ID = click.IntRange(0, 2**63 - 1)
 COUNT = click.IntRange(1, 1_000_000)
 SEED = click.IntRange(0, 2**32 - 1)
-# Paths complete in the shell, but whoever uses one says what is wrong with it.
-PATH = click.Path(readable=False)
-FILE = click.Path(readable=False, path_type=Path)
+PROBABILITY = _Number(0, 1)
+MINUTES = _Number(0, 1_000_000, min_open=True)
+PATH = _LibraryPath()
+FILE = _File()
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
     if value:
-        context.meta[str(parameter.name)] = value
+        context.meta[str(parameter.name)] = str(value) if isinstance(value, Path) else value
 
 
 def _shared(*names: str, **attributes: Any) -> click.Option:
@@ -40,7 +68,12 @@ class Command(click.Command):
                 _shared("--view", metavar="NAME", help="Use this view, not `learned`.")
             )
         self.params += [
-            _shared("--library", metavar="FOLDER", help="Use this folder, not the last one given."),
+            _shared(
+                "--library",
+                type=FILE,
+                metavar="FOLDER",
+                help="Use this folder, not the last one given.",
+            ),
             _shared("--json", is_flag=True, help="Print one JSON value."),
         ]
 
@@ -59,10 +92,17 @@ def given(name: str) -> Any:
 
 
 def query_of(words: Sequence[str]) -> str:
-    """Join a query's words. One that makes no sense is no error, but is pointed out."""
+    """Join the words of a query that changes or writes something, and refuse any doubtful term."""
+    if not all(word.strip() for word in words):
+        raise TunetreeError("the query has an empty term, which every track would match; remove it")
+    return queries.require_exact(" ".join(words))
+
+
+def search_of(words: Sequence[str]) -> str:
+    """Join the words of a query that only lists. A doubtful term is pointed out, and no error."""
     query = " ".join(words)
-    for part in queries.unclear(query):
-        click.echo(f"`{printable(part)}` is not understood; see `tunetree tracks --help`", err=True)
+    for fault in queries.faults(query):
+        click.echo(printable(fault), err=True)
     return query
 
 
@@ -73,7 +113,7 @@ def view_name() -> str:
 def library(folder: str | None = None) -> Library:
     """Open the library of a FOLDER argument, which is remembered, or else of `--library`."""
     opened = open_library(
-        given("library") if folder is None else folder, remember=folder is not None
+        given("library") if folder is None else str(typed_path(folder)), remember=folder is not None
     )
     click.get_current_context().call_on_close(opened.close)
     return opened

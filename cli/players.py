@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ..library import Library, Track, browsing, exports, players, playlists
+from ..library import Library, Track, browsing, exports, players, playlists, queries
 from ..library.wording import clock, counted
-from .options import COUNT, FILE, PATH, SEED, Command, Group, library, query_of, view_name
+from .options import COUNT, FILE, MINUTES, PATH, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, table, tell, track_json, track_table
 
 
@@ -29,13 +29,11 @@ from .output import emit, note, table, tell, track_json, track_table
 @click.option("--dj", is_flag=True, help="Close tempos and compatible keys from track to track.")
 @click.option("--forgotten", is_flag=True, help="Long unplayed, and like what you play now.")
 @click.option("--group", metavar="GROUP", help="Take only from this group.")
-@click.option("--query", default="", metavar="QUERY", help="Take only what this finds.")
+@click.option("--query", metavar="QUERY", help="Take only what this finds.")
 @click.option("--bpm", metavar="LOW..HIGH", help="Take only these tempos.")
 @click.option("--everything", is_flag=True, help="Allow speech, and files over 20 minutes.")
 @click.option("-n", "count", type=COUNT, metavar="N", help="At most N tracks; 25 by default.")
-@click.option(
-    "--minutes", type=click.FloatRange(0, 1e6, min_open=True), metavar="M", help="At most so long."
-)
+@click.option("--minutes", type=MINUTES, metavar="M", help="At most so long.")
 @click.option("--seed", type=SEED, metavar="N", help="Fix the chance, which changes daily.")
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write an M3U8 file.")
 @click.option("--relative", is_flag=True, help="With paths relative to that file.")
@@ -49,7 +47,7 @@ def playlist(
     dj: bool,
     forgotten: bool,
     group: str | None,
-    query: str,
+    query: str | None,
     bpm: str | None,
     everything: bool,
     count: int | None,
@@ -62,11 +60,12 @@ def playlist(
     """Make a playlist under your own metric."""
     if sum(map(bool, (ends, forgotten, dj or like or more or extend))) > 1:
         raise click.UsageError("--path and --forgotten go with no other kind of playlist")
-    if bpm and not browsing.is_query(f"bpm:{bpm}"):
-        raise click.UsageError("--bpm takes a range such as 120..128")
+    tempo = None if bpm is None else f'bpm:"{bpm}"'
+    if tempo and queries.faults(tempo):
+        raise click.UsageError(f"--bpm takes a range such as 120..128, not {bpm!r}")
+    query = query_of([part for part in (tempo, query) if part is not None])
     opened = library()
     among = None if group is None else browsing.in_group(opened, view_name(), group)
-    query = query_of([f"bpm:{bpm}", query] if bpm else [query])
     choice = playlists.Choice(count, minutes, query, among, everything, view_name(), seed)
     seeds, shunned = ([opened.track(name) for name in names] for names in (like + more, unlike))
     opening = playlists.tracks_of(opened, extend) if extend else []
@@ -117,7 +116,7 @@ def mpd(tracks: tuple[str, ...], group: str | None, query: str | None, file: Pat
     opened = library()
     ids = [opened.track(name).id for name in tracks]
     ids += browsing.in_group(opened, view_name(), group) if group else []
-    ids += browsing.find(opened, f"-is:missing {query}") if query else []
+    ids += [] if query is None else browsing.find(opened, query_of(["-is:missing", query]))
     ids += [track.id for track in playlists.tracks_of(opened, file)] if file else []
     tell(_queued(opened, ids))
 

@@ -11,7 +11,7 @@ from ..library import Library, Track, browsing, imports, teaching
 from ..library import lessons as taught
 from ..library.queries import MOODS
 from ..library.wording import counted
-from .options import FILE, ID, PATH, SEED, Command, Group, library, view_name
+from .options import FILE, ID, PATH, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, tell, timestamp
 
 
@@ -44,9 +44,9 @@ def _report(opened: Library, lesson: taught.Lesson) -> None:
 
 
 def _track_or_query(opened: Library, text: str) -> list[Track]:
-    if opened.find(text) or text.isdigit() or text.startswith(("/", "./", "../")):
+    if opened.find(text) or text.isdigit() or text.startswith(("/", "./", "../", "~")):
         return [opened.track(text)]
-    return opened.tracks(browsing.find(opened, text) if browsing.is_query(text) else ())
+    return opened.tracks(browsing.find(opened, query_of([text])))
 
 
 @click.group(

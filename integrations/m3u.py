@@ -2,11 +2,12 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
+from .accents import as_on_disk
 from .entries import UNPRINTABLE, Entry, one_line
 from .errors import IntegrationError, shown
 from .files import read_lines, write_file
@@ -67,8 +68,6 @@ def _find(folder: str, text: str) -> Path:
     """Return the file that a line means, as Windows, VLC, macOS or a person may have spelt it."""
     slashed = os.path.expanduser(text.strip('"').replace("\\", "/"))
     spellings = [text, slashed, _unquote(slashed)]
-    spellings += [unicodedata.normalize(form, s) for s in spellings[1:] for form in ("NFC", "NFD")]
-    paths = (os.path.normpath(os.path.join(folder, s)) for s in dict.fromkeys(spellings))
-    return Path(
-        next(filter(os.path.exists, paths), os.path.normpath(os.path.join(folder, slashed)))
-    )
+    paths = [os.path.normpath(os.path.join(folder, s)) for s in dict.fromkeys(spellings)]
+    present = filter(os.path.exists, chain(paths, map(as_on_disk, paths)))
+    return Path(next(present, os.path.normpath(os.path.join(folder, slashed))))

@@ -40,11 +40,6 @@ def find(
     return search.matching(library.db, terms, within=scope, order=order, descending=descending)
 
 
-def is_query(text: str) -> bool:
-    """Say whether text sets any condition, and so stands for less than the whole library."""
-    return bool(queries.parse(text))
-
-
 def in_group(library: Library, view: str, group: str) -> list[int]:
     """Return the tracks of a group that is given by its path, its name or its id."""
     tree = hierarchy(library, view)

@@ -38,7 +38,7 @@ def export(
     keep: bool = False,
 ) -> int:
     """Write a view, and return how many tracks it has. With `keep`, the daemon keeps it current."""
-    target = target.expanduser().absolute()
+    target = target.absolute()
     if Path(library.root).resolve().is_relative_to(target.resolve()):
         raise TunetreeError(f"{target} holds the library itself; export to a folder of its own")
     own = Export(str(target), format, work.settled_view(library, view).id, relative, 0)
@@ -75,7 +75,7 @@ def kept(library: Library) -> list[Kept]:
 
 
 def stop_keeping(library: Library, target: Path) -> None:
-    if not exports.drop(library.db, str(target.expanduser().absolute())):
+    if not exports.drop(library.db, str(target.absolute())):
         raise TunetreeError(f"{target} is not kept current; see `tunetree export list`")
 
 

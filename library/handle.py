@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
 from ..engine.home import Home
+from ..integrations.accents import as_on_disk
 from ..storage import facts, files, tracks, views
 from ..storage.database import Database
 from ..storage.errors import TunetreeError
 from ..storage.tracks import Track
 from ..storage.views import View
+from .paths import expand_home
 
 _MAX_ID_DIGITS = 18
 
@@ -51,9 +53,14 @@ class Library:
         return os.path.join(self.root, path) if path else self.root
 
     def spellings(self, path: str) -> list[str]:
-        """Return what a typed path may mean, as the library stores paths, likeliest first."""
-        root = self.root
-        whole = [os.path.abspath(path), os.path.normpath(os.path.join(root, path))]
+        """Return what a typed path may mean, as the library stores paths, likeliest first.
+
+        `~` is expanded, and accents are composed or not as they are on disk.
+        """
+        root = as_on_disk(self.root)
+        path = expand_home(path, os.curdir, root)
+        from_here, from_root = os.path.abspath(path), os.path.normpath(os.path.join(root, path))
+        whole = [as_on_disk(from_here), as_on_disk(from_root)]
         linked = os.path.join(
             os.path.realpath(os.path.dirname(whole[0])), os.path.basename(whole[0])
         )
@@ -68,7 +75,8 @@ class Library:
 
         A relative path starts at the root, or if it was `typed`, first at the current folder.
         """
-        for path in self.spellings(reference if typed else self.absolute(reference)):
+        start = reference if typed else self.absolute(expand_home(reference, self.root))
+        for path in self.spellings(start):
             if found := files.at(self.db, path):
                 return found.track
         if reference.isascii() and reference.isdigit() and len(reference) <= _MAX_ID_DIGITS:

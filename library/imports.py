@@ -2,13 +2,13 @@
 
 import os
 import re
-import unicodedata
 from array import array
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from ..integrations import m3u
+from ..integrations.accents import composed
 from ..storage import evidence, search, tracks
 from ..storage.spelling import legible, name_key, song_key
 from . import work
@@ -41,7 +41,7 @@ class _Matcher:
         absent = search.matching(library.db, [search.Term("missing")])
         present = search.matching(library.db, [search.Term("missing", negated=True)])
         paths = (*library.paths(absent).items(), *library.paths(present).items())
-        self._paths = {_composed(path): track for track, path in paths}
+        self._paths = {composed(path): track for track, path in paths}
         self._songs: dict[str, int] = {}
         self._loose_songs: dict[str, int] = {}
         for track, title, artists in tracks.songs(library.db):
@@ -51,19 +51,15 @@ class _Matcher:
         self.find = lru_cache(maxsize=1 << 16)(self._find)
 
     def _find(self, path: str | None, artist: str | None, title: str | None) -> int | None:
-        for spelling in (path, path.replace("\\", "/")) if path else ():
+        for spelling in (path, os.path.expanduser(path.replace("\\", "/"))) if path else ():
             whole = os.path.normpath(os.path.join(self._root, spelling))
-            if track := self._paths.get(_composed(whole)):
+            if track := self._paths.get(composed(whole)):
                 return track
         if not artist or not title:
             return None
         return self._songs.get(song_key(artist, title)) or self._loose_songs.get(
             _loose(artist, title)
         )
-
-
-def _composed(path: str) -> str:
-    return unicodedata.normalize("NFC", path)
 
 
 def _loose(artist: str, title: str) -> str:

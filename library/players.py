@@ -11,6 +11,7 @@ from ..storage import evidence
 from . import settings
 from .errors import EXPECTED, explain
 from .handle import Library
+from .paths import expand_home
 
 __all__ = ["NowPlaying", "Player"]
 
@@ -34,7 +35,7 @@ def player(library: Library) -> Player:
 
 def _mpd_folder() -> Path | None:
     folder = settings.load().mpd_music_folder
-    return Path(folder).expanduser() if folder else None
+    return Path(expand_home(folder)) if folder else None
 
 
 def send_to_mpd(library: Library, tracks: Sequence[int]) -> int:

@@ -10,7 +10,7 @@ from ..integrations import m3u
 from ..integrations.entries import Entry
 from ..storage.errors import TunetreeError
 from ..storage.tracks import Track
-from . import browsing, work
+from . import browsing, queries, work
 from .handle import Library
 from .similarity import require_described
 
@@ -45,7 +45,7 @@ def _sequencer(
 
     among = choice.among
     if choice.query.strip():
-        found = browsing.find(library, choice.query)
+        found = browsing.find(library, queries.require_exact(choice.query))
         among = found if among is None else list(set(found).intersection(among))
     seconds = choice.minutes and 60 * choice.minutes
     count = choice.count or (None if seconds else DEFAULT_COUNT)
@@ -126,7 +126,7 @@ def write(
     tracks: Sequence[Track], target: Path, *, relative: bool = False, after: Path | None = None
 ) -> None:
     """Write an M3U8 file, which may begin with all the files of another playlist."""
-    target = target.expanduser().absolute()
+    target = target.absolute()
     if target.suffix.lower() not in _SUFFIXES and _holds_something_else(target):
         raise TunetreeError(f"{target} exists and is no playlist; choose a name that ends in .m3u8")
     opening = map(Entry, m3u.read_playlist(after)) if after else ()

@@ -16,6 +16,7 @@ from . import browsing, work
 from .handle import Library
 from .hierarchies import Hierarchy, Node, hierarchy
 from .lessons import Lesson, by_ids
+from .paths import expand_home
 from .similarity import require_described
 
 __all__ = ["Kind"]
@@ -153,6 +154,10 @@ def place(
 def _resolve(library: Library, tree: Hierarchy, group: str | int) -> tuple[Node, list[str]]:
     """Return the deepest group that exists on a path, and the names that are missing below it."""
     node = tree.find(group)
+    if node is None and isinstance(group, str) and group.startswith("~/"):
+        group = expand_home(group)
+        if not group.startswith(f"{library.root}/"):
+            raise TunetreeError(f"{group} is outside {library.root}; give a path such as Dance/80s")
     missing = []
     if node is None and isinstance(group, str):
         node = tree.root

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tunetree.library.queries import FIELDS, parse
+from tunetree.library import TunetreeError
+from tunetree.library.queries import FIELDS, MAX_TERMS, parse, require_exact
 from tunetree.storage import search
 from tunetree.storage.database import Database
 
@@ -69,3 +72,46 @@ def test_no_text_is_an_error(tmp_path):
 
     check()
     assert search.matching(db, parse("word " * 5000)) == []
+
+
+DOUBTFUL = [
+    "bpm:12O..128", "bpm:", "bpm:..", "bpm:120.", "bpm:120-", "year:1990..95", "key:H", "is:un",
+    "is:fai", "-is:fild", "-is:nothing", "mood:cal", "-mood:clam", 'artist:"miles', '""',
+    "-artst:x", "bmp:fast", "-label:x", "tempo:120..128", "-bpm>120", "artist=abba",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("term", DOUBTFUL)
+def test_a_doubtful_term_is_refused_by_name(term):
+    with pytest.raises(TunetreeError, match=re.escape(f"`{term}` is not understood")):
+        require_exact(f"is:unfiled {term}")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        'Re:Stacks "artst:x" AC/DC - 12" -live ARTIST:"miles davis" style:jazz key:F#m mood:Calm',
+        "bpm:120..128 bpm:128-120 year:..1979 year:1980.. plays:>3 valence:-0.2..-0.5 -is:filed",
+    ],
+)
+def test_a_query_as_the_manual_writes_it_is_exact(query):
+    assert require_exact(query) == query
+
+
+def test_the_first_term_past_the_limit_is_named():
+    with pytest.raises(TunetreeError, match="`last` is past the limit"):
+        require_exact("a " * MAX_TERMS + "last")
+
+
+def test_nothing_is_changed_or_written_from_a_doubtful_query(stocked, monkeypatch):
+    monkeypatch.setenv("MPD_HOST", str(stocked.folder / "no-socket"))
+    target = stocked.folder / "list.m3u8"
+    for query, named in (("is:unfiled bpm:12O..128", "`bpm:12O..128`"), (" ", "empty")):
+        assert named in stocked.refusal("teach", "place", query, "X")
+        assert named in stocked.refusal("confirm", query)
+        assert named in stocked.refusal("playlist", "--query", query, "-o", target)
+        assert named in stocked.refusal("mpd", "--query", query)
+    assert stocked.attempt("playlist", "--bpm", "120 ..128", "-o", target).code == 2
+    assert (stocked.json("lessons"), target.exists()) == ([], False)
+    for command in ("tracks", "suggest"):
+        assert len(stocked.json(command, "is:unfiled", "bpm:12O..128")) == 6

@@ -18,6 +18,7 @@ from .. import ink
 from ..keys import bind
 from ..lanes import latest
 from ..session import Selection, Session
+from ..verbs.sharing import Search
 from ..widgets.groups import GroupTree
 from ..widgets.rows import Chosen, Moved
 from ..widgets.tracks import TrackTable
@@ -83,8 +84,10 @@ class ViewsPage(TrackPage):
         return super().selection()
 
     def whole(self) -> Selection | None:
-        found = self.search.wanted and self.table.items and not self.table.marked
-        return Selection(self.search.wanted, self.table.items) if found else self.selection()
+        wanted = self._listing()
+        if wanted.query and not self.table.marked:
+            return Search(wanted.query, order=wanted.order, descending=wanted.descending)
+        return self.selection()
 
     def describe(self) -> None:
         self.details.describe(self.selection() if self.groups.has_focus else self.table.track)

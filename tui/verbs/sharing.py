@@ -1,11 +1,10 @@
 """Making lists, and taking them to other players."""
 
-import os
 import re
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from ...library import TunetreeError, exports, players, playlists
+from ...library import TunetreeError, browsing, exports, players, playlists, queries
+from ...library.paths import typed_path
 from ...library.wording import counted
 from .. import ink
 from ..dialogs import Menu, Prompt
@@ -15,6 +14,31 @@ from ..session import Selection, Session
 MAX_SEEDS = 200  # a group is represented well enough by so many of its tracks
 _LIKE, _FROM, _DJ, _PATH = "Like this", "From these", "DJ set", "Smooth path"
 _LENGTH = re.compile(r"([1-9]\d{0,3})\s*(m[a-z]*)?(?:\s+(.*))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Search(Selection):
+    """All that a search finds, in the order that is on screen. Its name is the query."""
+
+    order: browsing.Order = "artist"
+    descending: bool = False
+
+
+async def _looked_up(session: Session, selection: Selection) -> Selection:
+    """Run a search again, strictly, as the list on screen may pass over a term or lag behind."""
+    if not isinstance(selection, Search):
+        return selection
+    query = queries.require_exact(selection.name)
+    ids = await session.read(
+        browsing.find,
+        session.library,
+        query,
+        order=selection.order,
+        descending=selection.descending,
+    )
+    if not ids:
+        raise TunetreeError(f"nothing matches `{query}`; change the search")
+    return Selection(query, ids)
 
 
 def _spread(ids: list[int]) -> Selection:
@@ -64,11 +88,12 @@ async def _ask_length(session: Session) -> playlists.Choice | None:
 
 
 async def save(session: Session, selection: Selection) -> None:
+    selection = await _looked_up(session, selection)
     name = re.sub(r"[\W_]+", " ", selection.name)[:60].strip() or "playlist"
     typed = await session.ask(Prompt(f"Save {selection.name} as…", f"~/{name}.m3u8"))
     if typed is None:
         return
-    target = Path(os.path.expanduser(typed)).absolute()
+    target = typed_path(typed).absolute()
     choices = {"Cancel": "", "Replace it": ink.homely(str(target))}
     if target.exists() and await session.ask(Menu("That file exists", choices)) != "Replace it":
         return
@@ -78,7 +103,7 @@ async def save(session: Session, selection: Selection) -> None:
 
 
 async def send_to_mpd(session: Session, selection: Selection) -> None:
-    ids = await session.ids(selection)
+    ids = await session.ids(await _looked_up(session, selection))
     added = await session.aside(players.send_to_mpd, session.library, ids)
     unknown = f"; it does not know {len(ids) - added:,} more (run `mpc update`)"
     session.say(f"Added {counted(added, 'track')} to MPD's queue{unknown * (added < len(ids))}")
@@ -90,11 +115,11 @@ async def export(session: Session, view: str) -> None:
     default = f"~/tunetree-{view}" + {"rekordbox": ".xml", "links": "-links"}.get(format, "")
     if not (typed := await session.ask(Prompt("Export to…", default))):
         return
+    target = typed_path(typed)
     choices = {"Once": "", "Keep it current": "it is written again whenever the view changes"}
     if not (how := await session.ask(Menu("How often?", choices))):
         return
     session.say("Exporting…")
-    target = Path(os.path.expanduser(typed))
     count = await session.aside(
         exports.export, session.library, format, target, view=view, keep=how != "Once"
     )

@@ -1,0 +1,39 @@
+"""What a path means that a person has typed, where no shell has expanded it."""
+
+import os
+from pathlib import Path
+
+from ..integrations.accents import as_on_disk
+from ..storage.errors import TunetreeError
+
+
+def expand_home(path: str, *folders: str) -> str:
+    """Return a path with `~` or `~user` replaced by that home folder.
+
+    A name such as `~old` or `~backup` is left alone if one of `folders` holds something of that
+    name. `~` itself is left alone only if the whole path exists there, and not in the home folder.
+    """
+    if not path or "\0" in path:
+        raise TunetreeError("a path is empty or has a NUL character; name a file or a folder")
+    if not path.startswith("~"):
+        return path
+    first, expanded = path.partition("/")[0], os.path.expanduser(path)
+    if first == "~" and os.path.lexists(expanded):
+        return expanded
+    literal = path if first == "~" else first
+    if any(os.path.lexists(as_on_disk(os.path.join(folder, literal))) for folder in folders):
+        return path
+    if expanded == path:
+        raise TunetreeError(
+            f"{path} starts at the home of a user `{first[1:]}`, and there is no such user;"
+            f" correct it, or write ./{path} for a name that starts with ~"
+        )
+    return expanded
+
+
+def typed_path(text: str) -> Path:
+    """Return the file or folder that a path from the current folder names. It need not exist."""
+    path = expand_home(text, os.curdir)
+    found = Path(path if os.path.lexists(path) else as_on_disk(path))
+    # `Path` drops the ./ before a ~, which would then be taken for a home folder.
+    return found.absolute() if str(found).startswith("~") else found
