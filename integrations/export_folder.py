@@ -13,10 +13,10 @@ from .errors import IntegrationError, explained, shown
 from .files import write_file
 
 MARKER = ".tunetree-export"
-"""Lists what the export wrote, and tells the scanner to pass over the folder."""
+"""Lists what the export wrote, and tells the scanner to pass over the links below it."""
 
 _NAME_BYTES = 255
-# The marker hides a folder from the scanner, so one that may hold music is never taken over.
+# A first export takes only a folder that holds nothing but these, so as not to litter another.
 _HARMLESS = (".m3u", ".m3u8", ".pls", ".xspf", ".xml", ".txt", ".md")
 
 Plan = Mapping[str, bytes | Path]

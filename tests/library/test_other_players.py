@@ -1,7 +1,11 @@
+import shutil
 import socket
 import xml.etree.ElementTree as ET
 
+import pytest
+
 from tunetree.audio.keys import compatible
+from tunetree.engine.walk import Walker
 from tunetree.integrations.m3u import read_playlist
 
 JAZZ, ROCK = "inbox/jazz5.flac", "inbox/rock5.flac"
@@ -70,3 +74,31 @@ def test_duplicates_are_found_across_codecs_with_the_best_copy_first(sandbox):
     sandbox.scan()
     assert sandbox.json("duplicates") == [[str(sandbox / "b.flac"), str(sandbox / "a.mp3")]]
     assert len(playlist(sandbox)) == 2
+
+
+@pytest.mark.parametrize("format", ["m3u", "links"])
+def test_an_export_hides_no_music_that_is_put_in_its_folder(stocked, format):
+    folders = [stocked / name for name in ("Downloads", "Waiting", "Workout", "Shared")]
+    folders.append(stocked.folder / "Outside")
+    for folder in folders:
+        folder.mkdir()
+    for folder, role in ((folders[1], "inbox"), (folders[4], "inbox"), (folders[2], "taste")):
+        stocked.run("folder", folder, "--role", role)
+    before = set(stocked.ids())
+    for folder in folders:
+        stocked.run("export", format, "-o", folder)
+    added = {shutil.copyfile(stocked / JAZZ, folder / "new.flac") for folder in folders}
+    added.add(stocked.copy(JAZZ, "Shared/Dance/new.flac"))
+    stocked.scan()
+    assert set(stocked.ids()) - before == {stocked.relative(str(path)) for path in added}
+    stocked.run("file", stocked / ROCK, "--to", "Workout")
+    stocked.run("export", format, "--view", "mood", "-o", stocked / "Shared")
+    assert all(path.is_file() and not path.is_symlink() for path in added)
+    assert (stocked / "Workout/rock5.flac").is_file()
+
+
+def test_an_event_for_an_exported_link_finds_no_track(stocked):
+    stocked.run("export", "links", "-o", stocked / "Links")
+    stocked.copy(JAZZ, "Links/Loud/new.flac")
+    paths = [stocked.relative(str(path)) for path in (stocked / "Links").rglob("*.flac")]
+    assert list(Walker(str(stocked.root), (), (), ()).some(paths).files) == ["Links/Loud/new.flac"]
