@@ -45,7 +45,7 @@ def find_address(environment: Mapping[str, str]) -> Address:
         sockets = (f"{environment.get('XDG_RUNTIME_DIR', '/run')}/mpd/socket", "/run/mpd/socket")
         host = next(filter(os.path.exists, sockets), "")
     port = port or _DEFAULT_PORT
-    if not (port.isdecimal() and 0 < int(port) < 65536):
+    if not (port.isdecimal() and len(port) <= len("65535") and 0 < int(port) < 65536):
         raise IntegrationError(f"MPD_PORT is {shown(port)}. Set it to a port's number.")
     return Address(os.path.expanduser(host) or "localhost", int(port), password)
 

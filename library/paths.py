@@ -23,10 +23,11 @@ def expand_home(path: str, *folders: str) -> str:
     literal = path if first == "~" else first
     if any(os.path.lexists(as_on_disk(os.path.join(folder, literal))) for folder in folders):
         return path
-    if expanded == path:
+    # A system account such as `nobody` names a home folder that must not be created.
+    if expanded == path or not os.path.isdir(os.path.expanduser(first)):
         raise TunetreeError(
-            f"{path} starts at the home of a user `{first[1:]}`, and there is no such user;"
-            f" correct it, or write ./{path} for a name that starts with ~"
+            f"{first} is no user's home folder; correct {path},"
+            " or put ./ before a name that starts with ~"
         )
     return expanded
 

@@ -103,6 +103,6 @@ def test_every_path_refuses_an_unknown_user_and_creates_nothing(confined):
             if isinstance(parameter.type, click.Path):
                 arguments = line(way, command, parameter, "~nobody-at-all/x")
                 result = confined.attempt(*arguments)
-                if result.code != 2 and "there is no such user" not in result.err:
+                if result.code != 2 and "is no user's home folder" not in result.err:
                     unexplained.append((arguments, result.err))
     assert (unexplained, everything()) == ([], before)

@@ -1,7 +1,9 @@
 """Paths as people type them: with a ~ that no shell has expanded, or accents of either kind."""
 
+import pwd
 import unicodedata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,6 +43,13 @@ def test_a_name_that_starts_with_a_tilde_stays_reachable(home):
     for name in ("./~taste.backup", "~taste.backup"):
         home.run("backup", name)
     assert [path.name for path in Path().iterdir()] == ["~taste.backup"]
+
+
+def test_a_home_folder_that_does_not_exist_is_not_made(home, monkeypatch):
+    absent = home.folder / "nonexistent"
+    monkeypatch.setattr(pwd, "getpwnam", lambda name: SimpleNamespace(pw_dir=str(absent)))
+    assert "no user's home" in home.refusal("export", "m3u", "-o", "~nobody/x")
+    assert not absent.exists()
 
 
 def test_an_empty_path_is_not_the_current_folder(home):

@@ -86,7 +86,7 @@ def test_the_socket_and_files_of_the_users_own_mpv_are_left_alone(mpv_home, trac
         assert state() == before
 
 
-@pytest.mark.parametrize("section", ["", "[extension.wav]", "[music]\nprofile-cond=path"])
+@pytest.mark.parametrize("section", ["", "[extension.wav]", "[music]\nprofile-cond=duration>0"])
 def test_each_track_plays_once_and_whole_whatever_mpv_conf_says(mpv_home, track, played, section):
     (mpv_home / "mpv.conf").write_text(
         f"ao=null\nloop-playlist\nshuffle\npause\nreset-on-next-file=pause\n{section}\n"
