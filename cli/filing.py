@@ -8,7 +8,7 @@ import click
 
 from ..library import Library, TunetreeError, browsing, filing, settings, suggesting, work
 from ..library.wording import counted
-from .options import PATH, Command, library, query_of
+from .options import PATH, PROBABILITY, Command, library, query_of, search_of
 from .output import emit, note, short, tell
 
 
@@ -20,7 +20,7 @@ def suggest(query: tuple[str, ...]) -> None:
     work.settled_view(opened, "learned")
     with opened.snapshot():
         found = suggesting.suggestions(
-            opened, browsing.find(opened, query_of(("is:unfiled", *query)))
+            opened, browsing.find(opened, search_of(("is:unfiled", *query)))
         )
         paths, relative = opened.paths(found), short(opened)
     order = sorted(found, key=lambda track: (-found[track][0].confidence, paths[track]))
@@ -92,7 +92,7 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
 @click.option(
     "--min-confidence",
     "least",
-    type=click.FloatRange(0, 1),
+    type=PROBABILITY,
     default=0.8,
     metavar="P",
     show_default=True,

@@ -18,7 +18,7 @@ from .progress import progress
 
 
 def _require_terminal() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise TunetreeError(
             "the browser needs a terminal; try `tunetree tree` or `tunetree --help`"
         )
@@ -139,7 +139,8 @@ def uninstall() -> None:
     """Stop the unit and remove it. The library stays."""
     from ..daemon import unit
 
-    tell(f"removed {unit.unit_path()}" if unit.uninstall() else "the service is not installed")
+    removed = " and ".join(map(str, unit.uninstall()))
+    tell(f"removed {removed}" if removed else "the service is not installed")
 
 
 @service.command("status", examples=["service status"])

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from ..library import TunetreeError, backups, purging, work
+from ..library import TunetreeError, attribution, backups, purging, work
 from ..library import lastfm as service
 from ..library.doctor import examine
 from ..library.wording import counted
@@ -113,7 +113,7 @@ def fetch() -> None:
     opened = library()
     count = service.fetch(opened, threading.Event())
     work.wait_for(opened, "relearn")
-    tell(f"fetched {counted(count, 'artist')}")
+    tell(f"fetched {counted(count, 'artist')}. {attribution.LASTFM}")
 
 
 @click.command(

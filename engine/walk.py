@@ -7,6 +7,7 @@ import functools
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -62,7 +63,9 @@ def within(path: str, folder: str) -> bool:
 
 
 def _matcher(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)", re.IGNORECASE)
+    """Return a pattern for names, which matches accents whether they are composed or not."""
+    spellings = {unicodedata.normalize(form, p) for p in patterns for form in ("NFC", "NFD")}
+    return re.compile("|".join(map(fnmatch.translate, spellings)) or "(?!)", re.IGNORECASE)
 
 
 class Walker:
@@ -77,6 +80,7 @@ class Walker:
         self.ignored = frozenset(ignored)
         self._litter = _matcher(LITTER)
         self._patterns = _matcher(pattern.strip("/") for pattern in patterns)
+        self._in_export = functools.cache(self._lies_in_export)  # for the length of one walk
 
     @classmethod
     def of(cls, db: Database, patterns: Iterable[str]) -> "Walker":
@@ -89,6 +93,7 @@ class Walker:
 
     def everything(self) -> Survey:
         survey = Survey()
+        self._in_export.cache_clear()
         for real, top in list(self.entrances.items()):
             self._descend(top, real, survey)
         return survey
@@ -96,6 +101,7 @@ class Walker:
     def some(self, paths: Iterable[str]) -> Survey:
         """List these files and folders as the last whole walk would have."""
         survey = Survey()
+        self._in_export.cache_clear()
         reaches = functools.cache(self.reaches)
         for path in paths:
             folder, name = os.path.split(path)
@@ -123,17 +129,25 @@ class Walker:
             or path in self.ignored
         )
 
+    def _lies_in_export(self, folder: str) -> bool:
+        markers = (os.path.join(self.root, above, EXPORT_MARKER) for above in ancestors(folder))
+        return any(map(os.path.lexists, markers))
+
+    def _is_exported_link(self, path: str, entry: os.DirEntry[str] | None) -> bool:
+        """Say whether a file is one of an export's links. Real files beside those are music."""
+        linked = entry.is_symlink() if entry else os.path.islink(os.path.join(self.root, path))
+        return linked and self._in_export(os.path.dirname(path))
+
     def _real(self, path: str) -> str:
         return os.path.realpath(os.path.join(self.root, path))
 
     def reaches(self, folder: str) -> bool:
         """Say whether a walk would enter a folder, which need not exist yet."""
         top = next((inbox for inbox in self.inboxes if within(folder, inbox)), "")
-        if os.path.isabs(folder) and not top:
+        if (os.path.isabs(folder) and not top) or folder.count("/") >= MAX_DEPTH:
             return False
         return not any(
             self._passes_over(path, os.path.basename(path))
-            or os.path.lexists(os.path.join(self.root, path, EXPORT_MARKER))
             or not self._enters(path, self._real(path))
             for path in ancestors(folder)
             if len(path) > len(top)
@@ -163,8 +177,6 @@ class Walker:
             except OSError as error:
                 survey.unreadable[folder] = error.strerror or str(error)
                 continue
-            if any(entry.name == EXPORT_MARKER for entry in entries) and folder:
-                continue
             survey.add_folder(folder, status, parent_device)
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
@@ -180,6 +192,8 @@ class Walker:
         try:
             other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
             if other_file or self._passes_over(path, name):
+                return None
+            if audio and self._is_exported_link(path, entry):
                 return None
             status = os.stat(entry or os.path.join(self.root, path))
         except OSError as error:

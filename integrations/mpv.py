@@ -12,6 +12,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from platformdirs import user_config_path
+
 from .errors import IntegrationError, shown
 from .hearing import Hearing, OnPlayed
 
@@ -40,6 +42,8 @@ _TRACK_OPTIONS = {
 }
 # Options that only later releases know. An earlier one ignores a request to set them.
 _NEWER_OPTIONS = ("autocreate-playlist", "save-watch-history")
+# Where mpv-mpris is installed. It is the one script that is loaded, since it serves the media keys.
+_MPRIS_SCRIPTS = (user_config_path("mpv") / "scripts/mpris.so", Path("/etc/mpv/scripts/mpris.so"))
 _WATCHED = ("path", "duration", "pause", "time-pos")
 _QUIT_SECONDS = 1.0  # mpv quits within milliseconds, unless it is stuck on a dead mount
 

@@ -65,7 +65,7 @@ class Hierarchy:
         named = [n for n in self.nodes.values() if name == n.folder or fold(name) == fold(n.name)]
         if len(named) == 1:
             return named[0]
-        return self.nodes.get(int(name)) if name.isascii() and name.isdigit() else None
+        return next((node for node in self.nodes.values() if str(node.id) == name), None)
 
 
 def hierarchy(library: Library, name: str) -> Hierarchy:

@@ -14,6 +14,7 @@ from ..storage import facts, files
 from ..storage.database import Database
 from ..storage.errors import TunetreeError
 from .handle import Library
+from .paths import typed_path
 
 # Tracks that are looked for in a new folder, of which most must be there if it is an old root.
 MOVED_SAMPLE = 30
@@ -38,7 +39,7 @@ def default_folder() -> str:
 
 def open_library(folder: str | None = None, *, remember: bool = False) -> Library:
     """Open a folder's library, which is made if it is new. The default is the last one given."""
-    root = os.path.abspath(os.path.expanduser(default_folder() if folder is None else folder))
+    root = os.path.abspath(typed_path(default_folder() if folder is None else folder))
     _data().mkdir(parents=True, exist_ok=True, mode=0o700)
     with Lock(_data() / "registry.lock").attempt(patience=math.inf):
         home = _known(root) or _adopted(root) or _created(root)

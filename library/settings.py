@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -54,7 +55,10 @@ _CHECKS: dict[str, _Check] = {
     "filing": (lambda value: value in FILING_MODES, f"one of {_quoted(FILING_MODES)}"),
     "ignore": (_texts, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
     "jobs": (lambda v: type(v) is int and 1 <= v <= MAX_JOBS, f"a number from 1 to {MAX_JOBS}"),
-    "rescan_minutes": (lambda v: type(v) in (int, float) and v > 0, "a number above 0"),
+    "rescan_minutes": (
+        lambda v: (type(v) is float and v > 0) or (type(v) is int and 0 < v <= sys.maxsize),
+        "a number above 0, of at most 18 digits",
+    ),
     "sources_off": (
         lambda value: _texts(value) and set(value) <= SOURCES.keys(),
         f"a list out of {_quoted(tuple(SOURCES))}",
@@ -83,7 +87,7 @@ def load() -> Settings:
     text = _text()
     try:
         values = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         at = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(at[1]) - 1 if at else -2].strip()
         raise TunetreeError(f"{settings_path()}: {error}; correct `{line[:80]}`") from error

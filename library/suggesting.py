@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..engine.options import SOURCES
 from ..storage import suggestions as stored
+from .attribution import credit_lines
 from .handle import Library
 
 
@@ -25,7 +26,8 @@ def _reason(evidence: str, like: str | None) -> str:
     if evidence == "artist":
         return "the same artist is filed there" + (f", and it is like {like}" if like else "")
     basis = f"by its {evidence}" if evidence in SOURCES else f"in {evidence}"
-    return f"like {like or 'the tracks there'}, mostly {basis}"
+    credit = "".join(f" ({line})" for line in credit_lines([evidence]))
+    return f"like {like or 'the tracks there'}, mostly {basis}{credit}"
 
 
 def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Suggestion]]:

@@ -51,7 +51,7 @@ class Sandbox:
         self.environment = {
             f"XDG_{kind.upper()}_HOME": str(self.folder / kind)
             for kind in ("data", "config", "cache")
-        }
+        } | {"HOME": str(self.folder)}
         self.processes = []
 
     def __truediv__(self, path):

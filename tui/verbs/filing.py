@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...library import Track, filing, folders, settings, suggesting
 from ...library.filing import Outcome
+from ...library.paths import expand_home
 from ...library.wording import counted, gist
 from ..dialogs import Menu, Option, Picker
 from ..session import Selection, Session
@@ -64,7 +65,7 @@ async def file(session: Session, selection: Selection) -> None:
         choices = {"Cancel": "", "File them": f"{counted(len(tracks), 'track')}, in {folder}/"}
         if await session.ask(Menu("So many?", choices)) != "File them":
             return
-    await file_in(session, tracks, library.absolute(folder))
+    await file_in(session, tracks, library.absolute(expand_home(folder, library.root)))
 
 
 def _as_folder(session: Session, selection: Selection) -> str:
