@@ -16,7 +16,6 @@ from .lastfm import key_path
 from .registry import open_library
 from .status import status
 
-OLDEST_SQLITE = (3, 35)
 # Room for the database to grow, and for its log during a relearning.
 LEAST_FREE_BYTES = 200 * 2**20
 _MODULES = (
@@ -62,8 +61,6 @@ def _installation() -> Iterator[Finding]:
         yield Finding("ok", "the decoders and libraries load")
     except (ImportError, OSError) as error:
         yield Finding("problem", f"a library does not load ({error}); install tunetree again")
-    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-        yield Finding("problem", f"SQLite {sqlite3.sqlite_version} is too old; use a newer Python")
     try:
         settings.load()
         yield Finding("ok", f"the settings are valid ({settings.settings_path()})")

@@ -34,24 +34,27 @@ def save(db: Database, sound: bytes, analysis: Analysis) -> list[int]:
     a = analysis
     columns = "recipe, described, duration, bpm, key, valence, arousal, words, highlight"
     values = (a.recipe, bool(a.features), a.duration, a.bpm, a.key, a.valence, a.arousal)
-    analysis_id = db.column(
+    db.execute(
         f"""INSERT INTO analyses (sound, {columns}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-            ON CONFLICT (sound) DO UPDATE SET ({columns}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-            RETURNING id""",
+            ON CONFLICT (sound) DO UPDATE
+            SET ({columns}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)""",
         (sound, *values, listed(a.words), a.highlight),
-    )[0]
+    )
+    analysis_id = db.value("SELECT id FROM analyses WHERE sound = ?", (sound,))
     db.executemany(
         """INSERT INTO features VALUES (?1, ?2, ?3, ?4)
-           ON CONFLICT DO UPDATE SET version = ?3, vector = ?4 WHERE version != ?3""",
+           ON CONFLICT (analysis_id, family) DO UPDATE
+           SET version = ?3, vector = ?4 WHERE version != ?3""",
         [(analysis_id, f.family, f.version, f.vector) for f in a.features],
     )
     facts.advance(db, "analyses_run")
-    return db.column(
+    db.execute(
         """UPDATE tracks SET analysis_id = ?1, error = NULL,
                              recording = CASE WHEN ?2 THEN coalesce(recording, ?1) END
-           WHERE sound = ?3 RETURNING id""",
+           WHERE sound = ?3""",
         (analysis_id, bool(a.features), sound),
     )
+    return db.column("SELECT id FROM tracks WHERE sound = ?", (sound,))
 
 
 def set_sound(db: Database, track: int, sound: bytes) -> None:

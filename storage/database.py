@@ -17,6 +17,8 @@ Row = tuple[Any, ...]
 MIGRATIONS = tuple(
     sorted(Path(__file__).parent.glob("migrations/[0-9]*"), key=lambda step: int(step.name))
 )
+# RHEL 9 and Debian 11 have this release. No statement may need a later one.
+OLDEST_SQLITE = (3, 34)
 # A writer waits its turn for as long as it takes, in steps of this length, since no signal is
 # handled while SQLite itself waits.
 BUSY_STEP_S = 0.2
@@ -45,10 +47,36 @@ def decoded(path: bytes | None) -> str | None:
     return None if path is None else os.fsdecode(path)
 
 
+def require_supported_sqlite() -> None:
+    """Refuse a release of SQLite that lacks some of the SQL that this package uses."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise TunetreeError(
+            f"SQLite {sqlite3.sqlite_version} is too old; install tunetree with a Python that has"
+            f" SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later"
+        )
+
+
+def _statements(script: str) -> Iterator[str]:
+    """Split a script, because `executescript` would first commit the open transaction."""
+    statement = ""
+    for part in script.split(";"):
+        statement += f"{part};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement
+
+
+def _copy(source: sqlite3.Connection, target: Path) -> None:
+    with closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+
+
 class Database:
     """One thread's connection to one library."""
 
     def __init__(self, path: Path, migrations: Sequence[Path] = MIGRATIONS) -> None:
+        require_supported_sqlite()
         self.path = path
         self.connection = sqlite3.connect(
             path, timeout=BUSY_STEP_S, isolation_level=None, check_same_thread=False
@@ -97,6 +125,20 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Within a transaction, undo only the block's writes if it raises."""
+        self.execute("SAVEPOINT block")
+        try:
+            yield
+        except BaseException:
+            if self.connection.in_transaction:  # a full disk may have ended all of it
+                self.execute("ROLLBACK TO block")
+            raise
+        finally:
+            if self.connection.in_transaction:
+                self.execute("RELEASE block")
+
     def data_version(self) -> int:
         """Return a number that changes whenever another connection commits."""
         return int(self.value("PRAGMA data_version"))
@@ -107,8 +149,7 @@ class Database:
         return found + [f"broken link in {t}" for t in self.column("PRAGMA foreign_key_check")]
 
     def copy_to(self, target: Path) -> None:
-        with closing(sqlite3.connect(target)) as copy:
-            self.connection.backup(copy)
+        _copy(self.connection, target)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -120,19 +161,37 @@ class Database:
             yield
 
     def _migrate(self, migrations: Sequence[Path]) -> None:
-        version = self.value("PRAGMA user_version")
-        if version == len(migrations):
+        if self._format(len(migrations)) == len(migrations):
             return
-        if version > len(migrations):
+        self.execute("PRAGMA journal_mode = WAL")
+        with self.writing():
+            # Another process may have migrated while this one waited for the write lock.
+            version = self._format(len(migrations))
+            if 0 < version < len(migrations):
+                self._back_up(self.path.with_name(f"{self.path.name}.version-{version}.bak"))
+            for step in migrations[version:]:
+                for script in sorted(step.glob("*.sql")):
+                    for statement in _statements(script.read_text("utf-8")):
+                        self.execute(statement)
+            self.execute(f"PRAGMA user_version = {len(migrations)}")
+
+    def _format(self, newest: int) -> int:
+        """Return the format of the file, which is 0 for an empty one."""
+        version = int(self.value("PRAGMA user_version"))
+        if version > newest:
             raise TunetreeError(
                 f"{self.path} was written by a newer release (format {version}); upgrade tunetree"
             )
-        self.execute("PRAGMA journal_mode = WAL")
-        if version:
-            self.copy_to(self.path.with_name(f"{self.path.name}.version-{version}.bak"))
-        scripts = (script for step in migrations[version:] for script in sorted(step.glob("*.sql")))
-        steps = "".join(script.read_text("utf-8") for script in scripts)
-        with self.connection:
-            self.connection.executescript(
-                f"BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {len(migrations)};"
-            )
+        return version
+
+    def _back_up(self, target: Path) -> None:
+        """Copy what is committed. The copy gets its name only once it is whole."""
+        draft = target.with_name(f"{target.name}.new")
+        draft.unlink(missing_ok=True)
+        try:
+            # SQLite does not copy from a connection that holds the write lock.
+            with closing(sqlite3.connect(self.path)) as reader:
+                _copy(reader, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

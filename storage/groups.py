@@ -106,7 +106,7 @@ def set_members(db: Database, view: int, groups: Mapping[int, int]) -> None:
     """Put tracks in groups, passing over any that has been deleted meanwhile."""
     db.executemany(
         """INSERT INTO members SELECT id, ?1, ?3 FROM tracks WHERE id = ?2
-           ON CONFLICT DO UPDATE SET group_id = ?3 WHERE group_id != ?3""",
+           ON CONFLICT (track_id, view_id) DO UPDATE SET group_id = ?3 WHERE group_id != ?3""",
         [(view, track, group) for track, group in groups.items()],
     )
 

@@ -80,7 +80,7 @@ def save(db: Database, listings: Iterable[Listing]) -> None:
     updates = ", ".join(f"{name} = excluded.{name}" for name in _FIELDS[1:])
     db.executemany(
         f"INSERT INTO listings ({', '.join(_FIELDS)}) VALUES ({', '.join('?' * len(_FIELDS))})"
-        f" ON CONFLICT DO UPDATE SET {updates}",
+        f" ON CONFLICT (track_id) DO UPDATE SET {updates}",
         map(attrgetter(*_FIELDS), listings),
     )
 

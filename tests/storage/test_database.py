@@ -1,10 +1,15 @@
 import gzip
+import re
+import resource
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tests.sandbox import PATIENCE_S
 from tunetree.library import TunetreeError, open_library
 from tunetree.storage import facts
 from tunetree.storage.database import MIGRATIONS, Database
@@ -43,6 +48,59 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(tmp_path):
         assert facts.root(db) == ""
     with closing(Database(tmp_path / f"library.db.version-{len(MIGRATIONS)}.bak")) as backup:
         assert facts.root(backup) == "/music"
+
+
+def test_a_migration_that_waited_for_another_leaves_its_work_and_its_backup(tmp_path):
+    path = tmp_path / "library.db"
+    Database(path).close()
+    (tmp_path / "next.sql").write_text("CREATE TABLE once (text DEFAULT ';'); -- a remark; no more")
+    waiting = threading.Barrier(3)
+
+    class Announcing(Database):
+        def writing(self):
+            waiting.wait(PATIENCE_S)
+            return super().writing()
+
+    with closing(Database(path)) as writer, ThreadPoolExecutor() as pool:
+        with writer.writing():
+            opening = [pool.submit(Announcing, path, [*MIGRATIONS, tmp_path]) for _ in range(2)]
+            waiting.wait(PATIENCE_S)
+            facts.set_root(writer, "/written last")
+        for opened in opening:
+            opened.result().close()
+    with closing(Database(tmp_path / f"library.db.version-{len(MIGRATIONS)}.bak")) as backup:
+        assert facts.root(backup) == "/written last"
+
+
+def test_a_backup_that_cannot_be_finished_stops_the_migration_and_is_not_kept(tmp_path):
+    Database(tmp_path / "library.db").close()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (64 * 1024, limits[1]))
+    try:
+        with pytest.raises(sqlite3.OperationalError):
+            Database(tmp_path / "library.db", [*MIGRATIONS, tmp_path])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    Database(tmp_path / "library.db").close()
+    assert [path.name for path in tmp_path.iterdir()] == ["library.db"]
+
+
+def test_no_statement_needs_a_later_sqlite_than_the_oldest_that_is_supported():
+    later = re.compile(
+        r"\bRETURNING\b|ON CONFLICT\s+DO|DROP COLUMN|\bMATERIALIZED\b|\bSTRICT\b|->>"
+        r"|(RIGHT|FULL)( OUTER)? JOIN|DISTINCT FROM|\b(unixepoch|concat|concat_ws|string_agg)\("
+    )
+    storage = MIGRATIONS[0].parents[1]
+    sources = [*storage.glob("*.py"), *storage.rglob("*.sql")]
+    assert [path.name for path in sources if later.search(path.read_text("utf-8"))] == []
+
+
+def test_an_older_sqlite_is_refused_by_name(sandbox, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    refusal = sandbox.refusal("scan", sandbox.root)
+    assert "SQLite 3.31.1 is too old" in refusal
+    assert "3.34 or later" in refusal
 
 
 def test_there_is_a_fixture_for_every_format():
