@@ -3,12 +3,12 @@
 librosa takes a second or two and 200 MB to import, so the processes that analyse never do.
 """
 
+import hashlib
 import os
 import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -24,6 +24,8 @@ HIGHEST = 8_000
 # Bands that resolve a voice's harmonics, for the style network, and that blur them, for the rest.
 FINE_BANDS = 96
 COARSE_BANDS = 32
+_BINS = FRAME * HIGHEST // RATE + 1
+_DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 @dataclass(frozen=True)
@@ -35,25 +37,33 @@ class FilterBanks:
 
 
 def _location() -> Path:
-    name = f"mel-{RATE}-{FRAME}-{HIGHEST}-{FINE_BANDS}-{COARSE_BANDS}.npz"
+    name = f"mel-{RATE}-{FRAME}-{HIGHEST}-{FINE_BANDS}-{COARSE_BANDS}.banks"
     return user_cache_path("tunetree") / name
+
+
+def _digest(numbers: bytes) -> bytes:
+    """Return what ends the file. It covers the name too, and so the banks' parameters."""
+    return hashlib.sha256(_location().name.encode() + numbers).digest()
 
 
 def _read() -> FilterBanks | None:
     try:
-        with _location().open("rb") as file, np.load(file) as banks:
-            return FilterBanks(banks["fine"], banks["coarse"])
-    except (OSError, ValueError, EOFError, KeyError, BadZipFile):
+        data = _location().read_bytes()
+    except OSError:
         return None
+    numbers, digest = data[:-_DIGEST_BYTES], data[-_DIGEST_BYTES:]
+    if digest != _digest(numbers):
+        return None
+    both = np.frombuffer(numbers, "<f4").reshape(_BINS, -1)
+    return FilterBanks(both[:, :FINE_BANDS].copy(), both[:, FINE_BANDS:].copy())
 
 
 def _build() -> FilterBanks:
     # Importing librosa.util or librosa.feature would have numba compile for half a minute.
     from librosa.filters import mel
 
-    bins = FRAME * HIGHEST // RATE + 1
     fine, coarse = (
-        mel(sr=RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST).T[:bins].copy()
+        mel(sr=RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST).T[:_BINS].copy()
         for bands in (FINE_BANDS, COARSE_BANDS)
     )
     return FilterBanks(fine, coarse)
@@ -74,9 +84,10 @@ def prepare() -> None:
     target = _location()
     target.parent.mkdir(parents=True, exist_ok=True)
     banks = _build()
+    numbers = np.hstack([banks.fine, banks.coarse]).astype("<f4").tobytes()
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder, target.name)
-        np.savez(draft, fine=banks.fine, coarse=banks.coarse)
+        draft.write_bytes(numbers + _digest(numbers))
         os.replace(draft, target)
 
 

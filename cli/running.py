@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from ..library import TunetreeError, browsing, registry, work
+from ..library import Library, TunetreeError, browsing, registry, work
 from ..library.settings import MAX_JOBS
 from ..library.status import status as status_of
 from .options import PATH, Command, Group, given, library
@@ -24,6 +24,13 @@ def _require_terminal() -> None:
         )
 
 
+def _run_browser(opened: Library | None, *, hint: str | None = None) -> None:
+    from ..daemon import browser_watcher
+    from ..tui.app import run
+
+    run(opened, browser_watcher.start, hint=hint)
+
+
 @click.command(cls=Command, examples=["browse ~/Music"])
 @click.argument("folder", required=False, type=PATH)
 def browse(folder: str | None) -> None:
@@ -31,9 +38,7 @@ def browse(folder: str | None) -> None:
     known = folder or given("library") or registry.remembered_folder()
     opened = library(folder) if known else None
     _require_terminal()
-    from ..tui.app import run
-
-    run(opened)
+    _run_browser(opened)
 
 
 @click.command(cls=Command, examples=["demo"])
@@ -41,14 +46,14 @@ def demo() -> None:
     """Browse a small synthesised library in a temporary folder."""
     _require_terminal()
     from ..library.demo import build
-    from ..tui.app import run
 
     with tempfile.TemporaryDirectory(prefix="tunetree-") as folder:
         for kind in ("data", "config", "cache"):
             os.environ[f"XDG_{kind.upper()}_HOME"] = os.path.join(folder, f".{kind}")
         root = Path(folder, "Music")
         command = build(root)
-        run(registry.open_library(str(root)), hint=f"Try this in another terminal: {command}")
+        opened = registry.open_library(str(root))
+        _run_browser(opened, hint=f"Try this in another terminal: {command}")
 
 
 @click.command(cls=Command, examples=["scan ~/Music", "scan --jobs 2"])

@@ -80,7 +80,7 @@ async def _shoot(user: Driver, name: str, text: str) -> None:
 
 
 async def _draw_pages(library: Library) -> None:
-    async with Browser(library, watch=False).run_test(size=SIZE) as pilot:
+    async with Browser(library).run_test(size=SIZE) as pilot:
         user = Driver(pilot)
         await user.click("Dance/")
         await user.press("l")
@@ -94,7 +94,7 @@ async def _draw_pages(library: Library) -> None:
 
 
 async def _draw_map(library: Library) -> None:
-    async with Browser(library, watch=False).run_test(size=SIZE) as pilot:
+    async with Browser(library).run_test(size=SIZE) as pilot:
         await pilot.press("M")
         await _shoot(Driver(pilot), "mood-map", "nearest")
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from ..storage.errors import TunetreeError
+from ..storage.errors import TunetreeError, explain
 from .options import ONE_THREAD
 
 IDLE_NICENESS = 19
@@ -111,7 +111,7 @@ def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> 
     except Exception as error:
         if os.environ.get("TUNETREE_DEBUG"):
             traceback.print_exc()
-        return False, str(error) or type(error).__name__
+        return False, explain(error) or type(error).__name__
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ class MoodCorrections:
     def __init__(self, db: Database, home: Home) -> None:
         self._db = db
         self._ever = lessons.ever_corrected_moods(db)
-        self._generation = Generation.of(home, views.by_id(db, views.LEARNED))
+        learned = views.by_id(db, views.LEARNED)
+        self._generation = Generation.of(home, learned) if self._ever else None
         taught = lessons.of_view(db, views.MOOD, ["mood"])
         self._wanted = {track: str(lesson.value) for lesson in taught for track in lesson.tracks}
 

@@ -2,13 +2,11 @@
 
 import contextlib
 import io
-import os
+import logging
 import secrets
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..audio.families import FAMILIES
 from ..learning.corpus import Floats
@@ -16,8 +14,12 @@ from ..learning.model import Model
 from ..storage.arrays import Ids
 from ..storage.views import View
 from .home import Home
+from .vector_file import VectorFile, Vectors
 
-Vectors = NDArray[np.float32]
+__all__ = ["VERSIONS", "Generation", "Vectors", "is_usable", "packed", "sweep"]
+
+log = logging.getLogger(__name__)
+
 VERSIONS = {family.name: family.version for family in FAMILIES}
 
 
@@ -25,24 +27,31 @@ VERSIONS = {family.name: family.version for family in FAMILIES}
 class Generation:
     """What one relearning left. A track's id is its row in the space; other rows are zero."""
 
-    path: Path
+    file: VectorFile
     model: Model
 
     @classmethod
     def of(cls, home: Home, view: View) -> "Generation | None":
+        """Return a view's generation after verifying it, or None if it must be learned first.
+
+        A damaged one has its file deleted, which tells the engine to relearn the view.
+        """
         if view.model is None or not is_usable(home, view):
             return None
-        with np.load(io.BytesIO(view.model)) as arrays:
-            return cls(home.cache / str(view.generation), Model.from_arrays(arrays))
+        path = home.cache / str(view.generation)
+        if model := _unpacked(view.model):
+            file = VectorFile(path, len(model.weights), view.report.vectors)
+            if file.is_intact():
+                return cls(file, model)
+        log.warning("the model or the vectors of the view %s are damaged; relearning", view.name)
+        path.unlink(missing_ok=True)
+        return None
 
     @classmethod
     def write(cls, home: Home, model: Model, ids: Ids, space: Floats) -> "Generation":
         home.cache.mkdir(parents=True, exist_ok=True)
-        generation = cls(home.cache / f"{secrets.token_hex(8)}.vectors", model)
-        with generation.path.open("wb") as file:
-            generation.put(ids, space)
-            os.fsync(file.fileno())
-        return generation
+        path = home.cache / f"{secrets.token_hex(8)}.vectors"
+        return cls(VectorFile.create(path, ids, space), model)
 
     @property
     def weights(self) -> Floats:
@@ -50,26 +59,12 @@ class Generation:
 
     def space(self, rows: int = 0) -> Vectors:
         """Map the vectors, of which there will be at least `rows`."""
-        shape = self.path.stat().st_size // self._row_bytes, len(self.weights)
-        space: Vectors = np.memmap(self.path, np.float32, "r", shape=shape).view(np.ndarray)
-        return space if rows <= len(space) else np.pad(space, ((0, rows - len(space)), (0, 0)))
-
-    def put(self, ids: Ids, vectors: Floats) -> None:
-        """Write rows. Unlike a store into a mapping, this reports a full disk as an error."""
-        runs = np.split(np.arange(len(ids)), np.flatnonzero(np.diff(ids) != 1) + 1)
-        with self.path.open("r+b") as file:
-            for run in runs if len(ids) else ():
-                file.seek(int(ids[run[0]]) * self._row_bytes)
-                file.write(np.ascontiguousarray(vectors[run[0] : run[-1] + 1], np.float32).data)
-
-    @property
-    def _row_bytes(self) -> int:
-        return 4 * len(self.weights)
+        return self.file.read(rows)
 
 
 def is_usable(home: Home, view: View) -> bool:
-    """Say whether a view has a generation that today's features fit, and its file."""
-    current = view.report.families.items() <= VERSIONS.items()
+    """Say whether a view has a generation that today's features fit, and a file to verify."""
+    current = view.report.families.items() <= VERSIONS.items() and view.report.vectors.rows > 0
     return current and view.generation is not None and (home.cache / view.generation).exists()
 
 
@@ -77,6 +72,14 @@ def packed(model: Model) -> bytes:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **model.to_arrays())
     return buffer.getvalue()
+
+
+def _unpacked(data: bytes) -> Model | None:
+    try:
+        with np.load(io.BytesIO(data)) as arrays:
+            return Model.from_arrays(arrays)
+    except Exception:  # NumPy and zipfile raise a dozen kinds of error for damaged bytes
+        return None
 
 
 def sweep(home: Home, kept: set[str | None]) -> None:

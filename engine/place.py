@@ -1,6 +1,7 @@
 """The quick speed of learning: showing each change in every view, with the current models."""
 
 import logging
+import sqlite3
 from dataclasses import replace
 
 import numpy as np
@@ -11,29 +12,55 @@ from ..storage.arrays import Ids
 from ..storage.database import Database
 from ..storage.views import View
 from . import catalogue, effects, naming, trees
-from .generations import Generation, Vectors, packed
+from .generations import Generation, packed
 from .home import Home
+from .learner_errors import describe
 from .snapshot import Snapshot, destinations_of, homes, read_vectors
+from .vector_file import VectorFile, Vectors
 
 log = logging.getLogger(__name__)
 
 
 def place(db: Database, home: Home) -> None:
-    """Bring every view up to the latest tick. Call it within the transaction of the change."""
+    """Bring every view up to the latest tick. Call it within the transaction of the change.
+
+    If the learner fails, the view is placed without its model and is due for relearning.
+    """
     tick = facts.count(db, "tick")
-    behind = [view for view in views.every(db) if view.placed < tick]
+    behind = [view.id for view in views.every(db) if view.placed < tick]
+    faults, used_model = [], False
     # The listings come first, since the other views build on them.
-    for view in sorted(behind, key=lambda view: view.id != views.ARTIST):
-        touched = files.touched_since(db, view.placed)
-        groups.drop_missing(db, view.id)
-        if view.method is None:
-            catalogue.place(db, home, view.id, touched)
-        elif touched or facts.count(db, "lesson_tick") > view.placed:
-            if generation := Generation.of(home, view):
-                _place_by_model(db, view, generation, touched)
-            else:
-                _place_by_hand(db, view, touched)
-        views.set_placed(db, view.id, tick)
+    for view_id in sorted(behind, key=lambda view_id: view_id != views.ARTIST):
+        view = views.by_id(db, view_id)
+        try:
+            with db.savepoint():
+                used_model |= _place_view(db, home, view)
+        except sqlite3.OperationalError:
+            raise  # the database itself cannot be written
+        except Exception as error:
+            faults.append(f"learning failed in the view {view.name}: {describe(error)}")
+            log.error(faults[-1], exc_info=not isinstance(error, OSError))
+            # The mood view spreads corrections with the model of the main learned view.
+            views.drop_generation(db, view.id if view.method else views.LEARNED)
+            _place_view(db, home, views.by_id(db, view_id))
+        views.set_placed(db, view_id, tick)
+    if faults or used_model:
+        facts.set_notice(db, "placing", faults[0] if faults else "")
+
+
+def _place_view(db: Database, home: Home, view: View) -> bool:
+    """Show the changes that a view has not shown yet. Say whether its model placed them."""
+    touched = files.touched_since(db, view.placed)
+    groups.drop_missing(db, view.id)
+    if view.method is None:
+        catalogue.place(db, home, view.id, touched)
+    elif touched or facts.count(db, "lesson_tick") > view.placed:
+        if generation := Generation.of(home, view):
+            _place_by_model(db, view, generation, touched)
+            return True
+        views.drop_generation(db, view.id)
+        _place_by_hand(db, view, touched)
+    return False
 
 
 def _place_by_hand(db: Database, view: View, touched: list[int]) -> None:
@@ -46,13 +73,13 @@ def _place_by_hand(db: Database, view: View, touched: list[int]) -> None:
     if view.id == views.LEARNED:
         suggestions.replace(db, touched, ())
     for lesson in lessons.unexplained(db, view.id):
-        lessons.explain(db, lesson.id, "recorded; it counts once its tracks have been analysed")
+        lessons.explain(db, lesson.id, "recorded; it counts once its tracks have been learned")
 
 
 def _place_by_model(db: Database, view: View, generation: Generation, touched: list[int]) -> None:
     snapshot = Snapshot(db, view)
     undescribed = np.setdiff1d(np.array(touched, np.int64), snapshot.ids)
-    space = _updated_space(db, snapshot, generation, undescribed)
+    space, file = _updated_space(db, snapshot, generation, undescribed)
     corpus = snapshot.corpus(space, generation.model.facets)
     previous = snapshot.tree()
     outdated = touched + analyses.copies_of(db, touched)
@@ -65,7 +92,7 @@ def _place_by_model(db: Database, view: View, generation: Generation, touched: l
     group_of = trees.store_tree(db, snapshot, placed.tree, names, undescribed.tolist())
     trees.store_suggestions(db, snapshot, corpus, placed.suggestions, group_of, outdated)
     trees.store_overruled(db, snapshot, placed.overruled)
-    report = replace(view.report, facets=placed.model.facet_shares())
+    report = replace(view.report, facets=placed.model.facet_shares(), vectors=file.extent)
     views.set_model(db, view.id, packed(placed.model), report)
     _explain(db, view, placed)
 
@@ -80,18 +107,21 @@ def _affected_by_destinations(db: Database, snapshot: Snapshot) -> list[int]:
     )
 
 
-def _updated_space(db: Database, snapshot: Snapshot, generation: Generation, gone: Ids) -> Vectors:
-    """Return the vectors of the snapshot's rows, after storing the new and erasing the gone."""
+def _updated_space(
+    db: Database, snapshot: Snapshot, generation: Generation, gone: Ids
+) -> tuple[Vectors, VectorFile]:
+    """Store new vectors and erase those that are gone. Return the snapshot's rows and the file."""
     ids, stored = snapshot.ids, generation.space()
     gone = gone[gone < len(stored)]
-    generation.put(gone, np.zeros((len(gone), stored.shape[1]), np.float32))
+    gone = gone[stored[gone].any(axis=1)]
+    file = generation.file.append(gone, np.zeros((len(gone), stored.shape[1]), np.float32))
     space = np.take(stored, ids, axis=0, mode="clip")
     new = (ids >= len(stored)) | ~space[:, :4].any(axis=1)
     if new.any():
         vectors, _ = read_vectors(db, ids[new], snapshot.view.report.families)
         space[new] = pipeline.embed(generation.model, vectors)
-        generation.put(ids[new], space[new])
-    return space
+        file = file.append(ids[new], space[new])
+    return space, file
 
 
 def _explain(db: Database, view: View, placed: pipeline.Placed) -> None:

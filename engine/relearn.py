@@ -1,6 +1,7 @@
 """The slow speed of learning: refitting every view that is behind, in a process of its own."""
 
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..storage.views import Report, View
 from . import generations, naming, trees
 from .generations import VERSIONS, Generation
 from .home import Home
+from .learner_errors import LearnerError, describe
 from .options import SOURCES, Options
 from .place import place
 from .snapshot import Snapshot, facets_of, read_vectors
@@ -26,12 +28,19 @@ MISPLACED_KEPT = 200
 
 
 def relearn(home: Home, options: Options, view_ids: list[int]) -> None:
+    """Relearn views. A step that fails does not stop the others, and is raised at the end."""
+    failures = []
     with closing(Database(home.database)) as db:
         # The last generation outlives this run, since a reader may be about to open it.
         generations.sweep(home, {view.generation for view in views.every(db)})
-        find_recordings(db)
-        for view_id in view_ids:
-            _relearn_view(db, home, options, view_id)
+        refits = (partial(_relearn_view, db, home, options, view_id) for view_id in view_ids)
+        for step in (partial(find_recordings, db), *refits):
+            try:
+                step()
+            except Exception as error:
+                failures.append(error)
+    if failures:
+        raise LearnerError(describe(failures[0])) from failures[0]
 
 
 def find_recordings(db: Database) -> None:
@@ -111,9 +120,10 @@ def _relearn_view(db: Database, home: Home, options: Options, view_id: int) -> N
             ),
             described=len(corpus),
             provisional=unheard > PROVISIONAL_SHARE * len(corpus),
+            vectors=generation.file.extent,
         )
         views.set_model(db, view.id, generations.packed(model), report)
-        views.set_generation(db, view.id, generation.path.name, tick)
+        views.set_generation(db, view.id, generation.file.path.name, tick)
         place(db, home)
 
 

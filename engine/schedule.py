@@ -74,14 +74,14 @@ class Relearner:
         self._rest_until = time.monotonic() + seconds
 
     def finished(self) -> bool:
-        """Say whether a run has just ended. If it failed, `failure` says why."""
+        """Say whether a run has just ended. If it failed, `failure` and a notice say why."""
         if self._child is None or not self._child.has_answer():
             return False
         took = time.monotonic() - self._started_at
         try:
             self._child.receive()
         except TunetreeError as error:
-            self.failure = f"relearning failed ({error}); run `tunetree doctor`"
+            self.failure = f"relearning failed: {error}"
             self.rest(RETRY_S)
             log.error(self.failure)
         else:
@@ -89,6 +89,7 @@ class Relearner:
             self.rest(REST_FACTOR * took)
             log.info("relearned in %.1f s", took)
         self.stop()
+        facts.set_notice(self._db, "relearning", self.failure or "")
         return True
 
     def stop(self) -> None:

@@ -1,11 +1,11 @@
 """Asking the engine for work, and waiting for it. If nobody runs one, the asker does."""
 
-import subprocess
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
+from ..engine.learner_errors import LearnerError
 from ..storage import analyses, facts, files, requests
 from ..storage.errors import TunetreeError
 from ..storage.requests import Kind
@@ -27,7 +27,10 @@ def wait_for(
     jobs: int | None = None,
     pulse: Callable[[], None] = lambda: None,
 ) -> None:
-    """Return once the views show every change so far. `pulse` is called meanwhile."""
+    """Return once the views show every change so far. `pulse` is called meanwhile.
+
+    `LearnerError` means that all was done except relearning, and `status` then says so.
+    """
     db = library.db
     request = requests.add(db, kind)
     try:
@@ -40,6 +43,8 @@ def wait_for(
             time.sleep(POLL_S)
     finally:
         requests.withdraw(db, request)
+    if state.error == facts.notice(db, "relearning"):
+        raise LearnerError(state.error)
     if state.error:
         raise TunetreeError(state.error)
 
@@ -68,7 +73,10 @@ def scan(
     """Bring everything up to date. With `retry`, files that failed are tried again."""
     if retry:
         analyses.retry_failed(library.db)
-    wait_for(library, "scan", jobs=jobs, pulse=pulse)
+    facts.set_notice(library.db, "placing", "")
+    facts.set_notice(library.db, "relearning", "")
+    with suppress(LearnerError):
+        wait_for(library, "scan", jobs=jobs, pulse=pulse)
 
 
 def settled_view(library: Library, name: str) -> View:
@@ -78,7 +86,8 @@ def settled_view(library: Library, name: str) -> View:
         counts = files.state_counts(library.db)
         behind = view.learned < facts.count(library.db, "tick")
         if behind and counts.get("analysed") and not counts.get("pending"):
-            wait_for(library, "relearn")
+            with suppress(LearnerError):  # its tracks still have a place by their folders
+                wait_for(library, "relearn")
     return library.view(name)
 
 
@@ -86,20 +95,13 @@ def generation(library: Library, name: str) -> "Generation":
     """Return a learned view's model and vectors, rebuilding them if need be."""
     from ..engine.generations import Generation
 
-    found = Generation.of(library.home, library.learned_view(name))
-    if found is None:
+    if found := Generation.of(library.home, library.learned_view(name)):
+        return found
+    with suppress(LearnerError):  # the view that failed may be another one
         wait_for(library, "relearn")
-        found = Generation.of(library.home, library.view(name))
-    if found is None:
-        raise TunetreeError(f"no track of {library.root} is analysed yet; run `tunetree scan`")
-    return found
-
-
-def start_guest(library: Library) -> subprocess.Popen[bytes]:
-    """Start a watcher that works whenever no daemon does, and that dies with this process."""
-    from ..engine.children import start_module
-
-    home = library.home
-    return start_module(
-        "tunetree.daemon.guest", str(home.data), str(home.cache), stderr=subprocess.DEVNULL
+    if found := Generation.of(library.home, library.view(name)):
+        return found
+    raise TunetreeError(
+        facts.notice(library.db, "relearning")
+        or f"no track of {library.root} is analysed yet; run `tunetree scan`"
     )

@@ -6,10 +6,19 @@ from typing import Literal
 from .database import Database
 
 Counter = Literal[
-    "tick", "analyses_run", "evidence_tick", "lesson_tick", "recordings_known", "sources", "rules"
+    "tick",
+    "analyses_run",
+    "evidence_tick",
+    "lesson_tick",
+    "recordings_known",
+    "sources",
+    "rules",
+    "restarted_at",
 ]
 # Each is a sentence for the user, and empty while all is well.
-Notice = Literal["offline", "watching", "unreadable", "trouble"]
+Notice = Literal[
+    "offline", "watching", "unreadable", "trouble", "placing", "relearning", "restarted"
+]
 
 
 def _get(db: Database, name: str) -> object:

@@ -10,6 +10,15 @@ LEARNED, ARTIST, MOOD, FOLDERS = BUILT_IN = (1, 2, 3, 4)
 
 
 @dataclass(frozen=True, slots=True)
+class VectorExtent:
+    """How much of a view's vector file is valid, and the checksum of that part."""
+
+    rows: int = 0
+    changes: int = 0
+    checksum: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """What a learned view's model weighs, and how well it does on the user's folders."""
 
@@ -20,6 +29,7 @@ class Report:
     misplaced: tuple[tuple[int, int], ...] = ()  # a track, and the group that fits it better
     described: int = 0
     provisional: bool = False  # its tree is not worth holding still
+    vectors: VectorExtent = VectorExtent()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,7 @@ class View:
 def _from_row(row: Row) -> View:
     report = json.loads(row[10])
     report["misplaced"] = tuple(map(tuple, report.get("misplaced", ())))
+    report["vectors"] = VectorExtent(**report.get("vectors", {}))
     return View(*row[:9], facets=unlisted(row[9]), report=Report(**report))  # type: ignore[misc]
 
 
@@ -90,6 +101,11 @@ def set_generation(db: Database, view: int, generation: str | None, tick: int) -
            WHERE id = ?3""",
         (generation, tick, view),
     )
+
+
+def drop_generation(db: Database, view: int) -> None:
+    """Stop using a view's model, which makes the view due for relearning. Its tree stays."""
+    db.execute("UPDATE views SET generation = NULL, learned = -1 WHERE id = ?", (view,))
 
 
 def set_model(db: Database, view: int, model: bytes, report: Report) -> None:

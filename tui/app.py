@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import subprocess
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -13,19 +12,19 @@ from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from ..library import Library, settings, work
+from ..library import Library, settings
 from .commands import COMMANDS
 from .keys import bind
 from .lanes import start
 from .shell import Shell
 from .themes import DARK, LIGHT
+from .watching import StartWatcher, WatcherSupervisor
 from .welcome import Welcome
 
 WIDE = 130  # columns from which the details fit beside the lists
 # Objects made between garbage collections. Drawing makes thousands a frame, and at Python's
 # default the collections cost a third of each key's time.
 COLLECT_AFTER = 50_000
-GUEST_S = 0.5  # the watcher ends within milliseconds, unless it is stuck on a dead mount
 FAREWELL_S = 5.0  # quitting waits so long for filings and lessons that are still under way
 
 
@@ -36,12 +35,16 @@ class Browser(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [bind("q", "quit"), bind("ctrl+c", "copy_or_quit")]
 
     def __init__(
-        self, library: Library | None, *, hint: str | None = None, watch: bool = True
+        self,
+        library: Library | None,
+        start_watcher: StartWatcher | None = None,
+        *,
+        hint: str | None = None,
     ) -> None:
-        """With `watch`, a child keeps the library current whenever no daemon does."""
+        """`start_watcher` starts a child that keeps the library current when no daemon does."""
         super().__init__()
-        self._library, self._hint, self._watching = library, hint, watch
-        self._guest: subprocess.Popen[bytes] | None = None
+        self._library, self._hint = library, hint
+        self._supervisor = WatcherSupervisor(start_watcher) if start_watcher else None
         self.shell: Shell | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -67,16 +70,12 @@ class Browser(App[None]):
             complaint = f"there is no theme `{self._chosen_theme}`; choose one with ctrl+p"
             self.shell.session.say(complaint, failure=True)
         self.watch(self, "theme", self._keep_theme, init=False)
-        if self._watching:
-            start(self.shell, partial(self._start_guest, self.shell))
-
-    async def _start_guest(self, shell: Shell) -> None:
-        self._guest = await shell.session.aside(work.start_guest, shell.session.library)
+        if self._supervisor:
+            start(self.shell, partial(self._supervisor.run, self.shell.session))
 
     def on_unmount(self) -> None:
-        if self._guest:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._guest.communicate(timeout=GUEST_S)  # closing its input ends it
+        if self._supervisor:
+            self._supervisor.stop()
 
     def _keep_theme(self, theme: str) -> None:
         if shell := self.shell:
@@ -112,11 +111,11 @@ class Browser(App[None]):
         yield SystemCommand("Quit  (q)", "", self.action_quit)
 
 
-def run(library: Library | None, *, hint: str | None = None) -> None:
+def run(library: Library | None, start_watcher: StartWatcher, *, hint: str | None = None) -> None:
     """Browse a library, or without one ask for its folder. `hint` stays on the screen."""
     gc.freeze()
     gc.set_threshold(COLLECT_AFTER)
-    browser = Browser(library, hint=hint)
+    browser = Browser(library, start_watcher, hint=hint)
     browser.run()
     if browser.return_code:
         raise SystemExit(browser.return_code)

@@ -1,5 +1,6 @@
 """The cache of filter banks."""
 
+import numpy as np
 import pytest
 
 from tunetree.audio.filterbanks import COARSE_BANDS, filter_banks, is_prepared, prepare
@@ -21,10 +22,24 @@ def test_the_banks_are_built_once(cache):
     assert file.stat().st_ino == inode
 
 
-def test_a_damaged_cache_is_built_again(cache):
+def truncate(file):
+    file.write_bytes(file.read_bytes()[:1000])
+
+
+def zero(file):
+    file.write_bytes(bytes(file.stat().st_size))
+
+
+def replace_with_other_banks(file):
+    with file.open("wb") as opened:
+        np.savez(opened, fine=np.ones((3, 3)), coarse=np.ones((3, 3)))
+
+
+@pytest.mark.parametrize("damage", [truncate, zero, replace_with_other_banks])
+def test_a_damaged_cache_is_built_again(cache, damage):
     prepare()
     (file,) = cache.iterdir()
-    file.write_bytes(file.read_bytes()[:1000])
+    damage(file)
     assert not is_prepared()
     prepare()
     assert is_prepared()

@@ -13,9 +13,9 @@ from watchdog.events import EventsLostEvent
 from watchdog.observers.api import BaseObserver
 
 from tests.sandbox import COMMAND, wait_until
-from tunetree.daemon import watcher
+from tunetree.daemon import browser_watcher, watcher
 from tunetree.daemon.events import EVERYTHING, Events
-from tunetree.library import open_library, work
+from tunetree.library import open_library
 
 
 def test_the_daemon_learns_from_a_move_hears_a_new_file_and_then_rests(stocked):
@@ -119,7 +119,7 @@ def test_commands_run_beside_the_daemon_and_each_other(stocked):
 
 
 def test_a_browsers_watcher_works_gives_way_to_a_daemon_and_dies_with_the_browser(stocked):
-    with closing(open_library()) as library, work.start_guest(library) as guest:
+    with closing(open_library()) as library, browser_watcher.start(library) as guest:
         stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
         wait_until(stocked.moves)
         assert not stocked.status()["daemon_running"]

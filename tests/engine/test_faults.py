@@ -1,7 +1,6 @@
 """Nothing is lost, and one bad file costs one file."""
 
 import os
-import shutil
 import signal
 import sqlite3
 import threading
@@ -151,17 +150,6 @@ def test_a_full_disk_loses_no_lesson(stocked):
     assert stocked.moves() == [(["Loud/jazz5.flac"], "inbox", "Loud")]
 
 
-def test_the_cache_is_disposable(stocked):
-    before, heard = (
-        stocked.json("similar", stocked / "Loud/rock0.flac"),
-        stocked.status()["analyses_run"],
-    )
-    for vectors in list((stocked.folder / "cache").rglob("*.vectors")):
-        shutil.rmtree(vectors.parent)
-    assert stocked.json("similar", stocked / "Loud/rock0.flac")[0] == before[0]
-    assert stocked.status()["analyses_run"] == heard
-
-
 def test_an_upgrade_recomputes_only_what_is_outdated_while_the_views_work(stocked):
     places, heard = stocked.places(), stocked.status()["analyses_run"]
     with closing(open_library()) as library:
@@ -180,9 +168,3 @@ def test_an_empty_root_is_online_if_all_its_music_is_in_an_outside_inbox(sandbox
     sandbox.scan()
     sandbox.run("folder", outside.parent, "--role", "inbox")
     assert sandbox.scan()["tracks"] == 1
-
-
-def test_a_deleted_database_is_built_again(stocked):
-    for path in list((stocked.folder / "data").rglob("library.db*")):
-        path.unlink()
-    assert stocked.scan()["analysed"] == 21

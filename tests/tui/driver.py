@@ -64,7 +64,7 @@ class Driver:
 @asynccontextmanager
 async def browse(sandbox, size=LARGE, **options):
     """Open the browser without its watcher, so that each call brings the views up to date."""
-    browser = Browser(open_library(str(sandbox.root)), **{"watch": False} | options)
+    browser = Browser(open_library(str(sandbox.root)), **options)
     async with browser.run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.sees("─ Learned", "daemon")

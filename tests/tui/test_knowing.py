@@ -9,7 +9,7 @@ from tunetree.tui.commands import COMMANDS, PAGES
 
 
 async def test_a_first_run_explains_itself_and_asks_until_it_has_a_folder(sandbox):
-    async with Browser(None, watch=False).run_test(size=SMALL) as pilot:
+    async with Browser(None).run_test(size=SMALL) as pilot:
         user = Driver(pilot)
         await user.answer("Which folder holds your music?", "~/no")
         await user.sees("cannot read the folder")

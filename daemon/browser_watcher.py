@@ -1,14 +1,14 @@
 """The watcher that a browser starts. It dies with the browser, and gives way to a real daemon."""
 
+import subprocess
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from ..engine.children import die_with_parent
+from ..engine.children import die_with_parent, start_module
 from ..engine.home import Home
 from ..library import Library
-from .watcher import Watcher
 
 WAIT_S = 0.5
 
@@ -17,7 +17,15 @@ class DaemonStarted(BaseException):
     """Ends the watch."""
 
 
+def start(library: Library) -> subprocess.Popen[bytes]:
+    """Start a watcher that works whenever no daemon does, and that dies with this process."""
+    home = library.home
+    return start_module(__name__, str(home.data), str(home.cache), stderr=subprocess.DEVNULL)
+
+
 def run(home: Home) -> None:
+    from .watcher import Watcher  # the browser, which calls `start`, has no need of the engine
+
     def give_way() -> None:
         if home.daemon_lock.held():
             raise DaemonStarted

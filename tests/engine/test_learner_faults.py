@@ -1,0 +1,65 @@
+"""An exception in the learner stops nothing else, shows in the status, and passes."""
+
+import os
+
+import pytest
+
+from tunetree.engine import trees
+from tunetree.learning import moods
+
+BREAK_RELEARNING = """
+import sys
+
+if "tunetree.engine.children" in sys.orig_argv:
+    from tunetree.learning import pipeline
+
+    pipeline.learn = lambda *arguments, **options: 1 / 0
+"""
+
+
+def fail(*_arguments):
+    raise ValueError("the learner\nis broken")
+
+
+@pytest.fixture
+def broken_relearning(tmp_path):
+    """Make relearning raise in child processes, until the returned file is deleted."""
+    hook = tmp_path / "hook/sitecustomize.py"
+    hook.parent.mkdir()
+    hook.write_text(BREAK_RELEARNING)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", f"{hook.parent}:{os.environ.get('PYTHONPATH', '')}".rstrip(":"))
+        yield hook
+
+
+def test_all_else_works_while_placing_and_relearning_fail(stocked, broken_relearning):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trees, "store_overruled", fail)  # after the tree has been written
+        stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
+        stocked.add("Bar jazz/new.flac", "jazz")
+        status = stocked.scan()
+        assert status["analysed"] == 22
+        assert "ZeroDivisionError" in status["warnings"][0]
+        assert "ValueError: the learner is broken" in status["warnings"][1]
+        assert stocked.status()["warnings"] == status["warnings"]
+        stocked.run("file", stocked / "inbox/rock5.flac", "--to", "Loud")
+        for view in ("learned", "folders"):
+            places = stocked.places(view)
+            assert places["Loud/jazz5.flac"] == places["Loud/rock5.flac"] == ("Loud",)
+            assert places["Bar jazz/new.flac"] == ("Bar jazz",)
+        assert "ZeroDivisionError" in stocked.refusal("similar", stocked / "Loud/rock0.flac")
+    broken_relearning.unlink()
+    assert stocked.scan()["warnings"] == []
+    assert len(stocked.moves()) == 2
+    assert stocked.json("similar", stocked / "Bar jazz/new.flac")
+
+
+def test_a_mood_is_corrected_even_if_spreading_it_fails(stocked):
+    track = "Bar jazz/jazz0.flac"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(moods, "spread", fail)
+        stocked.run("teach", "mood", stocked / track, "tense")
+    assert stocked.places("mood")[track][0].lower() == "tense"
+    assert "learning failed in the view mood" in stocked.status()["warnings"][0]
+    stocked.run("teach", "place", stocked / "inbox/jazz5.flac", "Loud")
+    assert stocked.status()["warnings"] == []

@@ -1,0 +1,57 @@
+"""Keeping a process alive that watches the library for as long as the browser is open."""
+
+import asyncio
+import contextlib
+import subprocess
+import time
+from collections.abc import Callable
+
+from ..library import Library, explain
+from .session import Session
+
+# Starts a watcher, which ends when its standard input is closed.
+StartWatcher = Callable[[Library], subprocess.Popen[bytes]]
+
+POLL_S = 0.5
+# The pause before a restart doubles from the first to the longest, while watchers die young.
+FIRST_PAUSE_S = 1.0
+LONGEST_PAUSE_S = 60.0
+# A watcher ends within milliseconds, unless it is stuck on a dead mount.
+STOP_S = 0.5
+
+
+class WatcherSupervisor:
+    def __init__(self, start_watcher: StartWatcher) -> None:
+        self._start_watcher = start_watcher
+        self._process: subprocess.Popen[bytes] | None = None
+
+    async def run(self, session: Session) -> None:
+        """Start the watcher. Whenever it ends, tell the user and start it again."""
+        pause = FIRST_PAUSE_S
+        while True:
+            started_at = time.monotonic()
+            cause = await self._run_once(session)
+            if time.monotonic() - started_at > LONGEST_PAUSE_S:
+                pause = FIRST_PAUSE_S
+            session.say(
+                f"the watcher stopped ({cause}); starting it again in {pause:g} s", failure=True
+            )
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_S)
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=STOP_S)
+
+    async def _run_once(self, session: Session) -> str:
+        """Run one watcher until it ends, and return why it did."""
+        try:
+            process = self._process = await session.aside(self._start_watcher, session.library)
+        except OSError as error:
+            return explain(error)
+        while (code := process.poll()) is None:
+            await asyncio.sleep(POLL_S)
+        self.stop()
+        return f"killed by signal {-code}" if code < 0 else "`tunetree daemon` would show why"
