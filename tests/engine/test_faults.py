@@ -98,7 +98,7 @@ def read(path, _stat):
 
 @pytest.mark.parametrize("fault", ["crash", "hang"])
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch, request, fault):
-    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath), prepend=os.pathsep)
     pool, outcomes = Workers(1), []
 
     def finished():

@@ -28,7 +28,7 @@ def broken_relearning(tmp_path):
     hook.parent.mkdir()
     hook.write_text(BREAK_RELEARNING)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", f"{hook.parent}:{os.environ.get('PYTHONPATH', '')}".rstrip(":"))
+        patch.setenv("PYTHONPATH", str(hook.parent), prepend=os.pathsep)
         yield hook
 
 
@@ -52,6 +52,15 @@ def test_all_else_works_while_placing_and_relearning_fail(stocked, broken_relear
     assert stocked.scan()["warnings"] == []
     assert len(stocked.moves()) == 2
     assert stocked.json("similar", stocked / "Bar jazz/new.flac")
+
+
+def test_a_scan_analyses_every_track_where_the_cache_cannot_be_written(sandbox, monkeypatch):
+    sandbox.add("Loud/song.flac")
+    (sandbox.folder / "a file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(sandbox.folder / "a file"))
+    status = sandbox.scan()
+    assert status["analysed"] == 1
+    assert "a file" in status["warnings"][0]
 
 
 def test_a_mood_is_corrected_even_if_spreading_it_fails(stocked):
