@@ -50,6 +50,19 @@ class Home:
         return self.data / "library.db"
 
     @property
+    def backups(self) -> Path:
+        return self.data / "backups"
+
+    @property
+    def successor(self) -> Path:
+        """A file that names the copy which was made of this library while its root was away."""
+        return self.data / "successor"
+
+    def newest_backup(self) -> Path | None:
+        found = (path for path in self.backups.glob("[!.]*") if path.is_file())
+        return max(found, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+    @property
     def engine_lock(self) -> Lock:
         return Lock(self.data / "engine.lock")
 

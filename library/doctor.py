@@ -4,20 +4,25 @@ import importlib
 import os
 import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from ..engine.effects import counted
+from ..storage.errors import is_damage
 from . import settings
 from .errors import EXPECTED, explain
 from .handle import Library
 from .lastfm import key_path
-from .registry import open_library
-from .status import status
+from .registry import open_library, restore_advice
+from .status import FULL_BYTES, restart_notice, status
 
 # Room for the database to grow, and for its log during a relearning.
 LEAST_FREE_BYTES = 200 * 2**20
+# As much as SQLite must write to open a database: the index of its log.
+TRIAL_BYTES = 2**15
 _MODULES = (
     "av",
     "mutagen",
@@ -46,11 +51,16 @@ def examine(folder: str | None) -> list[Finding]:
     except EXPECTED as error:
         return [*findings, Finding("problem", explain(error))]
     try:
+        _require_writable(library.home.data)
         findings += _library(library)
+        _require_writable(library.home.cache)
     except sqlite3.Error as error:
-        findings.append(_damaged(library, str(error)))
+        damaged = _damaged(library, str(error))
+        findings.append(damaged if is_damage(error) else Finding("problem", explain(error)))
     except EXPECTED as error:
         findings.append(Finding("problem", explain(error)))
+    finally:
+        library.close()
     return findings
 
 
@@ -74,11 +84,23 @@ def _installation() -> Iterator[Finding]:
         yield Finding("advice", "the browser plays through mpv; install it from your distribution")
 
 
+def _require_writable(folder: Path) -> None:
+    """Write to a folder, which reveals a quota and a read-only mount as well as a full disk."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(TRIAL_BYTES))
+    except OSError as error:
+        error.filename = folder
+        raise
+
+
 def _damaged(library: Library, cause: str) -> Finding:
     return Finding(
         "problem",
-        f"the database is damaged ({cause}); move {library.home.data} away, then run"
-        " `tunetree scan`, and `tunetree restore` if you have a backup",
+        f"the database is damaged ({cause}); stop tunetree, move {library.home.database} and any"
+        " files beside it that end in -wal or -shm away, and run `tunetree scan`; then"
+        f" {restore_advice(library.home)}",
     )
 
 
@@ -87,10 +109,11 @@ def _library(library: Library) -> Iterator[Finding]:
         yield _damaged(library, problems[0])
         return
     yield Finding("ok", f"the database is sound ({library.home.database})")
-    if shutil.disk_usage(library.home.data).free < LEAST_FREE_BYTES:
+    if FULL_BYTES <= shutil.disk_usage(library.home.data).free < LEAST_FREE_BYTES:
         yield Finding("problem", f"the disk of {library.home.data} is nearly full; free some space")
     state = status(library)
-    yield from (Finding("problem", warning) for warning in state.warnings)
+    for warning in state.warnings:
+        yield Finding("advice" if warning == restart_notice(library) else "problem", warning)
     if not state.offline:
         yield Finding("ok", f"{state.root} can be read, and holds {counted(state.tracks, 'track')}")
         if not os.access(state.root, os.W_OK):

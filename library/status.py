@@ -1,10 +1,18 @@
 """How a library stands."""
 
+import shutil
+import time
 from dataclasses import dataclass
 
 from ..engine.effects import counted
 from ..storage import facts, files
+from ..storage.errors import disk_full
 from .handle import Library
+
+# With less room than this, hardly any change can be stored, not even a notice of the failure.
+FULL_BYTES = 2**20
+# A library that began anew offers its backup for this long, unless one is restored sooner.
+RESTART_NOTICE_S = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,17 @@ def unreadable(library: Library) -> list[str]:
     return [f"cannot read {folder}" for folder in folders]
 
 
+def restart_notice(library: Library) -> str:
+    """Return the advice to restore a backup, if the database was lately found empty."""
+    recent = time.time() - facts.count(library.db, "restarted_at") < RESTART_NOTICE_S
+    return facts.notice(library.db, "restarted") if recent else ""
+
+
+def _storage_warnings(library: Library) -> list[str]:
+    full = shutil.disk_usage(library.home.data).free < FULL_BYTES
+    return [disk_full(library.home.data) if full else "", restart_notice(library)]
+
+
 def status(library: Library) -> Status:
     db = library.db
     working = library.home.engine_lock.held()
@@ -58,6 +77,8 @@ def status(library: Library) -> Status:
         analysed, pending, failed = (counts.get(s, 0) for s in ("analysed", "pending", "failed"))
         offline = facts.notice(db, "offline") if working else _offline_now(library)
         live = [facts.notice(db, "watching"), facts.notice(db, "trouble")] if working else []
+        learner = [facts.notice(db, "relearning"), facts.notice(db, "placing")]
+        warnings = [offline, *_storage_warnings(library), *live, *learner, *unreadable(library)]
         rate = facts.rate(db)
         return Status(
             root=library.root,
@@ -71,7 +92,7 @@ def status(library: Library) -> Status:
             analyses_run=facts.count(db, "analyses_run"),
             working=working,
             seconds_left=pending / rate if working and pending and rate else None,
-            warnings=tuple(filter(None, (offline, *live, *unreadable(library)))),
+            warnings=tuple(dict.fromkeys(filter(None, warnings))),
         )
 
 
