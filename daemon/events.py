@@ -11,8 +11,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from ..engine.filesystems import remote_kind
 from ..engine.walk import ancestors, may_be_audio
-from .disks import remote_kind
 
 # Hints are handed over after this much quiet, or at the latest this long after the first.
 QUIET_S = 0.1

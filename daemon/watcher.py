@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
+from ..engine.filesystems import disks_of
 from ..engine.loop import Engine
 from ..engine.mount import Mount, OfflineError
 from ..library import EXPECTED, Library, explain, folders, settings, status
 from .chores import Chores
-from .disks import disks_of
 from .events import Events
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from ..storage.database import Database
 from ..storage.files import Sighting
 from ..storage.spelling import legible
 from . import identification, jobs, relinking
-from .children import Child
+from .children import Child, ChildError
 from .workers import Job, Outcome, Workers
 
 log = logging.getLogger(__name__)
@@ -69,6 +69,9 @@ class Analyser:
             preparer, self._preparer = self._preparer, None
             try:
                 preparer.receive()
+            except ChildError as error:
+                log.warning("each worker builds its own filter banks: %s", error)
+                self._prepared = True
             finally:
                 preparer.stop()
 

@@ -1,14 +1,12 @@
 """Deciding when to relearn, and running that in a short-lived process."""
 
 import logging
-import time
 
 from ..storage import facts, files, views
 from ..storage.database import Database
-from ..storage.errors import TunetreeError
 from ..storage.views import View
 from . import jobs
-from .children import Child
+from .background import BackgroundJob
 from .generations import is_usable
 from .home import Home
 from .options import Options
@@ -17,9 +15,8 @@ log = logging.getLogger(__name__)
 
 # Fewer changed tracks than this share, and no lesson, cannot move a model. They are only placed.
 WORTHWHILE_SHARE = 0.001
-# Unasked, relearning waits for this much quiet, and rests this many times as long as it took.
+# Unasked, relearning waits for this much quiet.
 QUIET_S = 3.0
-REST_FACTOR = 5
 # After a failure, such as a full disk.
 RETRY_S = 60.0
 
@@ -45,21 +42,22 @@ def behind(db: Database, home: Home, *, strictly: bool) -> list[View]:
 class Relearner:
     def __init__(self, db: Database, home: Home) -> None:
         self._db, self._home = db, home
-        self._child: Child | None = None
-        self._started_at = self._rest_until = 0.0
-        self.failure: str | None = None
+        self._job = BackgroundJob(rest=0.0, retry=RETRY_S)
 
     @property
     def running(self) -> bool:
-        return self._child is not None
+        return self._job.running
+
+    @property
+    def failure(self) -> str | None:
+        return self._job.failure and f"relearning failed: {self._job.failure}"
 
     def start(self, stale: list[View], options: Options) -> None:
-        self._child, self._started_at = Child(), time.monotonic()
-        self._child.send(jobs.relearn, self._home, options, [view.id for view in stale])
+        self._job.start(jobs.relearn, self._home, options, [view.id for view in stale])
 
     def due(self, quiet: float, *, analysing: bool) -> list[View]:
         """Return the views to relearn unasked, after `quiet` seconds without a change."""
-        rested = time.monotonic() >= self._rest_until
+        rested = self._job.ready
         if not rested and (analysing or self.failure):
             return []
         stale = behind(self._db, self._home, strictly=False)
@@ -71,27 +69,18 @@ class Relearner:
         return [view for view in stale if view.report.provisional or not view.generation]
 
     def rest(self, seconds: float) -> None:
-        self._rest_until = time.monotonic() + seconds
+        self._job.rest(seconds)
 
     def finished(self) -> bool:
-        """Say whether a run has just ended. If it failed, `failure` says why."""
-        if self._child is None or not self._child.has_answer():
+        """Say whether a run has just ended. If it failed, `failure` and a notice say why."""
+        if not self._job.has_just_ended():
             return False
-        took = time.monotonic() - self._started_at
-        try:
-            self._child.receive()
-        except TunetreeError as error:
-            self.failure = f"relearning failed ({error}); run `tunetree doctor`"
-            self.rest(RETRY_S)
+        if self.failure:
             log.error(self.failure)
         else:
-            self.failure = None
-            self.rest(REST_FACTOR * took)
-            log.info("relearned in %.1f s", took)
-        self.stop()
+            log.info("relearned in %.1f s", self._job.seconds)
+        facts.set_notice(self._db, "relearning", self.failure or "")
         return True
 
     def stop(self) -> None:
-        if self._child:
-            self._child.stop()
-            self._child = None
+        self._job.stop()

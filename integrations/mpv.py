@@ -136,10 +136,11 @@ class _Mpv:
         self._loads = 0
         self._socket, theirs = socket.socketpair()
         link = f"--input-ipc-client=fd://{theirs.fileno()}"
+        scripts = [f"--script={path}" for path in _MPRIS_SCRIPTS if path.exists()]
         with theirs:
             try:
                 self._process = subprocess.Popen(
-                    ["mpv", *_ARGUMENTS.split(), link, *arguments],
+                    ["mpv", *_ARGUMENTS.split(), *scripts[:1], link, *arguments],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..engine.home import Home
 from ..engine.layout import Layout
-from ..storage import backups, history
+from ..storage import backups, facts, history
 from ..storage.restoring import Restored
 from . import work
 from .handle import Library
@@ -33,12 +33,13 @@ def restore(library: Library, source: Path, pulse: Callable[[], None] = lambda: 
         restored = restoring.restore(library.db, saved, time.time())
     with library.db.writing():
         Layout(library.db).refresh_all_roles()
+        facts.set_notice(library.db, "restarted", "")
     work.scan(library, pulse=pulse)
     return restored
 
 
 def backup_before_purge(library: Library) -> Path:
-    folder = _folder(library.home)
+    folder = library.home.backups
     target = folder / f"before-purge-{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup"
     folder.mkdir(exist_ok=True)
     backup(library, target)
@@ -66,9 +67,5 @@ def write_daily_backup(home: Home) -> None:
         outdated.unlink()
 
 
-def _folder(home: Home) -> Path:
-    return home.data / "backups"
-
-
 def _daily_path(home: Home) -> Path:
-    return _folder(home) / f"{date.today()}.backup"
+    return home.backups / f"{date.today()}.backup"

@@ -83,7 +83,10 @@ def stocked(_stock, sandbox):
     """
     shutil.copytree(_stock, sandbox.folder, dirs_exist_ok=True)
     os.replace(sandbox.folder / "Moved", sandbox.root)
+    (original,) = sandbox.folder.glob("data/tunetree/libraries/*")
     open_library(str(sandbox.root), remember=True).close()
+    shutil.rmtree(original)  # the moved root has a copy of it
+    shutil.rmtree(sandbox.folder / "cache/tunetree" / original.name)
     sandbox.scan()
     return sandbox
 
