@@ -12,8 +12,8 @@ from ..storage.spelling import fold, legible, name_key
 from . import effects, moods
 from .corrections import MoodCorrections
 from .credits import Credit, credits, natural
+from .folder_names import DISC, words
 from .home import Home
-from .roles import DISC, words
 from .walk import ancestors
 
 # Tracks listed at a time, which bounds the memory of a first scan.

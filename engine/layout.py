@@ -2,20 +2,22 @@
 
 import heapq
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from ..storage import files, folders, lessons, tags
 from ..storage.database import Database
 from ..storage.folders import Folder
-from . import roles
+from . import moves, roles
+from .folder_tags import likeness, mirrors
 from .reconcile import followed
+from .top_level import survey_top_level
 from .walk import ancestors
 
 # Raise this when the rules for roles or credits change, so that libraries apply them again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 # So many of a folder's tracks settle whether its name repeats their tags.
-MIRROR_SAMPLE = 200
+TAG_SAMPLE = 200
 
 
 def _parent(path: str) -> str:
@@ -68,30 +70,73 @@ class Layout:
         """Infer the roles again, after tracks entered some folders or were retagged in others.
 
         Retagging never turns a catalog folder into a taste folder: a tagger corrects the names
-        first and moves the files afterwards, which must not look like a lesson.
+        first and moves the files afterwards, which must not look like a lesson. A tagger that
+        moves first does give a lesson, which is taken back here once the tags follow.
         """
         arrivals = {path for folder in entered for path in ancestors(folder)}
+        growing = {folder.id for folder in map(self.ensure, arrivals) if folder.role == "taste"}
         for path in arrivals.union(*map(ancestors, retagged)):
-            folder = self.ensure(path)
-            if path not in arrivals and folder.mirrors:
-                continue
-            sample = tags.below(self._db, path, MIRROR_SAMPLE)
-            if sample and roles.mirrors(os.path.basename(path), sample) != folder.mirrors:
-                self._save(replace(folder, mirrors=not folder.mirrors))
-                self._unsettled.add(_parent(path))
-        self._settle()
+            self._read_tags(self.ensure(path), keep_similar=path not in arrivals)
+        changed = self._infer(growing)
+        if demoted := {old.id for old, new in changed if old.role == "taste" and new.release}:
+            earlier = [move for move in lessons.corrections(self._db) if move.folder in demoted]
+            lying = folders.holding(self._db, (move.track for move in earlier))
+            in_catalog = {folder for folder in set(lying.values()) if self._is_catalogued(folder)}
+            moves.reconsider(self._db, (m for m in earlier if lying.get(m.track) in in_catalog))
 
     def refresh_all_roles(self) -> None:
-        self._unsettled.update(_parent(folder.path) for folder in folders.every(self._db))
-        self._settle()
+        """Infer every role and credit from the stored tags. Chosen roles and lessons stay."""
+        for folder in folders.every(self._db):
+            if folder.path:
+                self._read_tags(folder, keep_similar=folder.mirrors)
+                self._unsettled.add(_parent(folder.path))
+        self._infer(growing=())
+        files.touch(self._db, folders.track_ids(self._db, folders.track_counts(self._db)))
 
     def _save(self, folder: Folder) -> None:
         folders.save(self._db, folder)
         self._known[folder.path] = folder
 
-    def _settle(self) -> None:
-        """Pass roles down from the top, only as far as they change."""
-        queue, refiled = sorted(self._unsettled), []
+    def _revise(self, old: Folder, new: Folder) -> None:
+        """Store what has been found out about a folder, from which its role is to be inferred."""
+        if new != old:
+            self._save(new)
+            self._unsettled.update((_parent(new.path), new.path))
+
+    def _read_tags(self, folder: Folder, *, keep_similar: bool) -> None:
+        """Compare a folder's name with its tags. With `keep_similar`, a likeness only grows."""
+        if keep_similar and folder.mirrors:
+            self._revise(folder, replace(folder, likeness="similar"))
+            return
+        sample = tags.below(self._db, folder.path, TAG_SAMPLE)
+        if mirrors(os.path.basename(folder.path), [track.tags for track in sample]):
+            self._revise(folder, replace(folder, mirrors=True, likeness="similar"))
+        elif sample and not (keep_similar and folder.likeness == "similar"):
+            found = likeness(folder.path, sample)
+            self._revise(folder, replace(folder, mirrors=False, likeness=found))
+
+    def _is_catalogued(self, folder: Folder) -> bool:
+        """Say whether a folder's own tracks, and not just their neighbours, fit the catalog."""
+        sample = tags.below(self._db, folder.path, TAG_SAMPLE)
+        held = [track.tags for track in sample if track.folder == folder.path]
+        top = next((above for above in self.chain(folder.path) if above.release), None)
+        return bool(top and (top.transcoded or mirrors(os.path.basename(top.path), held)))
+
+    def _infer(self, growing: Collection[int]) -> list[tuple[Folder, Folder]]:
+        """Settle all roles. Return each folder whose role changed, before and after."""
+        before: dict[int, Folder] = {}
+        self._settle(before)
+        for old, new in survey_top_level(self._db, growing):
+            self._revise(old, new)
+        self._settle(before)
+        pairs = ((old, self.ensure(old.path)) for old in before.values())
+        changed = [(a, b) for a, b in pairs if (a.role, a.taste_id) != (b.role, b.taste_id)]
+        files.touch(self._db, folders.track_ids(self._db, (old.id for old, _ in changed)))
+        return changed
+
+    def _settle(self, before: dict[int, Folder]) -> None:
+        """Pass roles down as far as they change, and add the changed folders to `before`."""
+        queue = sorted(self._unsettled)
         while queue:
             parent = self.ensure(heapq.heappop(queue))
             children = folders.children(self._db, parent.path)
@@ -99,9 +144,8 @@ class Layout:
                 if new == old:
                     continue
                 self._save(new)
-                refiled.append(new.id)
+                before.setdefault(old.id, old)
                 if new.path not in self._unsettled:
                     self._unsettled.add(new.path)
                     heapq.heappush(queue, new.path)
         self._unsettled.clear()
-        files.touch(self._db, folders.track_ids(self._db, refiled))

@@ -9,6 +9,8 @@ from .database import IN_LIST, Database, listed
 
 Role = Literal["taste", "catalog", "inbox", "ignore"]
 ROLES: tuple[Role, ...] = ("taste", "catalog", "inbox", "ignore")
+# How a folder's name compares with the artists and albums of the tracks below it.
+Likeness = Literal["unread", "untagged", "similar", "different"]
 
 # Matches a folder and all below it, given the parameters from `subtree`.
 IN_SUBTREE = "(folders.path = ? OR (folders.path > ? AND folders.path < ?))"
@@ -24,6 +26,22 @@ class Folder:
     role: Role = "inbox"
     chosen_role: Role | None = None
     taste_id: int | None = None
+    likeness: Likeness = "unread"
+    container: bool = False
+    transcoded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """The tracks directly in one folder. Missing ones count, so an unplugged disk changes none."""
+
+    path: str
+    in_inbox: bool
+    filed: bool
+    tracks: int
+    pending: int
+    guessed: int
+    moved: int  # put there by the user, as a lesson records
 
 
 def subtree(path: str) -> tuple[bytes, bytes, bytes]:
@@ -33,8 +51,8 @@ def subtree(path: str) -> tuple[bytes, bytes, bytes]:
 
 def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -> list[Folder]:
     rows = db.execute(
-        "SELECT id, path, inode, mirrors, release, role, chosen_role, taste_id FROM folders"
-        f" WHERE {condition} ORDER BY path",
+        f"""SELECT id, path, inode, mirrors, release, role, chosen_role, taste_id, likeness,
+                   container, transcoded FROM folders WHERE {condition} ORDER BY path""",
         parameters,
     )
     return [Folder(row[0], os.fsdecode(row[1]), *row[2:]) for row in rows]
@@ -104,20 +122,49 @@ def track_counts(db: Database) -> dict[int, int]:
     )
 
 
+def unspecific(db: Database) -> list[Folder]:
+    """Return the folders that are neither an inbox nor an artist's or album's, parents first."""
+    return _select(db, "transcoded OR (role IN ('taste', 'catalog') AND NOT release)")
+
+
+def contents(db: Database) -> list[Contents]:
+    """Return the contents of each folder that has a track."""
+    moved = dict(
+        db.execute(
+            """SELECT tracks.folder_id, count(*) FROM lessons
+               CROSS JOIN lesson_tracks ON lesson_id = lessons.id
+               CROSS JOIN tracks ON tracks.id = track_id
+               WHERE kind = 'move' AND superseded_by IS NULL AND NOT guessed GROUP BY 1"""
+        )
+    )
+    rows = db.execute(
+        """SELECT folders.id, path, role = 'inbox', taste_id IS NOT NULL, count(*),
+                  sum(state = 'pending'), sum(guessed)
+           FROM folders CROSS JOIN tracks ON folder_id = folders.id GROUP BY folders.id"""
+    )
+    return [
+        Contents(os.fsdecode(path), inbox, filed, tracks, pending, guessed, moved.get(folder, 0))
+        for folder, path, inbox, filed, tracks, pending, guessed in rows
+    ]
+
+
 def add(db: Database, path: str) -> Folder:
     return Folder(db.insert("INSERT INTO folders (path) VALUES (?)", (os.fsencode(path),)), path)
 
 
 def save(db: Database, folder: Folder) -> None:
     db.execute(
-        """UPDATE folders SET mirrors = ?, release = ?, role = ?, chosen_role = ?, taste_id = ?
-           WHERE id = ?""",
+        """UPDATE folders SET mirrors = ?, release = ?, role = ?, chosen_role = ?, taste_id = ?,
+                              likeness = ?, container = ?, transcoded = ? WHERE id = ?""",
         (
             folder.mirrors,
             folder.release,
             folder.role,
             folder.chosen_role,
             folder.taste_id,
+            folder.likeness,
+            folder.container,
+            folder.transcoded,
             folder.id,
         ),
     )

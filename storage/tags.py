@@ -1,11 +1,12 @@
 """The tags that were read from each file."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 from .database import IN_LIST, Database, Row, listed, unlisted
 from .folders import IN_SUBTREE, subtree
-from .spelling import fold, song_key
+from .spelling import fold, legible, song_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,21 @@ class Tags:
     lossless: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class TaggedFile:
+    """A track that has been read, and where it lies."""
+
+    track: int
+    folder: str
+    stem: str
+    mtime: int
+    missing: bool
+    in_inbox: bool
+    sound: bytes | None
+    song: str | None
+    tags: Tags
+
+
 FIELDS = tuple(field.name for field in fields(Tags))
 COLUMNS = ", ".join(f"tags.{name}" for name in FIELDS)
 _LISTS = 4  # the leading fields that are stored as JSON
@@ -47,14 +63,39 @@ def of(db: Database, ids: Iterable[int]) -> dict[int, Tags]:
     return {row[0]: from_row(row[1:]) for row in rows}
 
 
-def below(db: Database, folder: str, limit: int) -> list[Tags]:
-    """Return the tags of some of the present tracks in a folder and its subfolders."""
-    rows = db.execute(
-        f"""SELECT {COLUMNS} FROM folders CROSS JOIN tracks ON folder_id = folders.id
-            JOIN tags ON track_id = tracks.id WHERE {IN_SUBTREE} AND missing_at IS NULL LIMIT ?""",
+def below(db: Database, folder: str, limit: int) -> list[TaggedFile]:
+    """Return some of the present tracks in a folder and its subfolders that have been read."""
+    return _files(
+        db,
+        f"""folders CROSS JOIN tracks ON folder_id = folders.id JOIN tags ON track_id = tracks.id
+            WHERE {IN_SUBTREE} AND missing_at IS NULL LIMIT ?""",
         (*subtree(folder), limit),
     )
-    return [from_row(row) for row in rows]
+
+
+def namesakes(db: Database, files: Sequence[TaggedFile]) -> list[TaggedFile]:
+    """Return the tracks with the song of one of these or, where it has none, its file's stem."""
+    source = "tags JOIN tracks ON track_id = tracks.id JOIN folders ON folder_id = folders.id WHERE"
+    found = _files(db, f"{source} song_key {IN_LIST}", (listed(f.song for f in files if f.song),))
+    if stems := [f"{legible(file.stem)}." for file in files if not file.song]:
+        by_stem = f"SELECT id FROM tracks WHERE rtrim(name, replace(name, '.', '')) {IN_LIST}"
+        found += _files(db, f"{source} track_id IN ({by_stem})", (listed(stems),))
+    return list({file.track: file for file in found}.values())
+
+
+def _files(db: Database, source: str, parameters: Sequence[object]) -> list[TaggedFile]:
+    rows = db.execute(
+        f"""SELECT track_id, path, name, mtime, missing_at IS NOT NULL, role = 'inbox', sound,
+                   song_key, {COLUMNS} FROM {source}""",
+        parameters,
+    )
+    return [
+        TaggedFile(
+            track, os.fsdecode(folder), os.fsdecode(os.path.splitext(name)[0]), mtime, missing,
+            in_inbox, sound, song, from_row(tuple(tags)),
+        )
+        for track, folder, name, mtime, missing, in_inbox, sound, song, *tags in rows
+    ]  # fmt: skip
 
 
 def save(db: Database, track: int, tags: Tags) -> None:
@@ -74,9 +115,9 @@ def save(db: Database, track: int, tags: Tags) -> None:
 
 
 def album_mates(db: Database, ids: Iterable[int]) -> list[int]:
-    """Return the tracks whose album has the name of one of these, and no album artist."""
+    """Return the tracks whose album has the name of one of these."""
     return db.column(
-        f"""SELECT track_id FROM tags WHERE album_artist IS NULL AND album_key IN
-            (SELECT album_key FROM tags WHERE track_id {IN_LIST} AND album_artist IS NULL)""",
+        f"""SELECT track_id FROM tags WHERE album_key IN
+            (SELECT album_key FROM tags WHERE track_id {IN_LIST})""",
         (listed(ids),),
     )

@@ -1,6 +1,7 @@
 """Only taste becomes a lesson."""
 
 import shutil
+import zlib
 
 from tests.engine.test_identity import retag
 from tunetree.engine import moves, scan
@@ -143,3 +144,14 @@ def test_a_first_scan_lists_in_batches_and_takes_no_crate_for_a_lesson(sandbox, 
         sandbox.add(f"Albums/{n}.wav")
         sandbox.copy(f"Albums/{n}.wav", f"Crate/{n}.wav")
     assert (sandbox.scan()["analysed"], sandbox.moves()) == (6, [])
+
+
+def test_a_transcoded_mirror_leaves_the_suggestions_for_its_originals(stocked):
+    for name in ("inbox/jazz5", "Loud/rock0"):
+        style, number = name.split("/")[1][:-1], name[-1]
+        tags = {"title": f"{style.title()} {number}", "artist": f"{style} act {number}"}
+        stocked.add(f"Phone/{name}.mp3", style, seed=zlib.crc32(f"{name}.flac".encode()), **tags)
+    stocked.scan()
+    assert len(stocked.json("duplicates")) == 2
+    assert str(stocked / "inbox/jazz5.flac") in [s["path"] for s in stocked.json("suggest")]
+    assert stocked.places()["Phone/Loud/rock0.mp3"][0] == "Loud"

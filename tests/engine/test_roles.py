@@ -1,18 +1,26 @@
 import pytest
 
+from tunetree.engine.folder_tags import likeness
 from tunetree.engine.roles import infer, mirrors
 from tunetree.engine.walk import ancestors
 from tunetree.storage.folders import Folder
-from tunetree.storage.tags import Tags
+from tunetree.storage.tags import TaggedFile, Tags
 
 
-def roles(paths, mirroring=(), chosen=None):
+def roles(paths, mirroring=(), chosen=None, likenesses=None):
     every = sorted({above for path in paths for above in ancestors(path)})
     found = {"": Folder(0, "")}
     for parent in ["", *every]:
         own = [path for path in every if path.rpartition("/")[0] == parent]
         folders = [
-            Folder(1, p, mirrors=p in mirroring, chosen_role=(chosen or {}).get(p)) for p in own
+            Folder(
+                1,
+                p,
+                mirrors=p in mirroring,
+                chosen_role=(chosen or {}).get(p),
+                likeness="similar" if p in mirroring else (likenesses or {}).get(p, "different"),
+            )
+            for p in own
         ]
         found |= dict(zip(own, infer(found[parent], folders), strict=True))
     return {path: folder.role for path, folder in found.items()}
@@ -41,6 +49,12 @@ def roles(paths, mirroring=(), chosen=None):
             "The Rise and Fall of Ziggy Stardust and the Spiders",
         ),
         ("!!!", "!!!", None),
+        ("Prince", "Prince & The Revolution", None),
+        ("Prince & The Revolution", "Prince", None),
+        ("Nina", "Nina (feat. Guest)", None),
+        ("Nina", "Nina vs. Guest", None),
+        ("Metalica", "Metallica", None),
+        ("Alanis Morrisette", "Alanis Morissette", None),
     ],
 )
 def test_a_folder_mirrors_its_tags_loosely(folder, artist, album):
@@ -50,6 +64,35 @@ def test_a_folder_mirrors_its_tags_loosely(folder, artist, album):
 @pytest.mark.parametrize("folder", ["Rock", "Blue", "Bar jazz", "80s", "Like Kid Rock"])
 def test_a_word_in_common_is_no_mirror(folder):
     assert not mirrors(folder, [Tags(artists=("Kid Rock",), album="Kind of Blue")])
+
+
+@pytest.mark.parametrize(
+    ("folder", "artist"),
+    [("Dance", "Dance With The Dead"), ("Dinner", "Sinner"), ("Electronic", "Electronica")],
+)
+def test_a_taste_is_not_taken_for_a_short_or_misspelt_artist(folder, artist):
+    assert not mirrors(folder, [Tags(artists=(artist,))])
+
+
+@pytest.mark.parametrize(
+    ("folder", "tags", "expected"),
+    [
+        ("Bach/Suites", {"personnel": ("Johann Sebastian Bach",)}, "similar"),
+        ("J.S. Bach/Suites", {"album": "Bach: Cello Suites"}, "similar"),
+        ("Hendrix/Axis", {"artists": ("The Jimi Hendrix Experience",)}, "similar"),
+        ("Miles Davis Quintet/Relaxin", {"artists": ("Miles Davis",)}, "similar"),
+        ("Now Music 47", {"album": "Now That's What I Call Music 47"}, "similar"),
+        ("Workout/Trio/Hits", {"album": "Workout Hits"}, "different"),
+        ("Baroque/American Baroque/Mozart", {"artists": ("American Baroque",)}, "different"),
+        ("Rock/Cocky", {"artists": ("Kid Rock",)}, "different"),
+        ("Sunday", {"title": "Sunday - Live"}, "different"),
+        ("Nameless/Demos", {"artists": (), "album": "Demos"}, "untagged"),
+    ],
+)
+def test_tags_may_resemble_a_name_that_they_do_not_repeat(folder, tags, expected):
+    tags = Tags(**{"artists": ("Trio",)} | tags)
+    track = TaggedFile(1, folder, "1", 0, False, False, None, None, tags)
+    assert likeness(folder.split("/")[0], [track]) == expected
 
 
 def test_one_namesake_among_many_does_not_make_a_catalog():
@@ -75,12 +118,17 @@ def test_one_namesake_among_many_does_not_make_a_catalog():
         ),
         *(
             (name, "catalog")
-            for name in ("A", "0-9", "#", "FLAC", "MP3 320", "2024-03-01", "20240301", "1999")
+            for name in ("A", "0-9", "#", "FLAC", "MP3 320", "1999", "Albums", "My Music")
         ),
         *(
             (name, "catalog")
-            for name in ("March 2024", "01.03.2024", "CD1", "Disc 2", "Various Artists")
+            for name in ("Singles & EPs", "Disk", "CD1", "Disc 2", "Various Artists")
         ),
+        *((name, "inbox") for name in ("2024-03-01", "20240301", "March 2024", "01.03.2024")),
+        *((name, "inbox") for name in ("Beatport 2024-03", "2024-03 Promos", "2024/03")),
+        *((name, "inbox") for name in ("Music/inbox", "Disk 2/2024-03/Techno")),
+        *((name, "catalog") for name in ("Dance/2024-03", "Dance/Singles", "Compilations/2024-03")),
+        *((name, "taste") for name in ("Music/Dance", "Disk 2/Dance", "1999/Party", "Drive")),
         *((name, "catalog") for name in ("Compilations", "Non-Album", "[Unknown Album]")),
         *(
             (name, "inbox")
@@ -104,8 +152,32 @@ def test_taste_lies_below_a_format_but_not_below_an_artist():
     ]  # fmt: skip
 
 
-def test_many_catalog_siblings_make_a_catalog_unless_the_user_says_otherwise():
-    artists = [f"Artist {n}" for n in range(12)]
-    assert roles([*artists, "Untagged"], artists)["Untagged"] == "catalog"
-    assert roles([*artists[:4], "Untagged"], artists)["Untagged"] == "taste"
-    assert roles([*artists, "Party"], artists, {"Party": "taste"})["Party"] == "taste"
+def test_an_album_with_the_name_of_a_date_or_an_inbox_is_catalog():
+    paths = ["1977-05-08", "Albums/New", "Trio/2024-03-01", "Trio/1999"]
+    found = roles(paths, mirroring=["1977-05-08", "Albums/New", "Trio"])
+    assert {found[path] for path in paths} == {"catalog"}
+
+
+@pytest.mark.parametrize(
+    ("tags", "artists", "role"),
+    [
+        ("different", 12, "taste"),
+        ("untagged", 12, "catalog"),
+        ("untagged", 4, "taste"),
+        ("similar", 4, "catalog"),
+        ("similar", 0, "taste"),
+        ("unread", 0, "catalog"),
+    ],
+)
+def test_siblings_decide_only_where_the_tags_do_not(tags, artists, role):
+    names = [f"Artist {n}" for n in range(artists)]
+    paths = [*names, "Odd", "Workout", "Dinner", "inbox"]
+    assert roles(paths, names, likenesses={"Odd": tags})["Odd"] == role
+    assert roles(paths, names, {"Odd": "taste"}, {"Odd": tags})["Odd"] == "taste"
+
+
+def test_unread_siblings_do_not_change_an_untagged_folder():
+    unread = [Folder(n, f"Artist {n}") for n in range(12)]
+    for role in ("taste", "catalog"):
+        untagged = Folder(99, "Odd", role=role, likeness="untagged")
+        assert infer(Folder(0, ""), [untagged, *unread])[0].role == role
