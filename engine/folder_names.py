@@ -50,6 +50,13 @@ _PORTABLE = re.compile(
     r"(?:(?:my|for|for the) )?(?:i?phone|android|mobile|ipod|ipad|tablet|walkman|portable|sync"
     rf"|mirror|transcode[ds]?|converted)(?: (?:music|sync|copy|copies|{FORMAT}))?"
 )
+_GENRE_OR_OCCASION = re.compile(
+    "acoustic|ambient|baroque|bass|blues|chill(?:out)?|choir|classical|country|dance|disco|dub"
+    "|electro(?:nic)?|folk|funk|guitar|hip hop|house|indie|jazz|latin|lounge|metal|opera|piano|pop"
+    "|punk|rap|reggae|rock|salsa|soul|swing|techno|trance|world"
+    "|christmas|dinner|driving|evening|focus|gym|kids|love|morning|night|party|running|sleep|study"
+    "|summer|sunday|winter|work(?:out)?|yoga"
+)
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 # From this code point on, as in Chinese and Japanese, one character is a whole word.
 _FIRST_IDEOGRAPH = 0x2E80
@@ -91,3 +98,8 @@ def name_kind(path: str) -> NameKind | None:
 def is_for_portable_player(name: str) -> bool:
     """Say whether a name is one that people give to the copies for a phone."""
     return bool(_PORTABLE.fullmatch(words(name)))
+
+
+def is_genre_or_occasion(name: str) -> bool:
+    """Say whether a name is a common one for a taste, which many bands' names also contain."""
+    return bool(_GENRE_OR_OCCASION.fullmatch(words(name)))

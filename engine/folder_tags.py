@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from ..audio.words import WORDS
 from ..storage.folders import Likeness
 from ..storage.tags import TaggedFile, Tags
 from .artist_names import all_names, leading_names
-from .folder_names import FORMAT, core_words, words
+from .folder_names import FORMAT, core_words, is_genre_or_occasion, words
 
 # The share of a folder's tagged tracks that must repeat its name; the rest are guests and strays.
 MIRROR_SHARE = 0.6
@@ -27,7 +26,6 @@ _DASH = re.compile(r"[ _][-–—][ _]")
 # often sets off a version, as in `Sunday - Live`.
 _COMPOSER_OF_ALBUM = re.compile(r"(.+?)(?::| [-–—] )")
 _COMPOSER_OF_TITLE = re.compile(r"(.+?):")
-_STYLES = frozenset(map(words, WORDS))
 _EXTRA = re.compile(
     rf"\d+\w*|{FORMAT}|(?:cd|dis[ck])\d*|ep|lp|single|albums?|discography|web|vinyl|ost|va|deluxe"
     "|edition|remaster(?:ed)?|reissue"
@@ -79,7 +77,7 @@ def _repeats(folder: str, credits: tuple[str, ...], album: str | None) -> bool:
     bare = _BRACKETS.sub("", folder).strip() or folder
     parts = {folder, bare, *_DASH.split(bare)}
     # `Dance` is no short form of `Dance With The Dead`, nor `Electronic` a slip for `Electronica`.
-    exactly = words(bare) in _STYLES
+    exactly = is_genre_or_occasion(bare)
     artists = [
         name for credit in credits for name in leading_names(credit)[: 1 if exactly else None]
     ]
@@ -98,7 +96,7 @@ def _repeats(folder: str, credits: tuple[str, ...], album: str | None) -> bool:
 def _resembles(path: str, track: TaggedFile) -> bool:
     """Say whether a folder may be named after one of a track's people, or after its album."""
     name, tags = path.rpartition("/")[2], track.tags
-    if words(name) in (*_STYLES, *map(words, tags.genres)):
+    if is_genre_or_occasion(name) or words(name) in map(words, tags.genres):
         return False
     prefixes = (
         _COMPOSER_OF_ALBUM.match(tags.album or ""),

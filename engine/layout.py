@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from ..storage import files, folders, lessons, tags
+from ..storage import facts, files, folders, lessons, tags, views
 from ..storage.database import Database
 from ..storage.folders import Folder
 from . import moves, roles
@@ -91,7 +91,10 @@ class Layout:
                 self._read_tags(folder, keep_similar=folder.mirrors)
                 self._unsettled.add(_parent(folder.path))
         self._infer(growing=())
-        files.touch(self._db, folders.track_ids(self._db, folders.track_counts(self._db)))
+        # Credits are derived when the artist view places a track. The learned views catch up by
+        # relearning, which is quicker than placing every track in them.
+        views.set_placed(self._db, views.ARTIST, -1)
+        facts.mark(self._db, "evidence_tick")
 
     def _save(self, folder: Folder) -> None:
         folders.save(self._db, folder)

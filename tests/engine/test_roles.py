@@ -68,7 +68,7 @@ def test_a_word_in_common_is_no_mirror(folder):
 
 @pytest.mark.parametrize(
     ("folder", "artist"),
-    [("Dance", "Dance With The Dead"), ("Dinner", "Sinner"), ("Electronic", "Electronica")],
+    [("Dance", "Dance With The Dead"), ("Winner", "Sinner"), ("Electronic", "Electronica")],
 )
 def test_a_taste_is_not_taken_for_a_short_or_misspelt_artist(folder, artist):
     assert not mirrors(folder, [Tags(artists=(artist,))])
@@ -83,9 +83,10 @@ def test_a_taste_is_not_taken_for_a_short_or_misspelt_artist(folder, artist):
         ("Miles Davis Quintet/Relaxin", {"artists": ("Miles Davis",)}, "similar"),
         ("Now Music 47", {"album": "Now That's What I Call Music 47"}, "similar"),
         ("Workout/Trio/Hits", {"album": "Workout Hits"}, "different"),
-        ("Baroque/American Baroque/Mozart", {"artists": ("American Baroque",)}, "different"),
+        ("Beach/Beach House/Bloom", {"artists": ("Beach House",)}, "different"),
         ("Rock/Cocky", {"artists": ("Kid Rock",)}, "different"),
-        ("Sunday", {"title": "Sunday - Live"}, "different"),
+        ("Dinner", {"artists": ("Dinner Party",)}, "different"),
+        ("Rain", {"title": "Rain - Live"}, "different"),
         ("Nameless/Demos", {"artists": (), "album": "Demos"}, "untagged"),
     ],
 )
