@@ -1,5 +1,6 @@
 """Deciding from their stats which files are which tracks. Everything here is pure."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -86,7 +87,9 @@ def relocated_folders(
             or new in taken
         ):
             continue
-        if before(old) == after[new] or (is_gone(old) and before(new) is None):
+        # A folder that was copied to another disk has a new inode, but keeps its name or its place.
+        is_alike = any(part(old) == part(new) for part in (os.path.dirname, os.path.basename))
+        if before(old) == after[new] or (is_alike and is_gone(old) and before(new) is None):
             relocated[old] = new
             taken.add(new)
     return relocated

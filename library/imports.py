@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from ..engine.artist_names import without_guests
 from ..integrations import m3u
 from ..integrations.accents import composed
 from ..storage import evidence, search, tracks
@@ -18,7 +19,6 @@ from .handle import Library
 MAX_LISTED = 1000
 # What services add to a title or an artist, and tags often lack.
 _EDITION = re.compile(r"(?i)\s*(?:[(\[]|\s-\s)[^(\[]*\b(?:remaster(?:ed)?|feat|ft|featuring)\b.*")
-_GUESTS = re.compile(r"(?i)\s(?:feat|ft|featuring)\b.*")
 
 
 @dataclass
@@ -63,7 +63,7 @@ class _Matcher:
 
 
 def _loose(artist: str, title: str) -> str:
-    return song_key(_GUESTS.sub("", artist), _EDITION.sub("", title))
+    return song_key(without_guests(artist), _EDITION.sub("", title))
 
 
 def _learned(library: Library, result: Imported) -> Imported:

@@ -181,6 +181,11 @@ def rename(db: Database, paths: Mapping[int, str]) -> None:
 
 
 def _merge(db: Database, old: int, new: int) -> None:
+    db.execute(
+        """UPDATE folders SET chosen_role = coalesce(
+               (SELECT chosen_role FROM folders WHERE id = ?), chosen_role) WHERE id = ?""",
+        (old, new),
+    )
     db.execute("UPDATE tracks SET folder_id = ? WHERE folder_id = ?", (new, old))
     db.execute("UPDATE lessons SET folder_id = ? WHERE folder_id = ?", (new, old))
     db.execute("UPDATE folders SET taste_id = NULL WHERE taste_id = ?", (old,))
