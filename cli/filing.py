@@ -1,12 +1,22 @@
 """Commands that empty the inbox."""
 
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 import click
 
-from ..library import Library, TunetreeError, browsing, filing, settings, suggesting, work
+from ..library import (
+    Library,
+    TunetreeError,
+    browsing,
+    filing,
+    filing_paths,
+    settings,
+    suggesting,
+    work,
+)
 from ..library.wording import counted
 from .options import PATH, Command, library, query_of
 from .output import emit, note, short, tell
@@ -46,17 +56,20 @@ def _line(own: suggesting.Suggestion) -> str:
     return f"  {share:>4}  {own.name}" + ("" if share == "0%" else f": {own.reason}")
 
 
-def _mode(dry_run: bool) -> str:
-    if mode := settings.load().filing:
+def _mode(opened: Library, dry_run: bool) -> str:
+    if mode := filing.chosen_mode(opened):
         return mode
     if dry_run or not sys.stdin.isatty():
         return "move"
     note("Filing can move files, copy them, or never touch them and only record where they belong.")
     note("Moving breaks the paths that programs such as Rekordbox, Mixxx and beets remember.")
     chosen: str = click.prompt(
-        "From now on", type=click.Choice(settings.FILING_MODES), default="move", err=True
+        "From now on, in this library",
+        type=click.Choice(settings.FILING_MODES),
+        default="move",
+        err=True,
     )
-    settings.store("filing", chosen)
+    filing.choose_mode(opened, chosen)
     return chosen
 
 
@@ -65,11 +78,28 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
     done = (f"{relative(s.source)} → {relative(s.target)}" for s in outcome.steps if not s.error)
     value = {"message": outcome.summary, "files": list(map(asdict, outcome.steps))}
     emit(value, lambda: (*done, outcome.summary))
-    if failures := outcome.failures:
-        first = f"{failures[0].source} was left where it is: {failures[0].error}"
-        for step in failures[1:]:
-            note(f"{step.source} was left where it is: {step.error}")
-        raise TunetreeError(first)
+    complaints = _complaints(outcome.failures)
+    if outcome.interrupted:
+        complaints.append("interrupted; the rest stays where it is")
+    for complaint in complaints if outcome.interrupted else complaints[1:]:
+        note(complaint)
+    if outcome.interrupted:
+        raise click.Abort
+    if complaints:
+        raise TunetreeError(complaints[0])
+
+
+def _complaints(failures: Sequence[filing.Step]) -> list[str]:
+    """Return one line for the files that stayed for each reason, such as those of an album."""
+    by_reason = defaultdict(list)
+    for step in failures:
+        by_reason[step.error].append(step.source)
+    return [
+        f"{first} was left where it is"
+        + (f", with {counted(len(others), 'other file')}" if others else "")
+        + f": {reason}"
+        for reason, (first, *others) in by_reason.items()
+    ]
 
 
 @click.command(
@@ -77,10 +107,11 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
     cls=Command,
     examples=[
         "file inbox/*.flac --to 'Bar jazz'",
+        "file 'inbox/Kind of Blue' --to 'Bar jazz'",
         "file --suggested --min-confidence 0.8 --dry-run",
     ],
 )
-@click.argument("tracks", metavar="[TRACK]...", nargs=-1, type=PATH)
+@click.argument("tracks", metavar="[TRACK|FOLDER]...", nargs=-1, type=PATH)
 @click.option(
     "--to",
     "folder",
@@ -88,7 +119,7 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
     metavar="FOLDER",
     help="Where to. It is made if need be.",
 )
-@click.option("--suggested", is_flag=True, help="File each unfiled track as first suggested.")
+@click.option("--suggested", is_flag=True, help="File the inbox as first suggested.")
 @click.option(
     "--min-confidence",
     "least",
@@ -102,19 +133,37 @@ def _report(opened: Library, outcome: filing.Outcome) -> None:
 def file_tracks(
     tracks: tuple[str, ...], folder: str | None, suggested: bool, least: float, dry_run: bool
 ) -> None:
-    """Move tracks into a folder, with their lyrics and covers.
+    """Move tracks, albums or artists into a folder.
 
-    No file is ever overwritten, and `tunetree undo` puts them all back.
+    An album goes with its whole folder, and a loose track with its lyrics. No file is ever
+    overwritten, and `tunetree undo` puts them all back.
     """
     if (bool(tracks), folder is not None) != (not suggested, not suggested):
-        raise click.UsageError("give either tracks and --to FOLDER, or --suggested")
+        raise click.UsageError("give either tracks or folders and --to FOLDER, or --suggested")
     opened = library()
-    chosen = [opened.track(name) for name in tracks]
+    named, mode = filing_paths.named(opened, tracks), _mode(opened, dry_run)
     if folder is None:
-        outcome = filing.file_suggested(opened, least, mode=_mode(dry_run), dry_run=dry_run)
+        outcome = filing.file_suggested(opened, least, mode=mode, dry_run=dry_run)
     else:
-        outcome = filing.file(opened, chosen, folder, mode=_mode(dry_run), dry_run=dry_run)
+        outcome = filing.file(
+            opened, named.tracks, folder, mode=mode, dry_run=dry_run, named_folders=named.folders
+        )
     _report(opened, outcome)
+
+
+@click.command("filing", cls=Command, examples=["filing", "filing copy"])
+@click.argument("mode", required=False, type=click.Choice([*settings.FILING_MODES, "default"]))
+def filing_mode(mode: str | None) -> None:
+    """Show or choose whether filing moves, copies or never touches files.
+
+    The choice holds for this library alone. `default` withdraws it, so that the setting `filing`
+    applies, or else the next filing asks.
+    """
+    opened = library()
+    if mode:
+        filing.choose_mode(opened, None if mode == "default" else mode)
+    chosen = filing.chosen_mode(opened)
+    tell(f"filing in {opened.root}: {chosen or 'not chosen yet'}", mode=chosen)
 
 
 @click.command(cls=Command, examples=["confirm", "confirm path:Dance"])

@@ -10,7 +10,7 @@ from ..storage import analyses, facts, journal, requests, views
 from ..storage.database import Database
 from ..storage.requests import Kind
 from ..storage.spelling import key_id
-from . import filing, jobs
+from . import filing, filing_record, jobs
 from .analysis import Analyser
 from .home import Home
 from .layout import RULES_VERSION, Layout
@@ -169,9 +169,9 @@ class Engine:
             if self.check_root() is None:
                 self._answer(self._waiting("place"), facts.notice(self._db, "offline"))
                 return
-            ended = filing.move_files(self._db, planned, self._pulse)
+            ended = filing.carry_out(self._db, planned, self._pulse)
             with self._change():
-                filing.record(self._db, planned, ended)
+                filing_record.record(self._db, planned, ended)
 
     def _scan(self) -> None:
         if not self._everything and (not self._hints or self.offline):

@@ -1,22 +1,24 @@
-"""Moving files into folders when the user asks, and undoing that or a lesson."""
+"""Moving files into folders when the user asks, and undoing that or a lesson.
+
+A filing or an undo is planned, written to the journal, carried out by the engine, and reported.
+"""
 
 import os
 import time
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..engine.effects import counted
-from ..engine.itinerary import itinerary
-from ..engine.mount import Mount
-from ..storage import files, journal, lessons
+from ..engine.filing_plan import Request, plan
+from ..engine.undo_plan import plan_undo
+from ..storage import choices, files, journal, lessons
 from ..storage.errors import TunetreeError
 from ..storage.journal import Transfer
 from ..storage.tracks import Track
-from . import browsing, settings, suggesting, teaching, work
 from . import lessons as shown_lessons
+from . import settings, suggesting, teaching, work
+from .filing_paths import folder_in_root
 from .handle import Library
-from .hierarchies import hierarchy
 
 
 @dataclass(frozen=True)
@@ -33,86 +35,114 @@ class Step:
 class Outcome:
     summary: str
     steps: Sequence[Step] = ()
+    interrupted: bool = False  # by Ctrl-C
 
     @property
     def failures(self) -> list[Step]:
         return [step for step in self.steps if step.error]
 
 
-def _steps(library: Library, transfers: Sequence[Transfer]) -> list[Step]:
-    root = library.root
-    return [
-        Step(os.path.join(root, t.source), os.path.join(root, t.target), bool(t.track), t.error)
-        for t in transfers
-    ]
+def chosen_mode(library: Library) -> str | None:
+    """Return this library's filing mode, else the default from the settings, else None."""
+    return choices.get(library.db, "filing") or settings.load().filing
 
 
-def folder_in_root(library: Library, folder: str) -> str:
-    """Return a typed folder as a path relative to the root. It need not exist yet."""
-    inside = [path for path in library.spellings(folder) if not os.path.isabs(path)]
-    if not inside or not folder.strip():
-        raise TunetreeError(f"{folder} is outside {library.root}; choose a folder inside it")
-    if existing := [path for path in inside if os.path.isdir(library.absolute(path))]:
-        return existing[0]
-    # A group's name, or another letter case, means the folder that is there.
-    node, missing = hierarchy(library, "learned").root, inside[-1].split("/")
-    while missing and (child := node.child(missing[0])) and child.folder:
-        node, missing = child, missing[1:]
-    return os.path.join((node.folder or "").removeprefix(library.root).lstrip("/"), *missing)
+def choose_mode(library: Library, mode: str | None) -> None:
+    """Store this library's filing mode, or with None let the settings decide."""
+    choices.save(library.db, "filing", mode)
 
 
 def file(
-    library: Library, tracks: Sequence[Track], folder: str, *, mode: str, dry_run: bool = False
+    library: Library,
+    tracks: Sequence[Track],
+    folder: str,
+    *,
+    mode: str,
+    dry_run: bool = False,
+    named_folders: Sequence[str] = (),
 ) -> Outcome:
-    """File tracks in a folder by `mode`: move them, copy them, or never touch them."""
+    """File tracks in a folder by `mode`: move them, copy them, or never touch them.
+
+    `named_folders` are the folders, if any, through which the user named some of the tracks.
+    """
     target = folder_in_root(library, folder)
     if mode == "never":
         if dry_run:
             return Outcome(f"would place {counted(len(tracks), 'track')} in {target}")
         lesson = teaching.place(library, tracks, target)
         return Outcome(f"placed {counted(len(tracks), 'track')} in {target}: {lesson.effect}")
-    there = [t for t in tracks if t.guessed and os.path.dirname(t.path) == library.absolute(target)]
-    if there and not dry_run:
-        confirm(library, there)
-    return _file(library, {target: [track.id for track in tracks]}, mode, False, dry_run)
+    request = _request({target: [track.id for track in tracks]}, mode, named_folders)
+    return _file(library, request, guessed=False, dry_run=dry_run)
 
 
 def file_suggested(library: Library, least: float, *, mode: str, dry_run: bool = False) -> Outcome:
-    """File each track whose first suggestion is sure enough. It teaches nothing until confirmed."""
+    """File all in the inbox that is sure enough. It teaches nothing until it is confirmed."""
     if mode == "never":
         raise TunetreeError(
-            'with filing = "never" no file moves, and the learned view already shows each'
+            'with filing set to "never" no file moves, and the learned view already shows each'
             " suggestion; accept one with `tunetree file TRACK --to FOLDER`"
         )
     work.settled_view(library, "learned")
-    wanted = defaultdict(list)
-    waiting = browsing.find(library, "is:unfiled")
-    for track, (best, *_) in suggesting.suggestions(library, waiting).items():
-        if best.confidence >= least:
-            wanted[best.name].append(track)
-    return _file(library, wanted, mode, True, dry_run)
+    request = _request(suggesting.inbox_by_destination(library, least), mode)
+    return _file(library, request, guessed=True, dry_run=dry_run)
 
 
-def _file(
-    library: Library, wanted: Mapping[str, list[int]], mode: str, guessed: bool, dry_run: bool
-) -> Outcome:
-    db = library.db
-    Mount(db).check()
-    transfers: Sequence[Transfer] = itinerary(
-        db, wanted, settings.load().ignore, copies=mode == "copy"
-    )
-    effect, target = "", next(iter(wanted), "")
-    new = "" if os.path.isdir(library.absolute(target)) else "the new folder "
-    if transfers and not dry_run:
-        with db.writing():
-            filing = journal.plan(db, transfers, time.time(), guessed=guessed)
+def _request(tracks: Mapping[str, list[int]], mode: str, named: Sequence[str] = ()) -> Request:
+    chosen = settings.load()
+    return Request(tracks, mode == "copy", named, chosen.filing_pattern, chosen.ignore)
+
+
+def _file(library: Library, request: Request, *, guessed: bool, dry_run: bool) -> Outcome:
+    db, where = library.db, _where(library, list(request.tracks))
+    if not dry_run and journal.unfinished(db):
         work.wait_for(library, "place")
-        transfers = [t for t in journal.by_id(db, filing).transfers if t.done or t.error]
-        effect = "".join(f": {lesson.effect}" for lesson in lessons.of_filing(db, filing))
-    filed = counted(sum(bool(t.track and not t.error) for t in transfers), "track")
-    verb = f"would {mode}" if dry_run else {"move": "moved", "copy": "copied"}[mode]
-    where = f" to {new}{target or 'the root'}" if len(wanted) == 1 else ""
-    return Outcome(f"{verb} {filed}{where}{effect}", _steps(library, transfers))
+    planned = plan(db, request)
+    if dry_run:
+        verb = "would copy" if request.copies else "would move"
+        return _report(library, planned.transfers, verb, where)
+    verb = "copied" if request.copies else "moved"
+    if not guessed and (guesses := [t for t in library.tracks(planned.in_place) if t.guessed]):
+        confirm(library, guesses)
+    if all(step.error for step in planned.transfers):
+        return _report(library, planned.transfers, verb, where)
+    filing, interrupted = _carry_out(library, planned.transfers, guessed=guessed)
+    ended = [step for step in journal.by_id(db, filing).transfers if step.done or step.error]
+    effect = "".join(f": {lesson.effect}" for lesson in lessons.of_filing(db, filing))
+    return replace(_report(library, ended, verb, where + effect), interrupted=interrupted)
+
+
+def _carry_out(library: Library, steps: Sequence[Transfer], *, guessed: bool) -> tuple[int, bool]:
+    """Journal a plan and wait for the engine. Return the filing, and whether Ctrl-C ended it."""
+    db, filing = library.db, None
+    try:
+        with db.writing():
+            filing = journal.add(db, steps, time.time(), guessed=guessed)
+        work.wait_for(library, "place")
+    except KeyboardInterrupt:
+        if filing is None or not journal.cancel(db, filing):
+            raise
+        work.wait_for(library, "place")
+        return filing, True
+    return filing, False
+
+
+def _where(library: Library, destinations: Sequence[str]) -> str:
+    if len(destinations) != 1:
+        return ""
+    new = "" if os.path.isdir(library.absolute(destinations[0])) else "the new folder "
+    return f" to {new}{destinations[0] or 'the root'}"
+
+
+def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: str) -> Outcome:
+    """List each file. Of a batch that failed, only the tracks are worth listing."""
+    failed = {step.batch for step in transfers if step.track and step.error}
+    steps = [
+        Step(library.absolute(t.source), library.absolute(t.target), bool(t.track), t.error)
+        for t in transfers
+        if t.track or not (t.is_folder or (t.error and t.batch in failed))
+    ]
+    count = sum(step.is_track and not step.error for step in steps)
+    return Outcome(f"{verb} {counted(count, 'track')}{ending}", steps)
 
 
 def confirm(library: Library, tracks: Sequence[Track]) -> int:
@@ -126,32 +156,45 @@ def confirm(library: Library, tracks: Sequence[Track]) -> int:
 
 
 def undo(library: Library) -> Outcome:
-    """Reverse the last filing or lesson."""
+    """Reverse the last filing or lesson. An undo that was cut short is finished instead."""
     db = library.db
-    if journal.unfinished(db):
+    for unfinished in journal.unfinished(db):
+        if unfinished.state == "undoing":
+            return _finish_undo(library, unfinished.id, unfinished.transfers)
         work.wait_for(library, "place")
-    filing = journal.latest(db)
     taught = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
-    if taught and (filing is None or taught[-1].at > filing.at):
-        last = taught[-1]
-        batch = [own.id for own in taught if last.source == "file" and own.at == last.at]
-        forgotten = shown_lessons.forget(library, batch or [last.id])
-        what = (
-            shown_lessons.describe(library, forgotten[0])
-            if len(forgotten) == 1
-            else counted(len(forgotten), "lesson")
-        )
-        return Outcome(f"forgot: {what}" + (" (no file moved)" if last.kind == "move" else ""))
-    if filing is None:
+    for filing in journal.undoable(db, after=taught[-1].sequence if taught else 0):
+        if planned := plan_undo(db, journal.by_id(db, filing)):
+            with db.writing():
+                journal.save(db, filing, planned)
+                journal.set_state(db, filing, "undoing")
+            return _finish_undo(library, filing, planned)
+    if not taught:
         raise TunetreeError("there is nothing to undo; `tunetree lessons` lists what is in force")
-    Mount(db).check()
-    journal.set_state(db, filing.id, "undoing")
+    return _forget_last(library, taught)
+
+
+def _finish_undo(library: Library, filing: int, planned: Sequence[Transfer]) -> Outcome:
     work.wait_for(library, "place")
+    standing = {step.position for step in planned if step.done}
     ended = [
-        Transfer(now.track, now.target, now.source, now.copies, error=now.error)
-        for was, now in zip(filing.transfers, journal.by_id(db, filing.id).transfers, strict=True)
-        if was.done and (now.error or not now.copies)
+        replace(step, source=step.found or step.target, target=step.source)
+        for step in journal.by_id(library.db, filing).transfers
+        if step.position in standing and (step.error or not step.done)
     ]
-    left = sum(bool(t.track and t.error) for t in ended)
-    restored = counted(sum(bool(t.track and t.done) for t in filing.transfers) - left, "track")
-    return Outcome(f"undid the filing of {restored}", _steps(library, ended))
+    outcome = _report(library, ended, "undid the filing of", "")
+    deleted = {library.absolute(step.source) for step in ended if step.copies and not step.error}
+    return replace(outcome, steps=[step for step in outcome.steps if step.source not in deleted])
+
+
+def _forget_last(library: Library, taught: Sequence[lessons.Lesson]) -> Outcome:
+    """Forget the last lesson, with the others that came from the same file of lessons."""
+    last = taught[-1]
+    batch = [lesson.id for lesson in taught if last.source == "file" and lesson.at == last.at]
+    forgotten = shown_lessons.forget(library, batch or [last.id])
+    what = (
+        shown_lessons.describe(library, forgotten[0])
+        if len(forgotten) == 1
+        else counted(len(forgotten), "lesson")
+    )
+    return Outcome(f"forgot: {what}" + (" (no file moved)" if last.kind == "move" else ""))

@@ -11,6 +11,7 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from ..engine import filing_pattern
 from ..engine.options import SOURCES, Options
 from ..storage.errors import TunetreeError
 
@@ -21,7 +22,8 @@ MAX_JOBS = 256
 
 @dataclass(frozen=True)
 class Settings:
-    filing: str | None = None  # None until the user has been asked
+    filing: str | None = None  # for libraries that have made no choice of their own
+    filing_pattern: str | None = None
     ignore: tuple[str, ...] = ()
     jobs: int | None = None
     rescan_minutes: float = 30
@@ -52,6 +54,7 @@ _SWITCH: _Check = (lambda value: isinstance(value, bool), "true or false")
 _TEXT: _Check = (lambda value: isinstance(value, str), "text in quotes")
 _CHECKS: dict[str, _Check] = {
     "filing": (lambda value: value in FILING_MODES, f"one of {_quoted(FILING_MODES)}"),
+    "filing_pattern": _TEXT,
     "ignore": (_texts, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
     "jobs": (lambda v: type(v) is int and 1 <= v <= MAX_JOBS, f"a number from 1 to {MAX_JOBS}"),
     "rescan_minutes": (lambda v: type(v) in (int, float) and v > 0, "a number above 0"),
@@ -94,6 +97,8 @@ def load() -> Settings:
             raise _mistake(text, key, f"is no setting; {remedy}")
         if not _CHECKS[key][0](value):
             raise _mistake(text, key, f"must be {_CHECKS[key][1]}")
+    if "filing_pattern" in values and (fault := filing_pattern.fault(values["filing_pattern"])):
+        raise _mistake(text, "filing_pattern", fault)
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
     return Settings(**frozen)
 

@@ -1,12 +1,18 @@
-"""Where unfiled tracks belong."""
+"""Where unfiled tracks belong, and which of them wait in an inbox."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
+from ..engine import albums
 from ..engine.options import SOURCES
+from ..engine.walk import ancestors
+from ..storage import album_tracks, folders
 from ..storage import suggestions as stored
 from .handle import Library
+
+MOST = 3  # folders that are suggested for one album, as for one track
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +21,16 @@ class Suggestion:
     name: str  # relative to the root
     confidence: float
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """An album or a single track, and the folder that is suggested first for it."""
+
+    tracks: list[int]
+    folder: str
+    confidence: float
+    placed: bool  # the user has put all of it there, without moving its files
 
 
 def _reason(evidence: str, like: str | None) -> str:
@@ -41,6 +57,55 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
     return dict(found)
 
 
+def together(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
+    """Return the folders for tracks that are filed as one, such as a compilation, best first.
+
+    A folder's confidence is its mean over the tracks that have suggestions.
+    """
+    of_track = suggestions(library, tracks)
+    by_folder = defaultdict(list)
+    for suggestion in chain.from_iterable(of_track.values()):
+        by_folder[suggestion.name].append(suggestion)
+    combined = [
+        replace(
+            max(votes, key=lambda vote: vote.confidence),
+            confidence=sum(vote.confidence for vote in votes) / len(of_track),
+        )
+        for votes in by_folder.values()
+    ]
+    return sorted(combined, key=lambda suggestion: -suggestion.confidence)[:MOST]
+
+
+def _waiting(library: Library) -> list[Waiting]:
+    """Return what lies in an inbox and has a suggestion for any of its tracks, surest first."""
+    db, found = library.db, []
+    with db.reading():
+        if not (first := stored.first_in_inboxes(db)):
+            return []
+        tracks = album_tracks.in_inboxes(db)
+        above = {
+            path for folder in {track.folder for track in tracks} for path in ancestors(folder)
+        }
+        for unit in albums.units(tracks, folders.by_paths(db, above)):
+            ids = [track.id for track in sorted(unit.tracks, key=lambda t: (t.folder, t.name))]
+            votes = {first[track] for track in ids if track in first}
+            if len(votes) == 1:
+                found.append(Waiting(ids, *votes.pop()))
+            elif votes:
+                best, placed = together(library, ids)[0], all(v.placed for v in votes)
+                found.append(Waiting(ids, best.name, best.confidence, placed))
+    return sorted(found, key=lambda unit: (-unit.confidence, unit.tracks[0]))
+
+
 def inbox(library: Library) -> list[list[int]]:
-    """Return what waits to be filed, as single tracks and whole albums, surest first."""
-    return stored.waiting(library.db)
+    """Return the tracks of each album or single that the user has not placed, surest first."""
+    return [unit.tracks for unit in _waiting(library) if not unit.placed]
+
+
+def inbox_by_destination(library: Library, least: float) -> dict[str, list[int]]:
+    """Return the tracks of all that is at least so sure, by the folder suggested first."""
+    tracks: dict[str, list[int]] = defaultdict(list)
+    for unit in _waiting(library):
+        if unit.confidence >= least:
+            tracks[unit.folder] += unit.tracks
+    return dict(tracks)

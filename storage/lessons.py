@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from . import facts, files
+from . import facts, files, sequence
 from .database import IN_LIST, Database, decoded, encoded, listed, unlisted
 
 Kind = Literal["move", "closer", "together", "apart", "place", "mood", "rename", "feedback"]
@@ -32,6 +32,7 @@ class Lesson:
     id: int = 0
     effect: str | None = None
     overruled: bool = False
+    sequence: float = 0.0  # its place among all lessons and filings
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,9 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Lesson]:
                    (SELECT json_group_array(track_id) FROM
                        (SELECT track_id FROM lesson_tracks WHERE lesson_id = lessons.id
                         AND superseded_by IS NULL ORDER BY position)) AS ids,
-                   origin, destination, folder_id, names, value, filing_id, id, effect, overruled
-            FROM lessons WHERE retracted_at IS NULL AND {condition} ORDER BY at, id""",
+                   origin, destination, folder_id, names, value, filing_id, id, effect, overruled,
+                   sequence
+            FROM lessons WHERE retracted_at IS NULL AND {condition} ORDER BY sequence, id""",
         parameters,
     )
     return [
@@ -71,7 +73,8 @@ def in_force(db: Database) -> list[Lesson]:
 
 def newest(db: Database) -> list[Lesson]:
     """Return the last lesson that was given, if it is in force."""
-    return _select(db, "id = (SELECT max(id) FROM lessons) AND source != ?", IMPLIED)
+    last = "SELECT id FROM lessons ORDER BY sequence DESC, id DESC LIMIT 1"
+    return _select(db, f"id = ({last}) AND source != ?", IMPLIED)
 
 
 def of_view(db: Database, view: int, kinds: Iterable[Kind]) -> list[Lesson]:
@@ -124,8 +127,8 @@ def ever_corrected_moods(db: Database) -> list[int]:
 def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ()) -> int:
     lesson_id = db.insert(
         """INSERT INTO lessons (kind, source, view_id, at, until, origin, destination, folder_id,
-                                names, value, filing_id)
-           VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?6, ?7, ?8, ?9, ?10)""",
+                                names, value, filing_id, sequence)
+           VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)""",
         (
             lesson.kind,
             lesson.source,
@@ -137,6 +140,7 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
             listed(lesson.names),
             lesson.value,
             lesson.filing,
+            sequence.following(db, lesson.at),
         ),
     )
     _add_tracks(db, lesson_id, lesson, came_from)
@@ -147,10 +151,11 @@ def extend(
     db: Database, lesson_id: int, more: Lesson, came_from: Sequence[tuple[int, ...]]
 ) -> None:
     """Add to a move whose gesture goes on."""
+    order = sequence.following(db, more.at)
     db.execute(
-        """UPDATE lessons SET until = max(until, ?), origin = ?, destination = ?, effect = NULL
-           WHERE id = ?""",
-        (more.at, encoded(more.origin), encoded(more.destination), lesson_id),
+        """UPDATE lessons SET until = max(until, ?), sequence = ?, origin = ?, destination = ?,
+                              effect = NULL WHERE id = ?""",
+        (more.at, order, encoded(more.origin), encoded(more.destination), lesson_id),
     )
     _add_tracks(db, lesson_id, more, came_from)
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .database import IN_LIST, Database, listed
-from .listings import UNIT
 from .views import LEARNED
 
 PLACED = "placed"  # the evidence for a suggestion that the user made themselves
@@ -20,6 +20,14 @@ class Candidate:
     confidence: float
     like: int | None  # the most similar track there
     evidence: str  # the facet or source that counted most
+
+
+class First(NamedTuple):
+    """The folder that is suggested first for a track."""
+
+    folder: str
+    confidence: float
+    placed: bool  # the user put the track there, without moving its file
 
 
 def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Candidate]) -> None:
@@ -50,14 +58,14 @@ def of(db: Database, tracks: Iterable[int]) -> list[tuple[Candidate, str]]:
     return [(Candidate(*row[:6]), os.fsdecode(row[6])) for row in rows]
 
 
-def waiting(db: Database) -> list[list[int]]:
-    """Return the tracks that wait to be filed, album by album, surest first."""
-    units = db.column(
-        f"""SELECT group_concat(track_id) FROM (
-                SELECT track_id, group_id, confidence, {UNIT} AS unit
-                FROM suggestions JOIN listings USING (track_id)
-                WHERE rank = 0 AND evidence != ? ORDER BY sort_key)
-            GROUP BY unit, group_id ORDER BY max(confidence) DESC, unit""",
+def first_in_inboxes(db: Database) -> dict[int, First]:
+    """Return the best candidate of each track in an inbox that has one."""
+    rows = db.execute(
+        f"""SELECT track_id, groups.path, confidence, evidence = ?
+            FROM folders JOIN tracks ON tracks.folder_id = folders.id
+            JOIN suggestions ON track_id = tracks.id AND rank = 0
+            JOIN groups ON view_id = {LEARNED} AND groups.id = group_id
+            WHERE role = 'inbox' AND groups.path NOTNULL""",
         (PLACED,),
     )
-    return [[int(track) for track in unit.split(",")] for unit in units]
+    return {row[0]: First(os.fsdecode(row[1]), *row[2:]) for row in rows}

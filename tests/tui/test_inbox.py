@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.filing_support import album, listing
 from tests.tui.driver import SMALL, browse
 from tunetree.library import settings
 
@@ -21,7 +22,7 @@ async def test_the_first_filing_asks_and_then_one_key_files_each_track(stocked):
         await user.press(*"aaaaa")
         await user.sees("Nothing waits")
         await user.press("q")
-    assert settings.load().filing == "move"
+    assert (stocked.json("filing")["mode"], settings.load().filing) == ("move", None)
     assert unfiled(stocked) == []
     assert (stocked / "Bar jazz/jazz5.flac").exists()
     assert (stocked / "Dance/House/house6.flac").exists()
@@ -80,3 +81,20 @@ async def test_a_taken_name_is_reported_and_nothing_is_overwritten(stocked):
         await user.sees("✗ jazz5.flac stayed")
     assert (stocked / "Loud/jazz5.flac").read_bytes() == taken
     assert "jazz5.flac" in unfiled(stocked)
+
+
+async def test_the_page_leaves_out_the_catalog_and_files_a_compilation_whole(stocked):
+    stocked.configure('filing = "move"')
+    for path in (stocked / "inbox").iterdir():
+        path.unlink()
+    album(stocked, "Trio/Red", "Trio", "Red")
+    album(stocked, "inbox/dl", ["A", "B", "C"], "Mix", names="123", extras=["cover.jpg"])
+    (stocked / "inbox/dl/4.flac").write_text("broken")
+    stocked.scan()
+    contents = listing(stocked, "inbox/dl")
+    async with browse(stocked) as user:
+        await user.press("i")
+        await user.sees("inbox 4", "Mix (4 tracks)", "4 tracks, surest first")
+        await user.press("a")
+        await user.sees("Moved 4 tracks", "Nothing waits")
+    assert listing(stocked, "Bar jazz/dl") == contents

@@ -1,6 +1,7 @@
-"""The inbox: each unfiled track or album, and the folders suggested for it."""
+"""The inbox: each album or single track in it, and the folders suggested for it."""
 
-from collections.abc import Hashable
+import os
+from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from textual import events, on
@@ -8,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from ...library import suggesting
+from ...library import Track, suggesting
 from ...library.suggesting import Suggestion
 from ...library.wording import counted
 from .. import ink
@@ -34,6 +35,16 @@ def _sureness(suggestion: Suggestion, cells: int) -> list[Span]:
     return [*ink.bar(sure, cells, style), (f" {sure:4.0%}", style)]
 
 
+def _name(tracks: Sequence[Track]) -> str:
+    """Name a single track, or an album by its tags or else by its folder."""
+    if len(tracks) < 2:
+        return "".join(track.label for track in tracks)
+    folder = os.path.basename(os.path.commonpath([track.path for track in tracks]))
+    album = next((track.album for track in tracks if track.album), folder)
+    credit = next((f"{t.artist} – " for t in tracks if t.artists and t.album_id), "")
+    return f"{credit}{album} ({len(tracks)} tracks)"
+
+
 class Units(Rows[Unit]):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -49,11 +60,8 @@ class Units(Rows[Unit]):
     def about(self, unit: Unit) -> tuple[str, list[Suggestion]]:
         """Return a unit's name and suggestions, as they are on the screen."""
         if (first := unit[0]) not in self._known:
-            name = "".join(
-                f"{track.artist} – {track.album} ({len(unit)} tracks)" if unit[1:] else track.label
-                for track in self.library.tracks([first])
-            )
-            self._known[first] = name, suggesting.suggestions(self.library, [first]).get(first, [])
+            name = _name(self.library.tracks(unit))
+            self._known[first] = name, suggesting.together(self.library, unit)
         return self._known[first]
 
     def line(self, item: Unit, width: int) -> list[Span]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...library import Track, filing, folders, settings, suggesting
+from ...library import Track, filing, folders, suggesting
 from ...library.filing import Outcome
 from ...library.wording import counted, gist
 from ..dialogs import Menu, Option, Picker
@@ -22,14 +22,16 @@ async def choose_mode(session: Session) -> str | None:
         "Moving breaks the paths that programs such as Rekordbox, Mixxx and beets remember."
         " No file is ever overwritten, and u undoes each filing."
     )
-    if mode := await session.ask(Menu("From now on, filing should…", _MODES, about)):
-        await session.write(settings.store, "filing", mode)
+    if mode := await session.ask(
+        Menu("From now on, filing in this library should…", _MODES, about)
+    ):
+        await session.write(filing.choose_mode, session.library, mode)
     return mode
 
 
 async def file_in(session: Session, tracks: Sequence[Track], folder: str) -> None:
     async with session.asking:  # so that the question comes once, however fast the keys
-        mode = settings.load().filing or await choose_mode(session)
+        mode = await session.read(filing.chosen_mode, session.library) or await choose_mode(session)
     if mode:
         outcome = await session.write(filing.file, session.library, tracks, folder, mode=mode)
         _report(session, outcome, "; u undoes")
@@ -50,9 +52,9 @@ async def file(session: Session, selection: Selection) -> None:
     library, tracks = session.library, await session.tracks(selection)
     if not tracks:
         return
-    first = tracks[0].id
-    suggested = (await session.read(suggesting.suggestions, library, [first])).get(first, [])
-    notes = {own.name: f"{own.confidence:.0%} sure" for own in suggested if not selection.group}
+    compared = [] if selection.group else [track.id for track in tracks]
+    suggested = await session.read(suggesting.together, library, compared)
+    notes = {each.name: f"{each.confidence:.0%} sure" for each in suggested}
     names = dict.fromkeys([*notes, *await session.read(folders.taste_folders, library)])
     options = [Option(name, name, notes.get(name, "")) for name in names]
     picker = Picker(
@@ -64,7 +66,8 @@ async def file(session: Session, selection: Selection) -> None:
         choices = {"Cancel": "", "File them": f"{counted(len(tracks), 'track')}, in {folder}/"}
         if await session.ask(Menu("So many?", choices)) != "File them":
             return
-    await file_in(session, tracks, library.absolute(folder))
+    # A typed path starts at the root and not at the current folder, unless it names a home.
+    await file_in(session, tracks, folder if folder.startswith("~") else library.absolute(folder))
 
 
 def _as_folder(session: Session, selection: Selection) -> str:
