@@ -13,6 +13,8 @@ from ..storage import suggestions as stored
 from .handle import Library
 
 MOST = 3  # folders that are suggested for one album, as for one track
+# Finding the albums among so many tracks takes 0.15 s, which is too long for a counter on screen.
+HUGE_INBOX = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,12 @@ def _waiting(library: Library) -> list[Waiting]:
 def inbox(library: Library) -> list[list[int]]:
     """Return the tracks of each album or single that the user has not placed, surest first."""
     return [unit.tracks for unit in _waiting(library) if not unit.placed]
+
+
+def inbox_size(library: Library) -> int:
+    """Return how many tracks `inbox` lists. Of a huge inbox, only those with a suggestion count."""
+    suggested = stored.count_in_inboxes(library.db)
+    return suggested if suggested > HUGE_INBOX else sum(map(len, inbox(library)))
 
 
 def inbox_by_destination(library: Library, least: float) -> dict[str, list[int]]:

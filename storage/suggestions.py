@@ -10,6 +10,11 @@ from .views import LEARNED
 
 PLACED = "placed"  # the evidence for a suggestion that the user made themselves
 UNHEARD = "unheard"  # and for one where no taste folder holds a described track
+_FIRST_IN_INBOXES = f"""
+    FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id
+    JOIN suggestions ON track_id = tracks.id AND rank = 0
+    JOIN groups ON view_id = {LEARNED} AND groups.id = group_id
+    WHERE role = 'inbox' AND groups.path NOTNULL"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +65,10 @@ def of(db: Database, tracks: Iterable[int]) -> list[tuple[Candidate, str]]:
 
 def first_in_inboxes(db: Database) -> dict[int, First]:
     """Return the best candidate of each track in an inbox that has one."""
-    rows = db.execute(
-        f"""SELECT track_id, groups.path, confidence, evidence = ?
-            FROM folders JOIN tracks ON tracks.folder_id = folders.id
-            JOIN suggestions ON track_id = tracks.id AND rank = 0
-            JOIN groups ON view_id = {LEARNED} AND groups.id = group_id
-            WHERE role = 'inbox' AND groups.path NOTNULL""",
-        (PLACED,),
-    )
-    return {row[0]: First(os.fsdecode(row[1]), *row[2:]) for row in rows}
+    sql = f"SELECT track_id, groups.path, confidence, evidence = ? {_FIRST_IN_INBOXES}"
+    return {row[0]: First(os.fsdecode(row[1]), *row[2:]) for row in db.execute(sql, (PLACED,))}
+
+
+def count_in_inboxes(db: Database) -> int:
+    """Return how many tracks in inboxes have a suggestion that the user did not make."""
+    return int(db.value(f"SELECT count(*) {_FIRST_IN_INBOXES} AND evidence != ?", (PLACED,)))

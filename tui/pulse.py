@@ -47,7 +47,7 @@ class Monitor:
             revisions,
             last.waiting
             if last and last.revisions == revisions
-            else sum(map(len, suggesting.inbox(library))),
+            else suggesting.inbox_size(library),
             lessons.newest(library),
         )
         self._version, self._due = version, now + STATUS_S
