@@ -20,7 +20,7 @@ from .output import printable
 FAMILIES = {
     "Running": ("running", "browse demo scan daemon service status"),
     "Looking": ("looking", "tracks show tree similar duplicates"),
-    "Filing": ("filing", "suggest file confirm undo"),
+    "Filing": ("filing", "suggest file filing confirm undo"),
     "Teaching": ("teaching", "teach questions lessons forget import"),
     "Learning": ("learning", "view folder groups constraints evaluate"),
     "Other players": ("players", "playlist export mpd"),

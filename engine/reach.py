@@ -9,6 +9,8 @@ from ..storage.files import Sighting, Stat
 from .walk import ancestors
 
 STILL_THERE = "their files are still there"
+_UNMOUNTED = "is not mounted"
+_MAYBE_UNMOUNTED = "is empty, as if it were not mounted"
 
 
 class Reach:
@@ -16,15 +18,19 @@ class Reach:
 
     def __init__(self, db: Database) -> None:
         self._db, self._root = db, facts.root(db)
-        self._obstacle_at = cache(self._look_at_folder)
+        self._look = cache(self._look_at_folder)
 
     def is_deleted(self, track: Sighting) -> bool:
         return self.obstacle(track) is None
 
+    def is_away(self, folder: str) -> bool:
+        """Say whether there is clear evidence that a folder's disk is not there."""
+        return self._look(folder) not in (None, _MAYBE_UNMOUNTED)
+
     def obstacle(self, track: Sighting) -> str | None:
         """Say why a missing track's file may still exist, or return None if it is deleted."""
         for folder in ancestors(track.folder):
-            if obstacle := self._obstacle_at(folder):
+            if obstacle := self._look(folder):
                 return f"{os.path.join(self._root, folder)} {obstacle}"
         path = os.path.join(self._root, track.path)
         if not os.path.lexists(path):
@@ -35,10 +41,11 @@ class Reach:
         return STILL_THERE if holder and holder.missing_at else None
 
     @cached_property
-    def _removable(self) -> set[str]:
-        return {*mount_points.every(self._db), *folders.outside_inboxes(self._db)}
+    def _mount_points(self) -> set[str]:
+        return mount_points.every(self._db)
 
     def _look_at_folder(self, folder: str) -> str | None:
+        """Return the end of a sentence that says what is wrong with a folder, if anything is."""
         path = os.path.join(self._root, folder)
         try:
             status, parent = os.stat(path), os.stat(os.path.dirname(path))
@@ -47,11 +54,15 @@ class Reach:
         except (FileNotFoundError, NotADirectoryError):
             if os.path.islink(path):
                 return "is a link that leads nowhere"
-            return "is not there" if folder in self._removable else None
+            removable = folder in self._mount_points or folder in folders.outside_inboxes(self._db)
+            return "is not there" if removable else None
         except OSError as error:
             return f"cannot be read ({error.strerror})"
-        if status.st_dev == parent.st_dev and folder in mount_points.every(self._db):
-            return "is not mounted"
+        if status.st_dev == parent.st_dev and folder in self._mount_points:
+            return _UNMOUNTED
         # An empty folder other than the one that held the music is a mount point without its disk.
         known = folders.by_paths(self._db, [folder]).get(folder) if empty else None
-        return "is not mounted" if known and known.inode != Stat.of(status).inode else None
+        if known is None or known.inode == Stat.of(status).inode:
+            return None
+        had_music = folders.track_ids(self._db, (f.id for f in folders.below(self._db, folder)))
+        return _UNMOUNTED if known.inode and had_music else _MAYBE_UNMOUNTED

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..storage.files import Sighting
-from .matching import Pair as Pair
-from .matching import Rule, match
+from .matching import Pair, Rule, match
 from .walk import ancestors
 
 

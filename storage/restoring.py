@@ -152,6 +152,7 @@ def _merge_evidence(db: Database) -> int:
     """Return how many plays were new."""
     _copy_rows(db, "playlist_tracks", "true", track_id=_mapped("track"))
     _copy_rows(db, "artist_facts", "true")
+    _copy_rows(db, "choices", "true")
     return _copy_rows(db, "plays", "true", track_id=_mapped("track"))
 
 

@@ -3,13 +3,18 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .database import IN_LIST, Database, listed
-from .listings import UNIT
 from .views import LEARNED
 
 PLACED = "placed"  # the evidence for a suggestion that the user made themselves
 UNHEARD = "unheard"  # and for one where no taste folder holds a described track
+_FIRST_IN_INBOXES = f"""
+    FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id
+    JOIN suggestions ON track_id = tracks.id AND rank = 0
+    JOIN groups ON view_id = {LEARNED} AND groups.id = group_id
+    WHERE role = 'inbox' AND groups.path NOTNULL"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,14 @@ class Candidate:
     confidence: float
     like: int | None  # the most similar track there
     evidence: str  # the facet or source that counted most
+
+
+class First(NamedTuple):
+    """The folder that is suggested first for a track."""
+
+    folder: str
+    confidence: float
+    placed: bool  # the user put the track there, without moving its file
 
 
 def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Candidate]) -> None:
@@ -50,14 +63,12 @@ def of(db: Database, tracks: Iterable[int]) -> list[tuple[Candidate, str]]:
     return [(Candidate(*row[:6]), os.fsdecode(row[6])) for row in rows]
 
 
-def waiting(db: Database) -> list[list[int]]:
-    """Return the tracks that wait to be filed, album by album, surest first."""
-    units = db.column(
-        f"""SELECT group_concat(track_id) FROM (
-                SELECT track_id, group_id, confidence, {UNIT} AS unit
-                FROM suggestions JOIN listings USING (track_id)
-                WHERE rank = 0 AND evidence != ? ORDER BY sort_key)
-            GROUP BY unit, group_id ORDER BY max(confidence) DESC, unit""",
-        (PLACED,),
-    )
-    return [[int(track) for track in unit.split(",")] for unit in units]
+def first_in_inboxes(db: Database) -> dict[int, First]:
+    """Return the best candidate of each track in an inbox that has one."""
+    sql = f"SELECT track_id, groups.path, confidence, evidence = ? {_FIRST_IN_INBOXES}"
+    return {row[0]: First(os.fsdecode(row[1]), *row[2:]) for row in db.execute(sql, (PLACED,))}
+
+
+def count_in_inboxes(db: Database) -> int:
+    """Return how many tracks in inboxes have a suggestion that the user did not make."""
+    return int(db.value(f"SELECT count(*) {_FIRST_IN_INBOXES} AND evidence != ?", (PLACED,)))
