@@ -39,7 +39,7 @@ PICKS = st.integers(0, 1000)
 FILE_OPERATIONS = ("link", "unlink", "rename", "replace", "mkdir", "rmdir", "fsync", "utime")
 FAULTS = st.tuples(
     st.sampled_from([None, "kill", "kill after", "error", "error after", "errors from then on"]),
-    st.integers(0, 9),
+    st.integers(0, 5) | st.integers(0, 30),
 )
 
 
@@ -221,11 +221,14 @@ class Collection(RuleBasedStateMachine):
         folder=FOLDERS,
         mode=st.sampled_from(["move", "copy"]),
         fault=FAULTS,
+        undo=st.none() | FAULTS,
     )
-    def file(self, song, whole_folder, folder, mode, fault):
+    def file(self, song, whole_folder, folder, mode, fault, undo):
         self.sandbox.configure(f'filing = "{mode}"')
         path = self.pick(song).parent if whole_folder else self.pick(song)
         self.command("file", path, "--to", self.sandbox / folder, fault=fault)
+        if undo:
+            self.undo(undo)
 
     @rule(fault=FAULTS)
     def undo(self, fault):
