@@ -1,42 +1,50 @@
-"""From raw features to vectors that are ready to compare."""
+"""The families of features that are stored for each sound, with their versions and widths."""
 
 from collections.abc import Mapping
-
-import numpy as np
-
-from .arrays import Floats
-from .families import FACETS
-from .models import Models
-
-MEASURED = tuple(facet for facet in FACETS if facet != "style")
-# Standard deviations at which a feature is clipped, so that one odd number cannot rule a facet.
-CLIP = 4.0
-# The RMS to which a facet is held, which 1% of music exceeds: test tones lie much further out.
-FURTHEST = 2.0
+from dataclasses import dataclass
 
 
-def standardised(features: Mapping[str, Floats], models: Models) -> dict[str, Floats]:
-    """Return each measured facet's features in standard deviations from typical music."""
-    return {name: models[f"{name}.scale"](features[name]).clip(-CLIP, CLIP) for name in MEASURED}
+@dataclass(frozen=True)
+class Facet:
+    """`width` numbers. Those stored under another `version` are not comparable with today's."""
+
+    name: str
+    version: int
+    width: int
 
 
-def facet_vectors(
-    features: Mapping[str, Floats], style: Floats, models: Models
-) -> dict[str, Floats]:
-    """Return every facet by name. The inputs may hold one track, or one in each row."""
-    reduced = {
-        name: models[f"{name}.reduce"](values)
-        for name, values in standardised(features, models).items()
-    }
-    return {name: _held(vector) for name, vector in ({"style": style} | reduced).items()}
+ALL_FACETS: tuple[Facet, ...] = (
+    Facet("style", 1, 96),
+    Facet("timbre", 1, 40),
+    Facet("rhythm", 1, 32),
+    Facet("harmony", 1, 24),
+    Facet("dynamics", 1, 20),
+    Facet("wavelet texture", 1, 12),
+    Facet("paper", 1, 35),
+    Facet("fingerprint", 1, 96),
+)
 
+FACET_WIDTHS: Mapping[str, int] = {facet.name: facet.width for facet in ALL_FACETS}
+FACET_VERSIONS: Mapping[str, int] = {facet.name: facet.version for facet in ALL_FACETS}
 
-def side_by_side(vectors: Mapping[str, Floats]) -> Floats:
-    """Return the facets as one vector, which is what mood and words are read from."""
-    return np.concatenate([vectors[name] for name in FACETS], axis=-1)
+DEFAULT_FACETS: tuple[str, ...] = (
+    "style",
+    "timbre",
+    "rhythm",
+    "harmony",
+    "dynamics",
+    "wavelet texture",
+)
 
+# Each facet's share of the similarity before any lesson, chosen by benchmarks/hearing.py.
+FACET_WEIGHTS: Mapping[str, float] = {
+    "style": 0.78,
+    "timbre": 0.05,
+    "rhythm": 0.06,
+    "harmony": 0.07,
+    "dynamics": 0.02,
+    "wavelet texture": 0.02,
+}
 
-def _held(vector: Floats) -> Floats:
-    rms = np.sqrt(np.mean(vector * vector, axis=-1, keepdims=True))
-    held: Floats = vector / np.maximum(rms / FURTHEST, 1)
-    return held
+# The version of the tempo, the key, the mood and the style words.
+SUMMARY_VERSION: int = 1

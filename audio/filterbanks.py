@@ -14,9 +14,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from .arrays import Floats
+from .sampling import RATE
 
-# Hz. Nothing above 11 kHz survives every codec.
-RATE = 22_050
 # Samples in a short frame, 46 ms.
 FRAME = 1024
 # Hz. The banks stop where a 16 kHz recording does.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, joined, unit
-from .spans import UNBROKEN
+from .sampling import UNBROKEN
 
 # The opening is sketched moment by moment, since every decoder reaches it exactly. The rest is
 # sketched as a whole, since seeks differ by a second or so, and tells apart tracks that open alike.

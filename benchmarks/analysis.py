@@ -25,8 +25,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.music import Encoding, copy_of, full_tracks
 from benchmarks.processes import COMMAND, QUIET
-from tunetree.audio.description import describe
-from tunetree.audio.filterbanks import RATE, prepare
+from tunetree.audio.analysis import analyse
+from tunetree.audio.filterbanks import prepare
+from tunetree.audio.sampling import RATE
 
 ENCODINGS = {
     "MP3": Encoding(".256.mp3", "libmp3lame", 256),
@@ -60,7 +61,7 @@ def cpu_ms(work, path, repeats=REPEATS):
 
 def megabytes_read(path):
     before = psutil.Process().io_counters().read_chars
-    describe(path)
+    analyse(path)
     return (psutil.Process().io_counters().read_chars - before) / 1e6
 
 
@@ -68,7 +69,7 @@ def peak_megabytes(paths, count):
     """Describe `count` tracks, and return this process's peak resident memory."""
     with threadpool_limits(1):
         for path in islice(cycle(paths), count):
-            describe(path)
+            analyse(path)
     # Unlike getrusage, this does not inherit the peak of the process that started this one.
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
@@ -102,7 +103,7 @@ def scan_ms(formats):
 def songs(count):
     """Return `count` Vorbis tracks of a song's length, by format."""
     tracks = [path for path in full_tracks() if path.suffix == ".ogg" and "savino" not in path.name]
-    tracks = [path for path in tracks if SONG[0] <= describe(path).duration <= SONG[1]]
+    tracks = [path for path in tracks if SONG[0] <= analyse(path).duration <= SONG[1]]
     chosen = tracks[:: len(tracks) // count][:count]
     copies = {
         name: [copy_of(path, encoding) for path in chosen] for name, encoding in ENCODINGS.items()
@@ -121,7 +122,7 @@ def main():
     everything = [path for paths in formats.values() for path in paths]
     costs = {
         path: (
-            cpu_ms(describe, path),
+            cpu_ms(analyse, path),
             cpu_ms(decode_half_a_minute, path),
             cpu_ms(lambda path: bliss_audio.Song(str(path)), path, repeats=1),
         )

@@ -22,8 +22,9 @@ import psutil
 
 from benchmarks.libraries import Shape, build
 from benchmarks.processes import COMMAND
-from tunetree.library import Library, browsing, open_library
-from tunetree.library.hierarchies import hierarchy
+from tunetree.library import Library, open_library
+from tunetree.library.browse import browsing
+from tunetree.library.browse.hierarchies import hierarchy
 
 LINES, COLUMNS = 50, 180
 LAUNCHES = 5

@@ -8,8 +8,8 @@ import numpy as np
 
 from benchmarks.labels import FOLDS, Clip, fold_models, read_clips
 from benchmarks.places import CACHE
-from tunetree.audio.description import Description, describe_recording
-from tunetree.audio.excerpts import read_recording
+from tunetree.audio.analysis import Analysis, analyse_decoded
+from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.models import SHIPPED, load_models
 
 
@@ -18,12 +18,12 @@ class DescribedClips:
     """One set of clips. If `held_out`, no clip's models have heard its artist."""
 
     clips: list[Clip]
-    descriptions: list[Description]
+    descriptions: list[Analysis]
     held_out: bool
 
-    def vectors(self, family: str) -> np.ndarray:
+    def vectors(self, facet: str) -> np.ndarray:
         """Return (clips, width) of one family."""
-        return np.array([description.vectors[family] for description in self.descriptions])
+        return np.array([description.vectors[facet] for description in self.descriptions])
 
     def column(self, name: str) -> np.ndarray:
         """Return every clip's label, artist, album or fold."""
@@ -47,7 +47,7 @@ def described_clips(name: str) -> DescribedClips:
     cached = CACHE / f"described-{name}-{digest.hexdigest()[:16]}.pickle"
     if not cached.exists():
         described = [
-            describe_recording(read_recording(clip.path), load_models(files[clip.fold]))
+            analyse_decoded(decode_excerpts(clip.path), load_models(files[clip.fold]))
             for clip in clips
         ]
         cached.write_bytes(pickle.dumps(described))

@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.labels import read_clips
 from benchmarks.music import Encoding, copy_of, full_tracks
-from tunetree.audio.excerpts import read_recording
-from tunetree.audio.filterbanks import RATE
+from tunetree.audio.decoding.excerpts import decode_excerpts
+from tunetree.audio.features.spectrograms import transform
 from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
-from tunetree.audio.spectra import transform
+from tunetree.audio.sampling import RATE
 from tunetree.audio.synthesis import STYLES, synthesise
 
 ENCODINGS = (
@@ -39,7 +39,7 @@ LIBRARY = 100_000
 
 def of_file(path):
     """Return the fingerprint, as it is stored, and the duration."""
-    recording = read_recording(path)
+    recording = decode_excerpts(path)
     return of_samples(recording.samples)[0], recording.duration
 
 

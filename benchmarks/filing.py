@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.clips import described_clips
 from benchmarks.labels import FOLDS
 from tests.learning.corpora import corpus_of, facets_of, numbered, subset
-from tunetree.audio.families import FACET_WEIGHTS, FACETS
+from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
 from tunetree.learning.methods import VIEW_METHODS
-from tunetree.learning.pipeline import learn, place
+from tunetree.learning.pipeline import learn, update
 
 SETS = ("genres", "moods")
 EXAMPLES = (5, 20, 60)
@@ -22,15 +22,15 @@ DRAWS = 30
 
 
 @cache
-def labelled(name, families=FACETS):
+def labelled(name, families=DEFAULT_FACETS):
     """Return a set of clips as a corpus with nothing filed, with each clip's label and fold."""
     clips = described_clips(name)
     label, artist, album = (
         np.unique(clips.column(column), return_inverse=True)[1]
         for column in ("label", "artist", "album")
     )
-    parts = {family: clips.vectors(family) for family in families}
-    facets = facets_of(**{family: part.shape[1] for family, part in parts.items()})
+    parts = {facet: clips.vectors(facet) for facet in families}
+    facets = facets_of(**{facet: part.shape[1] for facet, part in parts.items()})
     corpus = corpus_of(
         np.hstack(list(parts.values())),
         facets=tuple(replace(facet, weight=FACET_WEIGHTS.get(facet.name, 1)) for facet in facets),
@@ -101,7 +101,7 @@ def stillness(name, filed):
         if filed:
             corpus.folder[0], corpus.weight[0] = (corpus.folder[0] + 1) % 4, 3
         grown = replace(before, group=np.append(before.group, [-1] * 10))
-        after = learn(corpus, numbered(place(first.model, corpus, grown, [0]).tree)).tree
+        after = learn(corpus, numbered(update(first.model, corpus, grown, [0]).tree)).tree
         kept.append(np.mean(after.ids[after.group[:-10]] == before.ids[before.group]))
     return np.mean(kept), np.min(kept)
 

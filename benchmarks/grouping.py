@@ -12,18 +12,18 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.filing import labelled, table
 from tests.learning.corpora import pairs_from
-from tunetree.audio.families import FACETS
+from tunetree.audio.facets import DEFAULT_FACETS
 from tunetree.learning.corpus import PAPER_FACET, starting_weights
-from tunetree.learning.grouping import group
-from tunetree.learning.measures import accuracy, entropy, purity
+from tunetree.learning.flat.grouping import flat_grouping
+from tunetree.learning.quality_measures import accuracy, entropy, purity
 
 PAIRS = (0, 22, 30, 60, 90, 120, 240, 360, 480)  # 22, 90 and 360 are 30, 120 and 480 for 400 clips
 DRAWS = 20
 CONTENDERS = {
     "the paper's method and features": ("penalties", (PAPER_FACET,)),
-    "the paper's method, our features": ("penalties", FACETS),
-    "the paper's method with its noise set, our features": ("penalties+noise", FACETS),
-    "default": ("default", FACETS),
+    "the paper's method, our features": ("penalties", DEFAULT_FACETS),
+    "the paper's method with its noise set, our features": ("penalties+noise", DEFAULT_FACETS),
+    "default": ("default", DEFAULT_FACETS),
 }
 
 
@@ -35,7 +35,7 @@ def scores(contender, pairs):
     found = []
     for seed in range(DRAWS):
         taught = replace(corpus, answers=pairs_from(label, pairs, np.random.default_rng(seed)))
-        groups = group(taught, starting_weights(corpus.facets), 4, method=method, seed=seed)
+        groups = flat_grouping(taught, starting_weights(corpus.facets), 4, method=method, seed=seed)
         found.append([measure(label, groups) for measure in (purity, entropy, accuracy)])
     return np.mean(found, axis=0)
 

@@ -16,9 +16,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.clips import described_clips
 from benchmarks.labels import musicnn_yardstick
 from tunetree.audio.arrays import unit
-from tunetree.audio.families import FACET_WEIGHTS, FACETS
-from tunetree.audio.keys import KEYS
-from tunetree.audio.mood import QUADRANTS
+from tunetree.audio.estimates.mood import QUADRANTS
+from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
+from tunetree.conventions.musical_keys import KEYS
 
 NEIGHBOURS = 5
 TEMPO_TOLERANCE = 0.04
@@ -54,7 +54,7 @@ def key_score(truth, guess):
 
 def spaces(clips):
     """Return the clips' vectors under each description that is compared."""
-    facets = {facet: clips.vectors(facet) for facet in FACETS}
+    facets = {facet: clips.vectors(facet) for facet in DEFAULT_FACETS}
     weighted = [
         rows * np.sqrt(FACET_WEIGHTS[facet] / rows.shape[1]) for facet, rows in facets.items()
     ]

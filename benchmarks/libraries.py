@@ -13,17 +13,19 @@ from pathlib import Path
 
 import numpy as np
 
-from tunetree.audio.families import FAMILIES
-from tunetree.audio.keys import KEYS
-from tunetree.audio.words import WORDS
-from tunetree.engine import identification, jobs
-from tunetree.engine.mount import Mount
-from tunetree.engine.place import place
-from tunetree.engine.scan import Scanner
-from tunetree.library import Library, open_library, work
-from tunetree.storage import analyses, files, lessons, views
-from tunetree.storage.analyses import Analysis, Feature
-from tunetree.storage.arrays import VECTOR_TYPE
+from tunetree.audio.estimates.words import WORDS
+from tunetree.audio.facets import ALL_FACETS
+from tunetree.conventions.musical_keys import KEYS
+from tunetree.engine.analysis import jobs, probe_results
+from tunetree.engine.disk.offline import DiskReader
+from tunetree.engine.scanning.scanner import Scanner
+from tunetree.engine.views.update import update_views
+from tunetree.library import Library, engine_requests, open_library
+from tunetree.storage.derived import views
+from tunetree.storage.queries.arrays import VECTOR_TYPE
+from tunetree.storage.scanned import analyses, files
+from tunetree.storage.scanned.analyses import Analysis, Feature
+from tunetree.storage.user_data import lessons
 
 TRACKS_PER_ALBUM = 10
 ALBUMS_PER_ARTIST = 2
@@ -111,21 +113,29 @@ class _Listener:
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         scale = np.sqrt(LATENT * (1 + np.square(SPREADS).sum()))
-        self._maps = {f.name: random.normal(size=(LATENT, f.width)) / scale for f in FAMILIES}
+        self._maps = {f.name: random.normal(size=(LATENT, f.width)) / scale for f in ALL_FACETS}
         self._words = random.normal(size=(LATENT, len(WORDS)))
 
     def describe(self, latent: np.ndarray) -> Analysis:
         random, features = self._random, []
-        for family in FAMILIES:
-            noise = {"style": 0.35, "fingerprint": 1.0}.get(family.name, 0.7)
-            heard = np.sqrt(1 - noise**2) * latent @ self._maps[family.name]
-            vector = (heard + noise * random.normal(size=family.width)).astype(VECTOR_TYPE)
-            features.append(Feature(family.name, family.version, vector.tobytes()))
+        for facet in ALL_FACETS:
+            noise = {"style": 0.35, "fingerprint": 1.0}.get(facet.name, 0.7)
+            heard = np.sqrt(1 - noise**2) * latent @ self._maps[facet.name]
+            vector = (heard + noise * random.normal(size=facet.width)).astype(VECTOR_TYPE)
+            features.append(Feature(facet.name, facet.version, vector.tobytes()))
         valence, arousal, pace = np.tanh(latent[:3] / 2).tolist()
         words = tuple(WORDS[i] for i in np.argsort(latent @ self._words)[:4])
         key, seconds = KEYS[random.integers(len(KEYS))], random.uniform(120, 420)
         return Analysis(
-            jobs.RECIPE, seconds, 120 + 50 * pace, key, valence, arousal, words, 60, tuple(features)
+            jobs.ANALYSIS_VERSION,
+            seconds,
+            120 + 50 * pace,
+            key,
+            valence,
+            arousal,
+            words,
+            60,
+            tuple(features),
         )
 
 
@@ -150,7 +160,7 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
     by_path, listener = _write_files(root, shape, random), _Listener(random)
     with closing(open_library(str(root), remember=True)) as library:
         db = library.db
-        scanner = Scanner(db, Mount(db))
+        scanner = Scanner(db, DiskReader(db))
         with db.writing():
             scanner.record(scanner.survey_everything(()), None)
             while batch := set(scanner.take_backlog()):
@@ -160,14 +170,14 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
             batch = found[start : start + BATCH]
             probes = {track: jobs.probe(str(root / path), stat) for path, track, stat in batch}
             with db.writing():
-                identification.identify(db, probes, time.time())
+                probe_results.identify(db, probes, time.time())
                 for path, track, _ in batch:
                     analyses.save(db, probes[track].sound, listener.describe(by_path[path]))
-                place(db, library.home)
-        work.wait_for(library, "relearn")
+                update_views(db, library.state_dirs)
+        engine_requests.wait_for(library, "relearn")
         if shape.lessons:
             _teach(
                 library, shape.lessons, {track: by_path[path] for path, track, _ in found}, random
             )
-            work.wait_for(library, "relearn")
+            engine_requests.wait_for(library, "relearn")
     return root

@@ -13,7 +13,8 @@ import numpy as np
 
 from benchmarks.libraries import Shape, build
 from benchmarks.processes import run
-from tunetree.library import browsing, open_library
+from tunetree.library import open_library
+from tunetree.library.browse import browsing
 
 PLAYS = 1_000_000
 

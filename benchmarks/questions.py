@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.filing import labelled, table
 from tunetree.learning.corpus import Answer, starting_weights
 from tunetree.learning.fitting import fit_metric
-from tunetree.learning.neighbours import directions
+from tunetree.learning.method_steps import METHOD_STEPS
 from tunetree.learning.questions import choose
-from tunetree.learning.recipes import RECIPES
+from tunetree.learning.similarity import directions
 
 USERS = [("rhythm",), ("timbre",), ("harmony",), ("rhythm", "dynamics"), ("timbre", "harmony")]
 ANSWERS = (0, 10, 20, 40, 80, 160)
@@ -44,7 +44,7 @@ def curve_of(corpus, user, chosen, seed):
     rng = np.random.default_rng(seed)
     exam, curve = random_triples(corpus, 2000, rng), []
     for given in range(0, ANSWERS[-1] + 1, BATCH):
-        weights = fit_metric(corpus, RECIPES["default"], 0)[0].weights
+        weights = fit_metric(corpus, METHOD_STEPS["default"], 0)[0].weights
         if given in ANSWERS:
             guess = odd_one_out(directions(corpus.vectors, weights), exam)
             curve.append(np.mean(guess == odd_one_out(user, exam)))

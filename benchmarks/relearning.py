@@ -14,13 +14,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.learning.corpora import library, numbered, pairs_from
-from tunetree.learning import calibration, discriminant, division, spreading, voters
 from tunetree.learning.corpus import Answer, Source, starting_weights
 from tunetree.learning.evaluation import evaluate
-from tunetree.learning.grouping import group
-from tunetree.learning.measures import accuracy, purity
-from tunetree.learning.pipeline import learn, place
+from tunetree.learning.flat import belief_propagation
+from tunetree.learning.flat.grouping import flat_grouping
+from tunetree.learning.pipeline import learn, update
+from tunetree.learning.quality_measures import accuracy, purity
 from tunetree.learning.questions import choose
+from tunetree.learning.suggest import calibration, classifier, discriminant
+from tunetree.learning.tree import group_sizes
 
 # folders, the share of tracks filed, whether folders are nested
 LIBRARIES = [(0, 0, False), (5, 0.1, False), (5, 0.9, False), (2000, 0.1, True), (2000, 0.9, False)]
@@ -64,12 +66,12 @@ def measure(tracks, folders, filed, nested):
     row = int(np.argmin(corpus.folder))
     folder = stored.folder.copy()
     folder[row] = len(corpus.parents) - 1
-    _, moving = timed(place, model, replace(stored, folder=folder), tree, [row])
+    _, moving = timed(update, model, replace(stored, folder=folder), tree, [row])
     new = np.flatnonzero(corpus.folder < 0)[: tracks // 100]
     grown = replace(tree, group=np.where(np.isin(np.arange(tracks), new), -1, tree.group))
-    _, arriving = timed(place, model, stored, grown, new)
+    _, arriving = timed(update, model, stored, grown, new)
     _, asking = timed(choose, stored, model.weights, 10, seed=0)
-    _, grouping = timed(group, stored, model.weights, 10)
+    _, grouping = timed(flat_grouping, stored, model.weights, 10)
     _, evaluating = timed(evaluate, corpus, seed=0)
     seconds = " | ".join(f"{s:.2f}" for s in (moving, arriving, asking, grouping, evaluating))
     return f"| {len(corpus.parents)} | {filed:.0%} | {relearning:.2f} | {peak:.0f} | {seconds} |"
@@ -84,7 +86,7 @@ def approximation():
     leaves = purity(style, learn(corpus, None).tree.group)
     corpus, style = library(5000, 4, filed=0, contrast=0.2, width=50)
     corpus = replace(corpus, answers=pairs_from(style, 500, np.random.default_rng(0)))
-    groups = accuracy(style, group(corpus, starting_weights(corpus.facets), 4))
+    groups = accuracy(style, flat_grouping(corpus, starting_weights(corpus.facets), 4))
     return f"{filing:.3f} | {leaves:.3f} | {groups:.3f}"
 
 
@@ -92,11 +94,11 @@ def exact():
     """Return the same with every sample as large as the library, and no shortlist."""
     every = 50_000
     with (
-        patch.multiple(voters, SHORTLIST=12, MOST_COMPARED=every),
+        patch.multiple(classifier, SHORTLIST=12, MOST_COMPARED=every),
         patch.multiple(discriminant, SAMPLE=every),
         patch.multiple(calibration, SHORTLIST=12),
-        patch.multiple(division, SAMPLE=every),
-        patch.multiple(spreading, LANDMARKS=every, FEATURES=every, WORKING_ROWS=every),
+        patch.multiple(group_sizes, SAMPLE=every),
+        patch.multiple(belief_propagation, LANDMARKS=every, FEATURES=every, WORKING_ROWS=every),
     ):
         return approximation()
 

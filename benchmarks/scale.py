@@ -19,7 +19,9 @@ import psutil
 from benchmarks import browser
 from benchmarks.libraries import Shape, build, environment
 from benchmarks.processes import COMMAND, QUIET, daemon, megabytes, run, seconds, until
-from tunetree.library import Library, browsing, folders, open_library, suggesting
+from tunetree.library import Library, open_library
+from tunetree.library.browse import browsing
+from tunetree.library.organise import folders, suggesting
 from tunetree.library.status import status
 
 SHAPES = {
@@ -77,7 +79,7 @@ def _commands(library: Library, scratch: Path) -> Figures:
 def _move(library: Library, track: int, folder: str) -> float:
     path = library.paths([track])[track]
     os.rename(path, os.path.join(library.absolute(folder), os.path.basename(path)))
-    return until(lambda: browsing.places(library, track)["folders"] == folder.split("/"))
+    return until(lambda: browsing.group_paths(library, track)["folders"] == folder.split("/"))
 
 
 def _relearning(process: psutil.Process) -> Figures:
@@ -130,7 +132,7 @@ def measure(shape: Shape, folder: Path) -> Figures:
     build(folder, shape)
     with closing(open_library()) as library:
         library.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        size = library.home.database.stat().st_size
+        size = library.state_dirs.database.stat().st_size
         yield "database, a track", f"{size / shape.tracks / 1000:.1f} kB"
         yield from _commands(library, folder)
         run("scan")

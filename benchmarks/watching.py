@@ -14,7 +14,8 @@ import psutil
 from benchmarks.libraries import Shape, build
 from benchmarks.processes import daemon, megabytes, run, until
 from tunetree.audio.synthesis import synthesise, write_audio
-from tunetree.library import Library, browsing, open_library
+from tunetree.library import Library, open_library
+from tunetree.library.browse import browsing
 from tunetree.library.status import status
 
 MOVED = 5_000
@@ -30,7 +31,7 @@ def _rest(process: psutil.Process) -> float:
 
 
 def _new_file(library: Library, name: str, seed: int) -> None:
-    draft = library.home.cache / name
+    draft = library.state_dirs.cache / name
     write_audio(draft, synthesise("jazz", seed, seconds=180))
     draft.rename(library.absolute(f"inbox/{name}"))
 

@@ -7,16 +7,9 @@ from dataclasses import asdict
 
 import click
 
-from ..library import (
-    Library,
-    TunetreeError,
-    browsing,
-    filing,
-    filing_paths,
-    settings,
-    suggesting,
-    work,
-)
+from ..library import Library, TunetreeError, engine_requests, settings
+from ..library.browse import browsing
+from ..library.organise import filing, filing_arguments, suggesting
 from ..library.wording import counted
 from .options import PATH, PROBABILITY, Command, library, query_of, search_of
 from .output import emit, note, short, tell
@@ -27,7 +20,7 @@ from .output import emit, note, short, tell
 def suggest(query: tuple[str, ...]) -> None:
     """Suggest up to three taste folders for each unfiled track."""
     opened = library()
-    work.settled_view(opened, "learned")
+    engine_requests.settled_view(opened, "learned")
     with opened.snapshot():
         found = suggesting.suggestions(
             opened, browsing.find(opened, search_of(("is:unfiled", *query)))
@@ -76,8 +69,8 @@ def _mode(opened: Library, dry_run: bool) -> str:
 def _report(opened: Library, outcome: filing.Outcome) -> None:
     relative = short(opened)
     done = (f"{relative(s.source)} → {relative(s.target)}" for s in outcome.steps if not s.error)
-    value = {"message": outcome.summary, "files": list(map(asdict, outcome.steps))}
-    emit(value, lambda: (*done, outcome.summary))
+    value = {"message": outcome.message(), "files": list(map(asdict, outcome.steps))}
+    emit(value, lambda: (*done, outcome.message()))
     complaints = _complaints(outcome.failures)
     if outcome.interrupted:
         complaints.append("interrupted; the rest stays where it is")
@@ -141,7 +134,7 @@ def file_tracks(
     if (bool(tracks), folder is not None) != (not suggested, not suggested):
         raise click.UsageError("give either tracks or folders and --to FOLDER, or --suggested")
     opened = library()
-    named, mode = filing_paths.named(opened, tracks), _mode(opened, dry_run)
+    named, mode = filing_arguments.named(opened, tracks), _mode(opened, dry_run)
     if folder is None:
         outcome = filing.file_suggested(opened, least, mode=mode, dry_run=dry_run)
     else:

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
-from ..library import folders, insight, views
-from ..library.attribution import credit_lines
+from ..library.browse import learning_reports
+from ..library.exchange.attribution import credit_lines
+from ..library.organise import folders, views
 from .options import COUNT, FILE, ID, PATH, SEED, Command, Group, library, view_name
 from .output import emit, short, table, tell
 
@@ -137,7 +138,7 @@ def folder(path: str | None, role: str | None) -> None:
 )
 @click.option(
     "--method",
-    type=click.Choice(list(insight.GROUPING_METHODS)),
+    type=click.Choice(list(learning_reports.GROUPING_METHODS)),
     default="default",
     help="How to group.",
 )
@@ -146,7 +147,7 @@ def folder(path: str | None, role: str | None) -> None:
 def groups(k: int, lessons: Path | None, method: str, paper_features: bool, seed: int) -> None:
     """Divide the library into K flat groups under the lessons."""
     opened = library()
-    found = insight.flat_groups(
+    found = learning_reports.flat_groups(
         opened,
         k,
         view=view_name(),
@@ -173,7 +174,7 @@ def groups(k: int, lessons: Path | None, method: str, paper_features: bool, seed
 def constraints(lesson: int | None, count: int) -> None:
     """Count and test the constraints, or those of one lesson."""
     opened = library()
-    audit = insight.constraints(opened, lesson, view=view_name(), shown=count)
+    audit = learning_reports.constraints(opened, lesson, view=view_name(), shown=count)
     tracks = {t.id: t for t in opened.tracks({t for a, b, c, _ in audit.sample for t in (a, b, c)})}
     sample = [(tracks[a], tracks[b], tracks[c], held) for a, b, c, held in audit.sample]
 
@@ -193,7 +194,7 @@ def constraints(lesson: int | None, count: int) -> None:
 def evaluate(seed: int) -> None:
     """Measure every method on your folders, artists held out."""
     opened = library()
-    found = insight.evaluate(opened, view=view_name(), seed=seed)
+    found = learning_reports.evaluate(opened, view=view_name(), seed=seed)
     paths, relative = opened.paths(track for track, _ in found.misplaced), short(opened)
 
     def lines() -> Iterator[str]:

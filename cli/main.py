@@ -19,12 +19,12 @@ from .output import printable
 # The order of --help.
 FAMILIES = {
     "Running": ("running", "browse demo scan daemon service status"),
-    "Looking": ("looking", "tracks show tree similar duplicates"),
+    "Looking": ("browsing", "tracks show tree similar duplicates"),
     "Filing": ("filing", "suggest file filing confirm undo"),
     "Teaching": ("teaching", "teach questions lessons forget import"),
     "Learning": ("learning", "view folder groups constraints evaluate"),
     "Other players": ("players", "playlist export mpd"),
-    "Upkeep": ("upkeep", "backup restore purge doctor lastfm completion"),
+    "Upkeep": ("maintenance", "backup restore purge doctor lastfm completion"),
 }
 _MODULES = {name: module for module, names in FAMILIES.values() for name in names.split()}
 _INTERRUPTED = 130

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from ..library import Library, TunetreeError, open_library, queries
-from ..library.paths import typed_path
+from ..library import Library, TunetreeError, open_library
+from ..library.browse import query_language
+from ..library.typed_paths import typed_path
 from ..library.wording import printable
 
 
@@ -95,13 +96,13 @@ def query_of(words: Sequence[str]) -> str:
     """Join the words of a query that changes or writes something, and refuse any doubtful term."""
     if not all(word.strip() for word in words):
         raise TunetreeError("the query has an empty term, which every track would match; remove it")
-    return queries.require_exact(" ".join(words))
+    return query_language.require_exact(" ".join(words))
 
 
 def search_of(words: Sequence[str]) -> str:
     """Join the words of a query that only lists. A doubtful term is pointed out, and no error."""
     query = " ".join(words)
-    for fault in queries.faults(query):
+    for fault in query_language.faults(query):
         click.echo(printable(fault), err=True)
     return query
 

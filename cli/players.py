@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
-from ..library import Library, Track, browsing, exports, players, playlists, queries
+from ..library import Library, Track
+from ..library.browse import browsing, query_language
+from ..library.exchange import exports, players, playlists
 from ..library.wording import clock, counted
 from .options import COUNT, FILE, MINUTES, PATH, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, table, tell, track_json, track_table
@@ -61,7 +63,7 @@ def playlist(
     if sum(map(bool, (ends, forgotten, dj or like or more or extend))) > 1:
         raise click.UsageError("--path and --forgotten go with no other kind of playlist")
     tempo = None if bpm is None else f'bpm:"{bpm}"'
-    if tempo and queries.faults(tempo):
+    if tempo and query_language.faults(tempo):
         raise click.UsageError(f"--bpm takes a range such as 120..128, not {bpm!r}")
     query = query_of([part for part in (tempo, query) if part is not None])
     opened = library()

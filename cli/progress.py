@@ -19,13 +19,13 @@ def _throttled(
 ) -> Callable[[], None]:
     due = time.monotonic() + every
 
-    def pulse() -> None:
+    def heartbeat() -> None:
         nonlocal due
         if time.monotonic() >= due:
             show(status(library))
             due = time.monotonic() + every
 
-    return pulse
+    return heartbeat
 
 
 def _stage(state: Status) -> str:

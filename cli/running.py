@@ -9,7 +9,8 @@ from pathlib import Path
 
 import click
 
-from ..library import Library, TunetreeError, browsing, registry, work
+from ..library import Library, TunetreeError, engine_requests, registry
+from ..library.browse import browsing
 from ..library.settings import MAX_JOBS
 from ..library.status import status as status_of
 from .options import PATH, Command, Group, given, library
@@ -64,8 +65,8 @@ def scan(folder: str | None, jobs: int | None, retry: bool) -> None:
     """Bring everything up to date, and exit."""
     opened = library(folder)
     before = status_of(opened).analyses_run
-    with progress(opened) as pulse:
-        work.scan(opened, jobs=jobs, retry=retry, pulse=pulse)
+    with progress(opened) as heartbeat:
+        engine_requests.scan(opened, jobs=jobs, retry=retry, heartbeat=heartbeat)
     state = status_of(opened)
     for track in opened.tracks(browsing.find(opened, "is:failed")):
         note(f"failed: {track.path}: {track.error}")
@@ -125,36 +126,40 @@ def service() -> None:
 @click.argument("folder", required=False, type=PATH)
 def install(folder: str | None) -> None:
     """Write the unit, enable it and start it."""
-    from ..daemon import unit
+    from ..daemon import systemd_unit
 
     root = library(folder).root
-    failure = unit.install(root)
+    failure = systemd_unit.install(root)
     outcome = f"it is now watching {root}"
     if failure is not None:
         outcome = (
             f"it could not be started ({failure}); run `systemctl --user enable --now tunetree`"
         )
     tell(
-        f"wrote {unit.unit_path()}; {outcome}", unit=str(unit.unit_path()), started=failure is None
+        f"wrote {systemd_unit.unit_path()}; {outcome}",
+        unit=str(systemd_unit.unit_path()),
+        started=failure is None,
     )
 
 
 @service.command(examples=["service uninstall"])
 def uninstall() -> None:
     """Stop the unit and remove it. The library stays."""
-    from ..daemon import unit
+    from ..daemon import systemd_unit
 
-    removed = " and ".join(map(str, unit.uninstall()))
+    removed = " and ".join(map(str, systemd_unit.uninstall()))
     tell(f"removed {removed}" if removed else "the service is not installed")
 
 
 @service.command("status", examples=["service status"])
 def service_status() -> None:
     """Say whether the unit is installed and running."""
-    from ..daemon import unit
+    from ..daemon import systemd_unit
 
-    installed = unit.unit_path().exists()
-    active, said = unit.systemctl("is-active", unit.NAME) if installed else (False, "")
-    message = f"installed at {unit.unit_path()}; systemd says: {said}"
+    installed = systemd_unit.unit_path().exists()
+    active, said = (
+        systemd_unit.systemctl("is-active", systemd_unit.NAME) if installed else (False, "")
+    )
+    message = f"installed at {systemd_unit.unit_path()}; systemd says: {said}"
     absent = "not installed; run `tunetree service install`"
     tell(message if installed else absent, installed=installed, active=active)

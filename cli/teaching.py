@@ -7,9 +7,12 @@ from pathlib import Path
 
 import click
 
-from ..library import Library, Track, browsing, imports, teaching
-from ..library import lessons as taught
-from ..library.queries import MOODS
+from ..library import Library, Track
+from ..library.browse import browsing
+from ..library.browse.query_language import MOODS
+from ..library.exchange import imports
+from ..library.organise import lessons as taught
+from ..library.organise import teaching
 from ..library.wording import counted
 from .options import FILE, ID, PATH, SEED, Command, Group, library, query_of, view_name
 from .output import emit, note, tell, timestamp
@@ -20,7 +23,7 @@ def _lesson_json(opened: Library, lesson: taught.Lesson) -> dict[str, object]:
     return {
         "id": lesson.id,
         "kind": lesson.kind,
-        "source": lesson.source,
+        "source": lesson.given_by,
         "view": lesson.view,
         "at": timestamp(lesson.at),
         "tracks": [paths[track] for track in lesson.tracks],

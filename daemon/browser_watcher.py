@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ..engine.children import die_with_parent, start_module
-from ..engine.home import Home
+from ..engine.processes import die_with_parent, start_module
+from ..engine.state_dirs import StateDirs
 from ..library import Library
 
 WAIT_S = 0.5
@@ -19,22 +19,24 @@ class DaemonStarted(BaseException):
 
 def start(library: Library) -> subprocess.Popen[bytes]:
     """Start a watcher that works whenever no daemon does, and that dies with this process."""
-    home = library.home
-    return start_module(__name__, str(home.data), str(home.cache), stderr=subprocess.DEVNULL)
+    state_dirs = library.state_dirs
+    return start_module(
+        __name__, str(state_dirs.data), str(state_dirs.cache), stderr=subprocess.DEVNULL
+    )
 
 
-def run(home: Home) -> None:
+def run(state_dirs: StateDirs) -> None:
     from .watcher import Watcher  # the browser, which calls `start`, has no need of the engine
 
     def give_way() -> None:
-        if home.daemon_lock.held():
+        if state_dirs.daemon_lock.held():
             raise DaemonStarted
 
-    library = Library(home)
+    library = Library(state_dirs)
     while True:
         with suppress(DaemonStarted):
             give_way()
-            with home.engine_lock.attempt() as had:
+            with state_dirs.engine_lock.attempt() as had:
                 if had:
                     Watcher(library, give_way).run()
         time.sleep(WAIT_S)
@@ -42,4 +44,4 @@ def run(home: Home) -> None:
 
 if __name__ == "__main__":
     die_with_parent()
-    run(Home(Path(sys.argv[1]), Path(sys.argv[2])))
+    run(StateDirs(Path(sys.argv[1]), Path(sys.argv[2])))

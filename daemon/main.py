@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import FrameType
 
 from ..library import Library, TunetreeError, status
-from .notify import Notifier
+from .systemd_notify import Notifier
 from .watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -39,14 +39,14 @@ def run(library: Library) -> None:
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, _stop)
-    with suppress(Stopped), library.home.daemon_lock.attempt(LOCK_PATIENCE_S) as alone:
+    with suppress(Stopped), library.state_dirs.daemon_lock.attempt(LOCK_PATIENCE_S) as alone:
         if not alone:
             raise TunetreeError(f"a daemon is already running on {library.root}; stop it first")
         watcher = Watcher(library, notifier.beat, report)
         notifier.send("READY=1")
         log.info("watching %s", library.root)
         while True:  # until a scan has finished, or a browser's watcher has given way
-            with library.home.engine_lock.attempt(LOCK_PATIENCE_S) as had:
+            with library.state_dirs.engine_lock.attempt(LOCK_PATIENCE_S) as had:
                 if had:
                     watcher.run()
             notifier.beat()

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
-from ..engine.filesystems import disks_of
+from ..engine.disk import DiskReader, OfflineError, disks_of
 from ..engine.loop import Engine
-from ..engine.mount import Mount, OfflineError
-from ..library import EXPECTED, Library, explain, folders, settings, status
-from .chores import Chores
-from .events import Events
+from ..library import EXPECTED, Library, explain, settings, status
+from ..library.organise import folders
+from .background_tasks import BackgroundTasks
+from .file_events import Events
 
 log = logging.getLogger(__name__)
 
@@ -30,20 +30,20 @@ NEVER = float("-inf")
 
 
 class Watcher:
-    """Its maker holds the engine's lock. `pulse` is called often, and raises to end the watch."""
+    """The caller holds the engine's lock. `heartbeat` is called often, and may raise to end it."""
 
     def __init__(
         self,
         library: Library,
-        pulse: Callable[[], None],
+        heartbeat: Callable[[], None],
         report: Callable[[bool], None] = lambda idle: None,
     ) -> None:
-        self._library, self._pulse, self._report = library, pulse, report
+        self._library, self._heartbeat, self._report = library, heartbeat, report
         self._settings = settings.load()
         self._woken = threading.Event()
         self._events = Events(self._woken.set)
-        self._chores = Chores(library)
-        self._disk = Mount(library.db, pulse)
+        self._chores = BackgroundTasks(library)
+        self._disk = DiskReader(library.db, heartbeat)
         self._watched: object = None
         self._blind = ""  # why events are missed
         self._losses = 0  # those that a timed scan has followed
@@ -57,13 +57,15 @@ class Watcher:
                 self._run_until_failure()
                 deadline = time.monotonic() + RETRY_S
                 while time.monotonic() < deadline:
-                    self._pulse()
+                    self._heartbeat()
                     time.sleep(IDLE_S)
 
     def _run_until_failure(self) -> None:
         library, options = self._library, self._settings.options()
         with closing(
-            Engine(library.db, library.home, options, watching=True, pulse=self._pulse)
+            Engine(
+                library.db, library.state_dirs, options, watching=True, heartbeat=self._heartbeat
+            )
         ) as engine:
             try:
                 status.announce(library, "trouble", "")
@@ -79,7 +81,7 @@ class Watcher:
         library = self._library
         busy, version, tops, checked_at = True, None, None, NEVER
         while True:
-            self._pulse()
+            self._heartbeat()
             if version != (version := library.version()):
                 busy = True
                 self._follow_settings(engine)

@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.libraries import Shape, build, environment
 from tests.tui.driver import Driver
 from tunetree.audio.synthesis import synthesise, write_audio
-from tunetree.library import Library, open_library, work
+from tunetree.library import Library, engine_requests, open_library
 from tunetree.tui.app import Browser
 
 IMAGES = Path(__file__).parent / "images"
@@ -65,7 +65,7 @@ def _library(root: Path) -> Library:
             write("inbox", style, artist=bands.pop())
     write("Late night", "house", artist=bands.pop())  # for the taste page to find
     library = open_library(str(root))
-    work.scan(library)
+    engine_requests.scan(library)
     return library
 
 

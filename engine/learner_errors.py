@@ -9,7 +9,7 @@ class LearnerError(TunetreeError):
     """A view could not be relearned."""
 
 
-def describe(error: Exception) -> str:
+def failure_message(error: Exception) -> str:
     """Return the cause of any exception and its remedy, in one line."""
     if isinstance(error, TunetreeError | OSError | sqlite3.OperationalError):
         return explain(error)

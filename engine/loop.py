@@ -6,20 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import get_args
 
-from ..storage import analyses, facts, journal, requests, views
+from ..conventions.spelling import key_id
+from ..storage import facts, requests
 from ..storage.database import Database
+from ..storage.derived import views
 from ..storage.requests import Kind
-from ..storage.spelling import key_id
-from . import filing, filing_record, jobs
-from .analysis import Analyser
-from .home import Home
-from .layout import RULES_VERSION, Layout
-from .mount import Mount, OfflineError
+from ..storage.scanned import analyses
+from ..storage.user_data import journal
+from .analysis import READ_FAULT, Analyser
+from .disk import DiskReader, OfflineError
+from .filing import carry_out, record_filing
+from .folders import RULES_VERSION, FolderTree
 from .options import Options
-from .place import place
-from .scan import Scanner
-from .schedule import Relearner, behind
-from .walk import ancestors
+from .paths import ancestors
+from .scanning import Scanner
+from .state_dirs import StateDirs
+from .views import Relearner, update_views, views_to_relearn
 
 log = logging.getLogger(__name__)
 
@@ -38,28 +40,33 @@ class Engine:
     """Its maker holds the engine's lock, and calls `step` whenever something may have happened.
 
     It serves requests up to `reach`. If `watching`, it also analyses and relearns unasked.
-    `pulse` is called during long work, and may raise to end it.
+    `heartbeat` is called during long work, and may raise to end it.
     """
 
     def __init__(
         self,
         db: Database,
-        home: Home,
+        state_dirs: StateDirs,
         options: Options,
         *,
         reach: Kind = "scan",
         watching: bool = False,
-        pulse: Callable[[], None] = lambda: None,
+        heartbeat: Callable[[], None] = lambda: None,
     ) -> None:
         self._options = options
-        self._db, self._home, self._watching, self._pulse = db, home, watching, pulse
+        self._db, self._state_dirs, self._watching, self._heartbeat = (
+            db,
+            state_dirs,
+            watching,
+            heartbeat,
+        )
         self._kinds = get_args(Kind)[: get_args(Kind).index(reach) + 1]
-        self._mount = Mount(db, pulse)
+        self._mount = DiskReader(db, heartbeat)
         self._scanner = Scanner(db, self._mount)
         self._analyser = Analyser(
             db, options.jobs, SETTLE_WATCHING_S if watching else SETTLE_ONCE_S
         )
-        self._relearner = Relearner(db, home)
+        self._relearner = Relearner(db, state_dirs)
         self._relearner.rest(FIRST_MODEL_WATCHING_S if watching else FIRST_MODEL_ONCE_S)
         self._hints: set[str] = set()
         self._everything = watching
@@ -111,10 +118,10 @@ class Engine:
         self._scan()
         if "scan" in self._kinds and not self.offline:
             self._analyse()
-        if any(view.placed < facts.count(self._db, "tick") for view in views.every(self._db)):
+        if any(view.updated < facts.count(self._db, "tick") for view in views.every(self._db)):
             with self._change():
                 pass
-        self._answer(self._waiting("place"))
+        self._answer(self._waiting("update"))
         if "relearn" in self._kinds:
             self._relearn()
 
@@ -131,7 +138,7 @@ class Engine:
         with self._db.writing():
             tick = facts.count(self._db, "tick")
             yield
-            place(self._db, self._home)
+            update_views(self._db, self._state_dirs)
             if facts.count(self._db, "tick") != tick:
                 self._changed_at = time.monotonic()
 
@@ -153,7 +160,7 @@ class Engine:
         """Infer every role and credit again after an upgrade that changed how they are inferred."""
         if facts.count(self._db, "rules") != RULES_VERSION:
             with self._change():
-                Layout(self._db).refresh_all_roles()
+                FolderTree(self._db).refresh_all_roles()
                 facts.set_count(self._db, "rules", RULES_VERSION)
 
     def _waiting(self, kind: Kind) -> list[int]:
@@ -167,11 +174,11 @@ class Engine:
     def _file(self) -> None:
         for planned in journal.unfinished(self._db):
             if self.check_root() is None:
-                self._answer(self._waiting("place"), facts.notice(self._db, "offline"))
+                self._answer(self._waiting("update"), facts.notice(self._db, "offline"))
                 return
-            ended = filing.carry_out(self._db, planned, self._pulse)
+            ended = carry_out(self._db, planned, self._heartbeat)
             with self._change():
-                filing_record.record(self._db, planned, ended)
+                record_filing(self._db, planned, ended)
 
     def _scan(self) -> None:
         if not self._everything and (not self._hints or self.offline):
@@ -191,7 +198,7 @@ class Engine:
             return
         with self._change():
             if scopes is None:
-                analyses.retry_failed(self._db, reason=jobs.READ_FAULT)
+                analyses.retry_failed(self._db, reason=READ_FAULT)
             self._scanner.record(survey, scopes)
             self._everything = self._scanner.outdated
             self._set_offline("")
@@ -219,7 +226,7 @@ class Engine:
         analyser.dispatch()
 
     def _behind(self, *, strictly: bool) -> list[views.View]:
-        return behind(self._db, self._home, strictly=strictly)
+        return views_to_relearn(self._db, self._state_dirs, strictly=strictly)
 
     def _relearn(self) -> None:
         if self._relearner.finished():

@@ -8,16 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..audio.fingerprint import same_recordings
-from ..storage import facts, files, folders, history, lessons, restoring
+from ..storage import facts, restoring
 from ..storage.database import Database
-from ..storage.files import Sighting
-from ..storage.folders import Folder
 from ..storage.restoring import Restored
-from .content_rules import content_rules, fingerprint_vector
-from .matching import Pair, match
-from .reconcile import followed
-from .relinking import with_fingerprints
-from .walk import ancestors
+from ..storage.scanned import files, folders
+from ..storage.scanned.files import TrackFile
+from ..storage.scanned.folders import Folder
+from ..storage.user_data import history, lessons
+from .identity import MatchedPair, content_rules, fingerprint_vector, match_files, with_fingerprints
+from .paths import ancestors, path_after_renames
 
 # Two folders are one if they share this much of the tracks that lie below either (Jaccard index).
 SAME_FOLDER_SHARE = 0.5
@@ -37,17 +36,19 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
         [(old, new) for old, new in pairs if not new.missing_at],
         exists=lambda path: os.path.lexists(os.path.join(root, path)),
     )
-    lessons.follow_renames(backup, lambda path: followed(path, renamed))
+    lessons.follow_renames(backup, lambda path: path_after_renames(path, renamed))
     return restoring.merge(
         db,
         backup,
         tracks={old.track: new.track for old, new in pairs},
-        folders={folder.id: followed(folder.path, renamed) for folder in saved_folders},
+        folders={folder.id: path_after_renames(folder.path, renamed) for folder in saved_folders},
         now=now,
     )
 
 
-def _match_tracks(saved: list[Sighting], current: list[Sighting], precious: set[int]) -> list[Pair]:
+def _match_tracks(
+    saved: list[TrackFile], current: list[TrackFile], precious: set[int]
+) -> list[MatchedPair]:
     """Pair saved tracks with current ones, those that are present first.
 
     Several copies that are `precious`, in that they have a history, may all go to one track.
@@ -56,19 +57,19 @@ def _match_tracks(saved: list[Sighting], current: list[Sighting], precious: set[
     present = [track for track in current if not track.missing_at]
     missing = [track for track in current if track.missing_at]
     # Each copy first takes the track that is at its own path, even if that is missing by now.
-    in_place = match(saved, current, content_rules(lambda old, new: old.path == new.path))
+    in_place = match_files(saved, current, content_rules(lambda old, new: old.path == new.path))
     unmatched = {track.track for track in in_place.found}
     pairs, left = in_place.pairs, in_place.known
     for tracks in (present, missing):
-        matched = match(left, [t for t in tracks if t.track in unmatched], content_rules())
+        matched = match_files(left, [t for t in tracks if t.track in unmatched], content_rules())
         pairs, left = pairs + matched.pairs, matched.known
     left = [track for track in left if track.track in precious]
-    while (matched := match(left, present, content_rules())).pairs:
+    while (matched := match_files(left, present, content_rules())).pairs:
         pairs, left = pairs + matched.pairs, matched.known
     return pairs
 
 
-def _with_recordings(*sides: list[Sighting]) -> list[list[Sighting]]:
+def _with_recordings(*sides: list[TrackFile]) -> list[list[TrackFile]]:
     """Give the tracks that are one recording, on whichever side, the same `recording`."""
     known = {t.sound: t for side in sides for t in side if t.fingerprint and t.duration}
     vectors = np.array([fingerprint_vector(t.fingerprint or b"") for t in known.values()])
@@ -78,7 +79,7 @@ def _with_recordings(*sides: list[Sighting]) -> list[list[Sighting]]:
 
 
 def renamed_folders(
-    saved: Sequence[Folder], pairs: Sequence[Pair], exists: Callable[[str], bool]
+    saved: Sequence[Folder], pairs: Sequence[MatchedPair], exists: Callable[[str], bool]
 ) -> dict[str, str]:
     """Return the new path of each saved folder whose tracks now lie in a folder of another name."""
     sizes_then: Counter[str] = Counter()

@@ -8,13 +8,12 @@ import numpy as np
 
 from .constraints import FolderTriples
 from .corpus import Corpus, Ints, evenly
-from .examples import example_mass, folds, reachable
+from .example_weights import example_mass, folds, reachable
 from .fitting import fit, fit_metric
-from .measures import entropy, purity
-from .recipes import RECIPES
-from .rehearsal import FOLDS, favourite
-from .tree import linked_before, rooted
-from .voters import Electorate
+from .hierarchy import linked_before, rooted
+from .method_steps import METHOD_STEPS
+from .quality_measures import entropy, purity
+from .suggest import FOLDS, FolderClassifier, likeliest_folder
 
 MOST_HELD_OUT = 3000  # tracks, which measure an accuracy to within a point
 TRIPLES = 20_000  # sampled among them
@@ -47,10 +46,10 @@ def evaluate(corpus: Corpus, *, seed: int) -> Evaluation:
 
     The default keeps the dozen coefficients that were calibrated on the whole library.
     """
-    whole = fit(corpus, RECIPES["default"], seed)
+    whole = fit(corpus, METHOD_STEPS["default"], seed)
     fold, mass = folds(corpus, corpus.artists, FOLDS, seed), example_mass(corpus)
     tried: list[Ints] = []
-    chosen: dict[str, list[Ints]] = {method: [] for method in RECIPES}
+    chosen: dict[str, list[Ints]] = {method: [] for method in METHOD_STEPS}
     for held_out in range(FOLDS):
         out = fold == held_out
         rest = np.where(out, 0, mass)
@@ -58,7 +57,7 @@ def evaluate(corpus: Corpus, *, seed: int) -> Evaluation:
         enough = sum(map(len, tried)) >= MOST_HELD_OUT // 2
         if enough or not len(rows) or len(np.unique(corpus.folder[rest > 0])) < 2:
             continue
-        assert whole.electorate is not None
+        assert whole.classifier is not None
         tried.append(rows)
         blind = replace(
             corpus,
@@ -66,15 +65,17 @@ def evaluate(corpus: Corpus, *, seed: int) -> Evaluation:
             rejected=corpus.rejected[~out[corpus.rejected[:, 0]]],
             answers=tuple(a for a in corpus.answers if not out[list(a.rows)].any()),
         )
-        for method, recipe in RECIPES.items():
+        for method, recipe in METHOD_STEPS.items():
             model, space = fit_metric(blind, recipe, seed)
-            cloud = recipe.filing_cloud(model, space)
-            voters = Electorate(blind, cloud, rest, whole.electorate.matrices, recipe.rule)
-            ballot = voters.vote(rows, np.arange(len(rows)))
-            chosen[method].append(favourite(ballot, whole.rehearsal.calibration)[0])
+            weighted_space = recipe.classifier_space(model, space)
+            voters = FolderClassifier(
+                blind, weighted_space, rest, whole.classifier.matrices, recipe.rule
+            )
+            votes = voters.vote(rows, np.arange(len(rows)))
+            chosen[method].append(likeliest_folder(votes, whole.validation.calibration)[0])
     scores, confusions = _results(corpus, tried, chosen, seed)
     shares, trust = whole.model.facet_shares(), whole.model.source_weights()
-    misplaced = whole.rehearsal.misplaced
+    misplaced = whole.validation.misplaced
     return Evaluation(scores, sum(map(len, tried)), confusions, misplaced, shares, trust)
 
 

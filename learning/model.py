@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .corpus import Facet, Floats
-from .neighbours import blocks, unit_length
+from .similarity import blocks, unit_length
 
 
 @dataclass(frozen=True, eq=False)

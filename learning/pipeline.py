@@ -1,25 +1,31 @@
-"""The one learning pipeline at its two speeds: `learn` refits everything, `place` a few rows."""
+"""The one learning pipeline at its two speeds: `learn` refits everything, `update` a few rows."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrangement import Arrangement
-from .cloud import Cloud
 from .constraints import count_constraints, obeyed
 from .corpus import Corpus, Floats, Ints, Rows, evenly
-from .examples import example_mass
-from .filing import UNSEEN, Suggestions, settled_folders, suggest
-from .fitting import electorate_of, fit
-from .metric import gather
+from .example_weights import example_mass
+from .fitting import build_classifier, fit
+from .hierarchy import Tree
+from .method_steps import METHOD_STEPS
+from .metric import sample_triples
 from .model import Model, embed
-from .neighbours import best
-from .recipes import RECIPES
-from .rehearsal import newly_misplaced
-from .sources import artist_source, incidence
-from .tree import Tree
+from .similarity import best
+from .suggest import (
+    UNSEEN,
+    Suggestions,
+    artist_source,
+    incidence,
+    newly_misplaced,
+    settled_folders,
+    suggest,
+)
+from .tree import TreeBuilder
+from .weighted_space import WeightedSpace
 
-__all__ = ["Learned", "Model", "Placed", "Suggestions", "embed", "learn", "place"]
+__all__ = ["Learned", "Model", "Suggestions", "Updated", "embed", "learn", "update"]
 
 NEIGHBOURS = 20  # unfiled, and as many filed, that are looked at again for each row that teaches
 MOST_TEACHERS = 8  # rows of one lesson whose neighbours are sought
@@ -40,7 +46,7 @@ class Learned:
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class Updated:
     """A view after a few rows were placed, and what that did."""
 
     model: Model
@@ -56,45 +62,45 @@ def learn(
     corpus: Corpus, previous: Tree | None, *, method: str = "default", seed: int = 0
 ) -> Learned:
     """Fit the metric, file the unfiled rows, and arrange all of them as near `previous` as fits."""
-    recipe = RECIPES[method]
+    recipe = METHOD_STEPS[method]
     fitted = fit(corpus, recipe, seed)
     folders = settled_folders(corpus)
     rows = np.flatnonzero(folders < 0)
     suggestions, folders[rows] = fitted.suggest(rows, _folders_before(corpus, previous)[rows])
-    model, space, rehearsal = fitted.model, fitted.space, fitted.rehearsal
+    model, space, validation = fitted.model, fitted.space, fitted.validation
     del fitted  # the voters' tables are large
-    cloud = Cloud(space, model.weights)
-    tree = Arrangement(
-        corpus, cloud, folders, recipe.splitter, recipe.obeys, previous, seed
+    weighted_space = WeightedSpace(space, model.weights)
+    tree = TreeBuilder(
+        corpus, weighted_space, folders, recipe.splitter, recipe.obeys, previous, seed
     ).relearned()
     overruled = _overruled(corpus, tree)
     return Learned(
-        model, space, tree, suggestions, overruled, rehearsal.accuracy, rehearsal.misplaced
+        model, space, tree, suggestions, overruled, validation.accuracy, validation.misplaced
     )
 
 
-def place(
+def update(
     model: Model, corpus: Corpus, tree: Tree, rows: Rows, *, method: str = "default"
-) -> Placed:
+) -> Updated:
     """Apply what is new about `rows`, and touch only them and their neighbours.
 
     `corpus.vectors` is the view's space. Rows that `tree` has not placed count as given too.
     """
-    recipe, space = RECIPES[method], corpus.vectors
+    recipe, space = METHOD_STEPS[method], corpus.vectors
     rows = np.union1d(np.asarray(rows, np.int64), np.flatnonzero(tree.group < 0))
-    evidence = gather(corpus, example_mass(corpus), rows, seed=0)
+    evidence = sample_triples(corpus, example_mass(corpus), rows, seed=0)
     model = replace(model, weights=recipe.fit(model, space, evidence, nudge=True))
-    cloud = Cloud(space, model.weights)
+    weighted_space = WeightedSpace(space, model.weights)
     before, settled = _folders_before(corpus, tree), settled_folders(corpus)
     teachers = rows[corpus.teaching[rows] | (before[rows] >= 0)]
-    unfiled_near, filed_near = _neighbours(corpus, cloud, teachers)
+    unfiled_near, filed_near = _neighbours(corpus, weighted_space, teachers)
     bundles = corpus.bundles
     touched = np.isin(bundles, bundles[rows])
     again = np.flatnonzero((touched | np.isin(bundles, bundles[unfiled_near])) & (settled < 0))
     matrices = [incidence(artist_source(corpus), len(corpus))]
-    electorate = electorate_of(corpus, model, space, matrices, recipe)
+    classifier = build_classifier(corpus, model, space, matrices, recipe)
     suggestions, homes = suggest(
-        electorate, model.calibration, model.sound, (), again, before[again]
+        classifier, model.calibration, model.sound, (), again, before[again]
     )
     # A bystander moves only as the lesson points. Other changes of mind may come from the sources'
     # being out of sight here, and relearning would take them back.
@@ -102,15 +108,17 @@ def place(
     accepted = touched[again] | follows | (homes == before[again])
     folders = np.where(settled >= 0, settled, np.maximum(before, -1))
     folders[again[accepted]] = homes[accepted]
-    after = Arrangement(corpus, cloud, folders, recipe.splitter, recipe.obeys, tree).touched(rows)
-    return Placed(
+    after = TreeBuilder(
+        corpus, weighted_space, folders, recipe.splitter, recipe.obeys, tree
+    ).touched(rows)
+    return Updated(
         model=model,
         tree=after,
-        suggestions=suggestions[accepted] if electorate else suggestions,
+        suggestions=suggestions[accepted] if classifier else suggestions,
         overruled=_overruled(corpus, after),
         constraints=count_constraints(corpus, rows),
         followers=_followers(corpus, tree, after, rows),
-        misplaced=newly_misplaced(electorate, model.calibration, filed_near, teachers),
+        misplaced=newly_misplaced(classifier, model.calibration, filed_near, teachers),
     )
 
 
@@ -125,11 +133,11 @@ def _overruled(corpus: Corpus, tree: Tree) -> Ints:
     return np.flatnonzero(binding & ~obeyed(tree.parent, tree.group, corpus.answers))
 
 
-def _neighbours(corpus: Corpus, cloud: Cloud, teachers: Ints) -> tuple[Ints, Ints]:
+def _neighbours(corpus: Corpus, weighted_space: WeightedSpace, teachers: Ints) -> tuple[Ints, Ints]:
     """Return the unfiled and the filed rows on which `teachers` may have a bearing."""
     if not len(teachers):
         return teachers, teachers
-    cosines = cloud.cosines(cloud.points(evenly(teachers, MOST_TEACHERS))).T
+    cosines = weighted_space.cosines(weighted_space.points(evenly(teachers, MOST_TEACHERS))).T
     unfiled, filed = np.flatnonzero(corpus.folder < 0), np.flatnonzero(corpus.teaching)
     near = [np.unique(rows[best(cosines[:, rows], NEIGHBOURS)]) for rows in (unfiled, filed)]
     artists = np.setdiff1d(corpus.artist[teachers], [-1])

@@ -7,9 +7,9 @@ one in which the facets disagree, and the metric cannot yet tell which of them t
 import numpy as np
 
 from .corpus import Corpus, Floats, Ints
-from .examples import example_mass
-from .metric import freedoms, gather, information, log_odds
-from .neighbours import softmax
+from .example_weights import example_mass
+from .metric import information, log_odds, parameter_matrix, sample_triples
+from .similarity import softmax
 
 CANDIDATES = 6000  # random triples that are weighed
 FINALISTS = 500  # the best of them, which are weighed again after each choice
@@ -21,8 +21,8 @@ def choose(corpus: Corpus, weights: Floats, count: int, *, seed: int) -> Ints:
     None repeats an answer, and no track comes twice while others are left.
     """
     candidates = _candidates(corpus, np.random.default_rng(seed))
-    design = freedoms(corpus.facets, len(weights))
-    known = gather(corpus, example_mass(corpus), None, seed)
+    design = parameter_matrix(corpus.facets, len(weights))
+    known = sample_triples(corpus, example_mass(corpus), None, seed)
     learned = information(*log_odds(corpus.vectors[known.triples], weights, design), known.mass)
     doubt = np.linalg.inv(learned + np.eye(len(learned))).astype(np.float32)
     effects = _effects(corpus.vectors[candidates], weights, design)

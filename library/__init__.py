@@ -4,9 +4,9 @@ Nothing here imports more than the standard library until a call needs it.
 """
 
 from ..storage.errors import TunetreeError
-from ..storage.tracks import Mood, Track
+from ..storage.queries.tracks import Mood, Track
 from .errors import EXPECTED, explain
-from .handle import Library
+from .library import Library
 from .registry import open_library
 
 __all__ = ["EXPECTED", "Library", "Mood", "Track", "TunetreeError", "explain", "open_library"]

@@ -12,7 +12,6 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from ..engine import filing_pattern
 from ..engine.options import SOURCES, Options
 from ..storage.errors import TunetreeError
 
@@ -101,8 +100,11 @@ def load() -> Settings:
             raise _mistake(text, key, f"is no setting; {remedy}")
         if not _CHECKS[key][0](value):
             raise _mistake(text, key, f"must be {_CHECKS[key][1]}")
-    if "filing_pattern" in values and (fault := filing_pattern.fault(values["filing_pattern"])):
-        raise _mistake(text, "filing_pattern", fault)
+    if "filing_pattern" in values:
+        from ..engine.filing import pattern_problem
+
+        if problem := pattern_problem(values["filing_pattern"]):
+            raise _mistake(text, "filing_pattern", problem)
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
     return Settings(**frozen)
 

@@ -4,10 +4,11 @@ import shutil
 import time
 from dataclasses import dataclass
 
-from ..engine.effects import counted
-from ..storage import facts, files
+from ..storage import facts
 from ..storage.errors import disk_full
-from .handle import Library
+from ..storage.scanned import files
+from .library import Library
+from .wording import counted
 
 # With less room than this, hardly any change can be stored, not even a notice of the failure.
 FULL_BYTES = 2**20
@@ -65,19 +66,19 @@ def restart_notice(library: Library) -> str:
 
 
 def _storage_warnings(library: Library) -> list[str]:
-    full = shutil.disk_usage(library.home.data).free < FULL_BYTES
-    return [disk_full(library.home.data) if full else "", restart_notice(library)]
+    full = shutil.disk_usage(library.state_dirs.data).free < FULL_BYTES
+    return [disk_full(library.state_dirs.data) if full else "", restart_notice(library)]
 
 
 def status(library: Library) -> Status:
     db = library.db
-    working = library.home.engine_lock.held()
+    working = library.state_dirs.engine_lock.held()
     with db.reading():
         counts = files.state_counts(db)
         analysed, pending, failed = (counts.get(s, 0) for s in ("analysed", "pending", "failed"))
         offline = facts.notice(db, "offline") if working else _offline_now(library)
         live = [facts.notice(db, "watching"), facts.notice(db, "trouble")] if working else []
-        learner = [facts.notice(db, "relearning"), facts.notice(db, "placing")]
+        learner = [facts.notice(db, "relearning"), facts.notice(db, "updating")]
         warnings = [offline, *_storage_warnings(library), *live, *learner, *unreadable(library)]
         rate = facts.rate(db)
         return Status(
@@ -88,7 +89,7 @@ def status(library: Library) -> Status:
             failed=failed,
             missing=counts.get("missing", 0),
             offline=bool(offline),
-            daemon_running=library.home.daemon_lock.held(),
+            daemon_running=library.state_dirs.daemon_lock.held(),
             analyses_run=facts.count(db, "analyses_run"),
             working=working,
             seconds_left=pending / rate if working and pending and rate else None,
@@ -97,10 +98,10 @@ def status(library: Library) -> Status:
 
 
 def _offline_now(library: Library) -> str:
-    from ..engine.mount import Mount, OfflineError
+    from ..engine.disk import DiskReader, OfflineError
 
     try:
-        Mount(library.db).check()
+        DiskReader(library.db).check()
     except OfflineError as error:
         return str(error)
     return ""

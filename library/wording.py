@@ -2,11 +2,10 @@
 
 import re
 
-from ..audio.keys import camelot
-from ..engine.effects import counted, gist
-from ..storage.spelling import fold
+from ..conventions.musical_keys import camelot
+from ..conventions.spelling import fold
 
-__all__ = ["camelot", "clock", "counted", "fold", "gist", "printable"]
+__all__ = ["camelot", "clock", "counted", "fold", "printable"]
 
 # Controls, which a terminal would obey; undecodable bytes; and marks that reorder what follows.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,6 +14,11 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 def printable(text: str) -> str:
     """Return a tag or a file name as one line that a terminal only shows."""
     return _UNSAFE.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 track" or "1,200 tracks"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def clock(seconds: float | None) -> str:

@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from . import fingerprints, history
 from .database import Database
 from .errors import TunetreeError
+from .scanned import fingerprints
+from .user_data import history
 
 _REBUILT = (
     "suggestions",

@@ -102,6 +102,12 @@ class Database:
                     raise
                 time.sleep(0.001)
 
+    def named_rows(self, sql: str, parameters: Sequence[object] = ()) -> list[sqlite3.Row]:
+        """Return rows whose columns are read by name."""
+        cursor = self.execute(sql, parameters)
+        cursor.row_factory = sqlite3.Row
+        return cursor.fetchall()
+
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
         """Return the first column of the first row, or None."""
         row = self.execute(sql, parameters).fetchone()
@@ -163,6 +169,9 @@ class Database:
     def _migrate(self, migrations: Sequence[Path]) -> None:
         if self._format(len(migrations)) == len(migrations):
             return
+        from .format_1_effects import format_1_effect_as_json
+
+        self.connection.create_function("format_1_effect_as_json", 1, format_1_effect_as_json)
         self.execute("PRAGMA journal_mode = WAL")
         with self.writing():
             # Another process may have migrated while this one waited for the write lock.

@@ -17,7 +17,7 @@ Counter = Literal[
 ]
 # Each is a sentence for the user, and empty while all is well.
 Notice = Literal[
-    "offline", "watching", "unreadable", "trouble", "placing", "relearning", "restarted"
+    "offline", "watching", "unreadable", "trouble", "updating", "relearning", "restarted"
 ]
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from .database import IN_LIST, Database, decoded, encoded, listed
 
 # Each includes those before it.
-Kind = Literal["place", "relearn", "scan"]
+Kind = Literal["update", "relearn", "scan"]
 # Answers whose asker died are dropped once this many later requests have come.
 KEPT = 1000
 

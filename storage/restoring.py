@@ -8,8 +8,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from . import facts, files, lessons, views
+from . import facts
 from .database import Database
+from .derived import views
+from .scanned import files
+from .user_data import lessons
 
 # The kinds of lesson that relate a few tracks to each other, and mean nothing with other tracks.
 _RELATIONS = ("closer", "together", "apart", "feedback")

@@ -2,7 +2,7 @@
 
 import os
 
-from tunetree.engine import filing, transfers
+from tunetree.engine.filing import execution, safe_move
 
 EXTRAS = ("cover.jpg", "Scans/back.png", "rip.log", "album.cue", "00.m3u", ".hidden", "x.unknown")
 
@@ -37,9 +37,9 @@ def fail_at(monkeypatch, name, fault, *, after=False):
 
     def failing(source, target, *, keep):
         if os.path.basename(source) != name or not faults:
-            return transfers.transfer(source, target, keep=keep)
+            return safe_move.transfer(source, target, keep=keep)
         if after:
-            transfers.transfer(source, target, keep=keep)
+            safe_move.transfer(source, target, keep=keep)
         raise faults.pop()
 
-    monkeypatch.setattr(filing, "transfer", failing)
+    monkeypatch.setattr(execution, "transfer", failing)

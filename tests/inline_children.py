@@ -4,14 +4,16 @@ import os
 from collections import deque
 from pathlib import Path
 
-from tunetree.audio.identity import sound_hash
-from tunetree.engine import children, jobs, loop
-from tunetree.library import work
+from tunetree.audio.container.hashing import sound_hash
+from tunetree.engine import loop
+from tunetree.engine.analysis import jobs
+from tunetree.engine.processes import child_process
+from tunetree.library import engine_requests
 
 
 def run_children_inline(monkeypatch):
     """Replace child processes with calls, describe each sound once, and never wait."""
-    analyses, describe = {}, jobs._describe
+    analyses, describe = {}, jobs._analyse
 
     def describe_once(path):
         if (sound := sound_hash(Path(path))) not in analyses:
@@ -22,12 +24,12 @@ def run_children_inline(monkeypatch):
         child.answers = deque()
 
     def send(child, function, *arguments):
-        child.answers.append(children._outcome(function, arguments))
+        child.answers.append(child_process._outcome(function, arguments))
 
     def receive(child):
         succeeded, value = child.answers.popleft()
         if not succeeded:
-            raise children.ChildError(value)
+            raise child_process.ChildError(value)
         return value
 
     methods = {
@@ -39,9 +41,9 @@ def run_children_inline(monkeypatch):
         "stop": lambda child: None,
     }
     for name, method in methods.items():
-        monkeypatch.setattr(children.Child, name, method)
-    monkeypatch.setattr(jobs, "_describe", describe_once)
+        monkeypatch.setattr(child_process.ChildProcess, name, method)
+    monkeypatch.setattr(jobs, "_analyse", describe_once)
     for name in ("SETTLE_ONCE_S", "SETTLE_WATCHING_S", "STORE_EVERY_S", "STORE_REST_FACTOR"):
         monkeypatch.setattr(loop, name, 0)
-    monkeypatch.setattr(work, "STEP_S", 0)
+    monkeypatch.setattr(engine_requests, "STEP_S", 0)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)

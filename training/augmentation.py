@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft
 
-from tunetree.audio.filterbanks import RATE
+from tunetree.audio.features.spectrograms import levelled
 from tunetree.audio.resampling import resample
-from tunetree.audio.spectra import levelled
+from tunetree.audio.sampling import RATE
 
 # Speeds in fiftieths: up to three semitones down or up.
 SPEEDS = range(42, 60)

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.fft import dct
 
-from tunetree.audio.facets import MEASURED, standardised
-from tunetree.audio.families import WIDTHS
+from tunetree.audio.facets import FACET_WIDTHS
+from tunetree.audio.features.standardisation import MEASURED, standardised
 from tunetree.audio.models import Layer
 
 # Each teacher's share of the variance: the Million Song Dataset is nearer to people's libraries.
@@ -35,7 +35,7 @@ def fit_basis(typical):
     embeddings = np.array([example.embeddings.mean(axis=0) for example in typical])
     scale = _scale(embeddings)
     shares = np.sqrt(np.repeat(TEACHER_SHARES, embeddings.shape[1] // 2), dtype=np.float32)
-    axes = _principal(scale(embeddings) * shares, WIDTHS["style"])
+    axes = _principal(scale(embeddings) * shares, FACET_WIDTHS["style"])
     return Layer((scale.weights * shares)[:, None] * axes.weights, axes(scale.bias * shares))
 
 
@@ -44,5 +44,5 @@ def fit_measured_facets(typical):
     features = stacked_features(typical)
     layers = {f"{name}.scale": _scale(rows) for name, rows in features.items()}
     for name, rows in standardised(features, layers).items():
-        layers[f"{name}.reduce"] = _principal(rows, WIDTHS[name])
+        layers[f"{name}.reduce"] = _principal(rows, FACET_WIDTHS[name])
     return layers

@@ -15,13 +15,12 @@ import numpy as np
 from benchmarks.places import CACHE
 from training.augmentation import vary
 from training.sources import Source
-from tunetree.audio.decoding import BLOCK, open_decoder
-from tunetree.audio.excerpts import read_recording
-from tunetree.audio.filterbanks import RATE
-from tunetree.audio.measurements import measure
+from tunetree.audio.decoding.decoders import BLOCK, open_decoder
+from tunetree.audio.decoding.excerpts import decode_excerpts
+from tunetree.audio.features.extraction import extract_features
+from tunetree.audio.features.spectrograms import levelled
 from tunetree.audio.resampling import resample
-from tunetree.audio.spans import HEARD
-from tunetree.audio.spectra import levelled
+from tunetree.audio.sampling import HEARD, RATE
 
 PATCH_SECONDS = 3
 # Patches of a variation that MusiCNN labels: more variations teach more than whole ones do.
@@ -76,7 +75,7 @@ def teachers():
 def plain_musicnn(source: Source) -> np.ndarray:
     """Return the embedding that MusiCNN's users get: its default model, at the file's own level."""
     (tagger, _), patches_of, _ = teachers()
-    samples = read_recording(source.path).samples
+    samples = decode_excerpts(source.path).samples
     return tagger(patches_of(samples, _every_patch(samples)))[0].mean(axis=0)
 
 
@@ -89,7 +88,7 @@ def _is_mixed(take):
 
 
 def _takes_of(source, companion, takes):
-    heard = cache(lambda path: read_recording(path).samples)
+    heard = cache(lambda path: decode_excerpts(path).samples)
     for take in takes:
         file = CACHE / "examples" / f"{source.name}-{take}.pickle"
         if not file.exists():
@@ -115,7 +114,7 @@ def _passage(path, random):
     return (
         samples
         if len(samples) > SHORTEST * RATE and samples.std() > 1e-3
-        else read_recording(path).samples
+        else decode_excerpts(path).samples
     )
 
 
@@ -127,7 +126,7 @@ def _study(samples, random):
         starts = (np.arange(VARIED_PATCHES) + random.uniform(0.25, 0.75, VARIED_PATCHES)) * room
     patches = patches_of(samples, starts)
     embeddings, tags = map(np.hstack, zip(*(tagger(patches) for tagger in taggers), strict=True))
-    measured = measure(samples)
+    measured = extract_features(samples)
     return {
         "features": dict(measured.features),
         "fine": measured.spectra.fine.astype(np.float16),

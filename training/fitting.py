@@ -7,10 +7,10 @@ from training.mood import fit_mood
 from training.tempo import fit_tempo
 from training.tonality import fit_mode
 from training.words import fit_words
-from tunetree.audio.facets import facet_vectors, side_by_side
-from tunetree.audio.style import patch_styles
-from tunetree.audio.tonality import minor_leaning
-from tunetree.audio.words import word_chances
+from tunetree.audio.estimates.key import minor_leaning
+from tunetree.audio.estimates.words import word_chances
+from tunetree.audio.features.standardisation import facet_vectors, side_by_side
+from tunetree.audio.features.style_network import patch_styles
 
 # Values up to which an array is kept in full precision, since it costs next to nothing.
 SMALL = 1024

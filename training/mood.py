@@ -5,10 +5,10 @@ from scipy.linalg import block_diag
 from sklearn.linear_model import LogisticRegression
 
 from tunetree.audio.arrays import unit
-from tunetree.audio.facets import side_by_side
-from tunetree.audio.families import FACETS
+from tunetree.audio.estimates.mood import QUADRANTS, likeness
+from tunetree.audio.facets import DEFAULT_FACETS
+from tunetree.audio.features.standardisation import side_by_side
 from tunetree.audio.models import Layer
-from tunetree.audio.mood import QUADRANTS, likeness
 
 # Harmony and rhythm tell more of mood than they do of genre.
 SHARES = {
@@ -42,7 +42,7 @@ def fit_mood(examples, vectors):
     plain = np.array([each.source.clip is not None and not each.take for each in examples])
     labelled = np.array([each.source.kind == "moods" and not each.is_mixed for each in examples])
     matrix = block_diag(
-        *(_half_whitening(vectors[facet][plain], SHARES[facet]) for facet in FACETS)
+        *(_half_whitening(vectors[facet][plain], SHARES[facet]) for facet in DEFAULT_FACETS)
     )
     space = Layer(matrix, np.zeros(len(matrix)))
     facets = side_by_side(vectors)

@@ -6,10 +6,10 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils import fuse_linear_bn_eval
 
+from tunetree.audio.features.spectrograms import FRAME_RATE
+from tunetree.audio.features.style_network import CONVOLUTIONS, PATCH
 from tunetree.audio.filterbanks import FINE_BANDS
 from tunetree.audio.models import Layer
-from tunetree.audio.spectra import FRAME_RATE
-from tunetree.audio.style import CONVOLUTIONS, PATCH
 
 DENSE = 320
 BATCH = 128

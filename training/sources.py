@@ -12,7 +12,7 @@ import soundfile
 from benchmarks.labels import Clip, read_clips
 from benchmarks.music import full_tracks
 from benchmarks.places import CACHE
-from tunetree.audio.filterbanks import RATE
+from tunetree.audio.sampling import RATE
 
 MUSIC = """
     ardentryst asc-music btanks-data caveexpress-data colobot-common-sounds davegnukem-data

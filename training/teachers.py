@@ -15,8 +15,8 @@ import torch
 from librosa.filters import mel
 from torch.nn import functional
 
-from tunetree.audio.filterbanks import RATE
 from tunetree.audio.resampling import resample
+from tunetree.audio.sampling import RATE
 
 MUSICNN_RATE = 16_000
 MUSICNN_HOP = 256

@@ -6,7 +6,7 @@ from torch import nn
 from torch.nn import functional
 
 from training.network import as_layer, descend
-from tunetree.audio.tempo import CANDIDATES, candidate_features, pulse_evidence
+from tunetree.audio.estimates.tempo import CANDIDATES, candidate_features, pulse_evidence
 
 TEACHER_BPM = np.arange(30, 286)
 HIDDEN = 64

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from tunetree.audio.keys import KEYS
+from tunetree.audio.estimates.key import profile_fits
 from tunetree.audio.models import Layer
-from tunetree.audio.tonality import profile_fits
+from tunetree.conventions.musical_keys import KEYS
 
 # Log odds for each unit of correlation between the notes and a key's profile.
 SHARPNESS = 12

@@ -5,8 +5,8 @@ from musicnn.configuration import MSD_LABELS, MTT_LABELS
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression, Ridge
 
+from tunetree.audio.estimates.words import WORDS
 from tunetree.audio.models import Layer
-from tunetree.audio.words import WORDS
 
 TAGS = [f"msd:{tag.lower()}" for tag in MSD_LABELS] + [f"mtt:{tag}" for tag in MTT_LABELS]
 # The teachers' tags for each word that is not simply the Million Song Dataset's tag of that name.

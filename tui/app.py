@@ -13,12 +13,12 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from ..library import Library, settings
-from .commands import COMMANDS
-from .keys import bind
-from .lanes import start
-from .shell import Shell
+from .binding import bind
+from .global_keys import COMMANDS
+from .main_screen import MainScreen
 from .themes import DARK, LIGHT
-from .watching import StartWatcher, WatcherSupervisor
+from .threads import start
+from .watcher_supervisor import StartWatcher, WatcherSupervisor
 from .welcome import Welcome
 
 WIDE = 130  # columns from which the details fit beside the lists
@@ -45,7 +45,7 @@ class Browser(App[None]):
         super().__init__()
         self._library, self._hint = library, hint
         self._supervisor = WatcherSupervisor(start_watcher) if start_watcher else None
-        self.shell: Shell | None = None
+        self.shell: MainScreen | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         for theme in self.available_themes.values():
@@ -64,7 +64,7 @@ class Browser(App[None]):
 
     async def _open(self, library: Library | None) -> None:
         assert library is not None
-        self.shell = Shell(library, self._hint)
+        self.shell = MainScreen(library, self._hint)
         await self.push_screen(self.shell)
         if self.theme != self._chosen_theme:
             complaint = f"there is no theme `{self._chosen_theme}`; choose one with ctrl+p"
@@ -103,7 +103,7 @@ class Browser(App[None]):
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, Shell):
+        if isinstance(screen, MainScreen):
             for own in COMMANDS:
                 title = f"{own.title}  ({own.key})" if own.key else own.title
                 yield SystemCommand(title, "", partial(screen.run_action, own.action))

@@ -13,9 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ..library.wording import fold
-from . import ink
-from .ink import Span
-from .keys import bind
+from . import styled
+from .binding import bind
+from .styled import Span
 from .widgets.card import Card, prose
 from .widgets.rows import Chosen, Rows
 
@@ -29,8 +29,11 @@ class Option:
 
 class Options(Rows[Option]):
     def line(self, item: Option, width: int) -> list[Span]:
-        note = ink.fit(f" {item.note}", min(len(item.note) + 1, width * 3 // 4))
-        return [(ink.fit(item.text, width - ink.length([(note, "")])), ink.PLAIN), (note, ink.SOFT)]
+        note = styled.fit(f" {item.note}", min(len(item.note) + 1, width * 3 // 4))
+        return [
+            (styled.fit(item.text, width - styled.length([(note, "")])), styled.PLAIN),
+            (note, styled.SOFT),
+        ]
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
         self.action_choose()
@@ -42,7 +45,7 @@ class Dialog(ModalScreen[str | None]):
     def __init__(self, title: str, about: str, *parts: Widget) -> None:
         super().__init__()
         self._frame = Vertical(*[Card([prose(about)])] * bool(about), *parts, classes="dialog")
-        self._frame.border_title = ink.plain(title)
+        self._frame.border_title = styled.plain(title)
         self._frame.border_subtitle = "⏎ accept · esc cancel"
 
     def compose(self) -> ComposeResult:
@@ -74,7 +77,7 @@ class Prompt(Dialog):
     """Type a line."""
 
     def __init__(self, title: str, value: str, about: str = "") -> None:
-        super().__init__(title, about, Input(ink.plain(value).plain, compact=True))
+        super().__init__(title, about, Input(styled.plain(value).plain, compact=True))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if text := event.value.strip():
@@ -94,7 +97,7 @@ class Picker(Dialog):
         self._options.can_focus = False
         self._options.empty = f"Type a name for the first {noun}."
         hint = f"type to find a {noun}, or to name a new one"
-        self._input = Input(ink.plain(value).plain, placeholder=hint, compact=True)
+        self._input = Input(styled.plain(value).plain, placeholder=hint, compact=True)
         super().__init__(title, about, self._input, self._options)
 
     def on_mount(self) -> None:

@@ -8,9 +8,9 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 
-from . import ink
-from .commands import SECTIONS
-from .keys import bind
+from . import styled
+from .binding import bind
+from .global_keys import SECTIONS
 from .widgets.card import BLANK, Card, Entry, heading
 
 _MOVING = {
@@ -41,7 +41,7 @@ _QUERIES = {
 def _section(title: str, lines: Mapping[str, str]) -> Iterator[Entry]:
     yield heading(title)
     for key, text in lines.items():
-        yield Entry([(text, ink.PLAIN)], (ink.fit(key, 7), ink.KEY), lines=3)
+        yield Entry([(text, styled.PLAIN)], (styled.fit(key, 7), styled.KEY), lines=3)
     yield BLANK
 
 

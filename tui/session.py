@@ -10,10 +10,12 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
-from ..library import Library, Track, TunetreeError, browsing, players, similarity
-from ..library.hierarchies import Hierarchy, Node
-from .lanes import Lane, Said
-from .pulse import Pulse
+from ..library import Library, Track, TunetreeError
+from ..library.browse import browsing, similarity
+from ..library.browse.hierarchies import Hierarchy, Node
+from ..library.exchange import players
+from .polling import LibraryState
+from .threads import Said, WorkerThread
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -42,13 +44,17 @@ class Session:
         self.library = library
         self.player = players.player(library)
         self.queue: dict[Path, Track] = {}  # what the player was last given
-        self.pulse: Pulse | None = None
+        self.pulse: LibraryState | None = None
         self.view = "learned"  # the learned view that lessons and comparisons go by
         self.changed = asyncio.Event()  # set after each write, to redraw at once
         self.asking = asyncio.Lock()
         # A lane for each pace, so that a keystroke's read never queues behind a slow call.
-        self.read, self.think, self.aside = Lane("read"), Lane("think"), Lane("aside")
-        self._write, self._screen = Lane("write"), screen
+        self.read, self.think, self.aside = (
+            WorkerThread("read"),
+            WorkerThread("think"),
+            WorkerThread("aside"),
+        )
+        self._write, self._screen = WorkerThread("write"), screen
 
     async def write(self, call: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Change something, after all changes asked for earlier."""
@@ -63,7 +69,7 @@ class Session:
 
     async def comparable(self) -> bool:
         """Say whether tracks can be compared now, without waiting for a model to be learned."""
-        return bool((await self.read(self.library.view, self.view)).generation)
+        return bool((await self.read(self.library.view, self.view)).vector_file)
 
     async def require_model(self) -> None:
         if not await self.comparable():
@@ -80,9 +86,9 @@ class Session:
     async def described(self, selection: Selection) -> list[Track]:
         """Return the tracks that can be compared, or say why there are none."""
         tracks = await self.tracks(selection)
-        usable = [track for track in tracks if track.described and track.state != "missing"]
+        usable = [track for track in tracks if track.has_features and track.state != "missing"]
         if not usable:
-            similarity.require_described(tracks)
+            similarity.require_features(tracks)
             raise TunetreeError("there is no track here; choose another group")
         return usable
 

@@ -8,7 +8,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ..library import EXPECTED, Library, explain, open_library, registry
-from . import ink
+from . import styled
 from .widgets.card import BLANK, Card, Entry, heading, prose
 
 _PROMISES = (
@@ -26,12 +26,12 @@ class Welcome(Screen[Library]):
                 [
                     heading("♫ tunetree"),
                     BLANK,
-                    *(Entry([(line, ink.PLAIN)], ("● ", ink.BRAND), 3) for line in _PROMISES),
+                    *(Entry([(line, styled.PLAIN)], ("● ", styled.BRAND), 3) for line in _PROMISES),
                     BLANK,
-                    prose("Which folder holds your music?", ink.STRONG),
+                    prose("Which folder holds your music?", styled.STRONG),
                 ]
             )
-            yield Input(ink.homely(registry.default_folder()), compact=True)
+            yield Input(styled.homely(registry.default_folder()), compact=True)
             yield Card([BLANK, prose("No music at hand? Run `tunetree demo`.")], id="remark")
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -40,6 +40,6 @@ class Welcome(Screen[Library]):
         try:
             library = await asyncio.to_thread(open_library, folder, remember=True)
         except EXPECTED as error:
-            self.query_one("#remark", Card).show([BLANK, prose(f"✗ {explain(error)}", ink.BAD)])
+            self.query_one("#remark", Card).show([BLANK, prose(f"✗ {explain(error)}", styled.BAD)])
         else:
             self.dismiss(library)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from tunetree.audio.description import describe
-from tunetree.audio.filterbanks import RATE
+from tunetree.audio.analysis import analyse
+from tunetree.audio.features.spectrograms import transform
 from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
-from tunetree.audio.spectra import transform
+from tunetree.audio.sampling import RATE
 from tunetree.audio.synthesis import STYLES, synthesise, write_audio
 
 
@@ -15,7 +15,7 @@ def labels_of(folder, sounds):
     descriptions = []
     for samples, suffix in sounds:
         write_audio(folder / f"a.{suffix}", samples)
-        descriptions.append(describe(folder / f"a.{suffix}"))
+        descriptions.append(analyse(folder / f"a.{suffix}"))
     prints = np.array([each.vectors["fingerprint"] for each in descriptions], np.float16)
     return same_recordings(prints, np.array([each.duration for each in descriptions]))
 

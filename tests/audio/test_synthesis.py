@@ -4,8 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from tunetree.audio.formats import AUDIO_SUFFIXES
 from tunetree.audio.synthesis import STYLES, synthesise, write_audio
+from tunetree.conventions.file_names import AUDIO_SUFFIXES
 
 
 @pytest.mark.parametrize("style", STYLES)

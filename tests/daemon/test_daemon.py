@@ -14,7 +14,7 @@ from watchdog.observers.api import BaseObserver
 
 from tests.sandbox import COMMAND, wait_until
 from tunetree.daemon import browser_watcher, watcher
-from tunetree.daemon.events import EVERYTHING, Events
+from tunetree.daemon.file_events import EVERYTHING, Events
 from tunetree.library import open_library
 
 
@@ -165,7 +165,7 @@ def test_past_the_watch_limit_it_scans_on_a_timer_and_says_how_to_lift_it(stocke
     class Done(BaseException):
         pass
 
-    def pulse():
+    def heartbeat():
         if not warnings and (found := stocked.status()["warnings"]):
             warnings.extend(found)
         elif (
@@ -181,9 +181,9 @@ def test_past_the_watch_limit_it_scans_on_a_timer_and_says_how_to_lift_it(stocke
     warnings = []
     with (
         closing(open_library()) as library,
-        library.home.engine_lock.attempt(),
+        library.state_dirs.engine_lock.attempt(),
         pytest.raises(Done),
     ):
-        watcher.Watcher(library, pulse).run()
+        watcher.Watcher(library, heartbeat).run()
     assert "fs.inotify.max_user_watches" in warnings[0]
     assert "every 0.01 minutes" in warnings[0]

@@ -23,7 +23,7 @@ def watch(*stages):
     """Run a watcher in this process until each of these conditions has held in turn."""
     waiting, deadline = list(stages), time.monotonic() + 60
 
-    def pulse():
+    def heartbeat():
         if time.monotonic() > deadline:
             pytest.fail(f"{len(waiting)} stages were left")
         if waiting[0]():
@@ -32,8 +32,8 @@ def watch(*stages):
             raise Done
 
     library = open_library()
-    with closing(library), library.home.engine_lock.attempt(), pytest.raises(Done):
-        watcher.Watcher(library, pulse).run()
+    with closing(library), library.state_dirs.engine_lock.attempt(), pytest.raises(Done):
+        watcher.Watcher(library, heartbeat).run()
 
 
 @pytest.fixture(autouse=True)

@@ -11,12 +11,13 @@ import psutil
 import pytest
 
 from tests.sandbox import wait_until
-from tunetree.engine import jobs, mount, workers
+from tunetree.engine.analysis import jobs, worker_pool
+from tunetree.engine.analysis.worker_pool import Job, Workers
+from tunetree.engine.disk import offline
 from tunetree.engine.loop import Engine
 from tunetree.engine.options import Options
-from tunetree.engine.workers import Job, Workers
 from tunetree.library import explain, open_library
-from tunetree.storage.files import Sighting, Stat
+from tunetree.storage.scanned.files import Stat, TrackFile
 
 
 def test_a_file_that_is_not_audio_fails_once_and_stops_nothing(sandbox):
@@ -62,12 +63,12 @@ def test_an_absent_root_is_offline_and_nothing_is_forgotten(stocked, mount_point
 
 
 def test_a_disk_that_does_not_answer_is_offline_until_it_does(stocked, monkeypatch):
-    monkeypatch.setattr(mount, "HUNG_S", 0.2)
+    monkeypatch.setattr(offline, "HUNG_S", 0.2)
     answer = threading.Event()
     with closing(open_library()) as library:
-        disk = mount.Mount(library.db)
+        disk = offline.DiskReader(library.db)
         for read in (lambda: disk.read(answer.wait), disk.check):
-            with pytest.raises(mount.OfflineError, match="does not answer"):
+            with pytest.raises(offline.OfflineError, match="does not answer"):
                 read()
         answer.set()
         wait_until(lambda: not disk._reader.is_alive())
@@ -103,11 +104,11 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch, request, fa
 
     def finished():
         outcomes.extend(pool.collect())
-        monkeypatch.setattr(workers, "HUNG_S", 60 if not outcomes or fault == "crash" else 3)
+        monkeypatch.setattr(worker_pool, "HUNG_S", 60 if not outcomes or fault == "crash" else 3)
         return not pool.jobs
 
     for path in ("before", fault, "after"):
-        pool.submit(Job(read, path, Sighting(path, Stat(0, 0, 0, 0))))
+        pool.submit(Job(read, path, TrackFile(path, Stat(0, 0, 0, 0))))
     wait_until(finished)
     pool.stop()
     assert {o.job.path: o.value or o.error.split()[1] for o in outcomes} == {
@@ -139,7 +140,7 @@ def test_a_full_disk_loses_no_lesson(stocked):
     with closing(open_library()) as library:
         db = library.db
         db.execute(f"PRAGMA max_page_count = {db.value('PRAGMA page_count')}")
-        engine = Engine(db, library.home, Options(), watching=True)
+        engine = Engine(db, library.state_dirs, Options(), watching=True)
         with closing(engine), pytest.raises(sqlite3.Error) as full:
             engine.step()
         assert "disk is full" in explain(full.value)
@@ -159,7 +160,7 @@ def test_an_upgrade_recomputes_only_what_is_outdated_while_the_views_work(stocke
         )
         assert stocked.places() == places
         assert stocked.scan()["analyses_run"] == heard + 2
-        assert library.db.column("SELECT DISTINCT recipe FROM analyses") == [jobs.RECIPE]
+        assert library.db.column("SELECT DISTINCT recipe FROM analyses") == [jobs.ANALYSIS_VERSION]
         assert library.db.value("SELECT min(version) FROM features") > 0
 
 

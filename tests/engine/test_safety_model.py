@@ -25,11 +25,11 @@ from hypothesis.stateful import (
 )
 
 from tests.conftest import enter
-from tests.engine.test_identity import retag
+from tests.engine.identity.test_stable_ids import retag
 from tests.inline_children import run_children_inline
 from tests.sandbox import Sandbox
-from tunetree.audio.identity import sound_hash
-from tunetree.engine import relinking
+from tunetree.audio.container.hashing import sound_hash
+from tunetree.engine.identity import relinking
 
 STYLES = ("piano", "jazz", "rock", "house", "piano", "jazz")
 SUFFIXES = (".flac", ".mp3")

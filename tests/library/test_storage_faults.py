@@ -15,7 +15,7 @@ from tunetree.library import open_library
 
 def home_of_library():
     with closing(open_library()) as library:
-        return library.home
+        return library.state_dirs
 
 
 def on_small_disk(sandbox, prepare, *commands):

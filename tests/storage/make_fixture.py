@@ -59,7 +59,7 @@ def main():
             library.db.execute("UPDATE playlist_tracks SET playlist = CAST('/music/a.m3u' AS BLOB)")
             library.db.execute("VACUUM")
         target = Path(__file__).with_name(f"version_{len(MIGRATIONS)}.db.gz")
-        target.write_bytes(gzip.compress(library.home.database.read_bytes(), mtime=0))
+        target.write_bytes(gzip.compress(library.state_dirs.database.read_bytes(), mtime=0))
 
 
 if __name__ == "__main__":

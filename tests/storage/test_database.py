@@ -110,7 +110,7 @@ def test_there_is_a_fixture_for_every_format():
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
 def test_a_library_of_each_released_format_opens_whole(sandbox, fixture):
     with closing(open_library(str(sandbox.root), remember=True)) as library:
-        path = library.home.database
+        path = library.state_dirs.database
     path.write_bytes(gzip.decompress(fixture.read_bytes()))
 
     tracks = sandbox.json("tracks")

@@ -9,15 +9,16 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from ...library import Track, suggesting
-from ...library.suggesting import Suggestion
+from ...library import Track
+from ...library.organise import suggesting
+from ...library.organise.suggesting import Suggestion
 from ...library.wording import counted
-from .. import ink
-from ..ink import Span
-from ..keys import bind
-from ..lanes import start
+from .. import styled
+from ..actions import filing, playback
+from ..binding import bind
 from ..session import Selection, Session
-from ..verbs import filing, listening
+from ..styled import Span
+from ..threads import start
 from ..widgets.card import Card, Entry, prose
 from ..widgets.details import Details
 from ..widgets.rows import Chosen, Moved, Rows
@@ -31,8 +32,8 @@ SURE, LIKELY = 0.8, 0.5  # the confidences at which a bar changes colour
 
 def _sureness(suggestion: Suggestion, cells: int) -> list[Span]:
     sure = suggestion.confidence
-    style = ink.GOOD if sure >= SURE else ink.WARY if sure >= LIKELY else ink.BAD
-    return [*ink.bar(sure, cells, style), (f" {sure:4.0%}", style)]
+    style = styled.GOOD if sure >= SURE else styled.WARY if sure >= LIKELY else styled.BAD
+    return [*styled.bar(sure, cells, style), (f" {sure:4.0%}", style)]
 
 
 def _name(tracks: Sequence[Track]) -> str:
@@ -68,13 +69,13 @@ class Units(Rows[Unit]):
         name, suggestions = self.about(item)
         best = []
         for suggestion in suggestions[:1]:
-            folder = ink.fit(f"{suggestion.name}/", width // 4)
+            folder = styled.fit(f"{suggestion.name}/", width // 4)
             best = [
-                (" → ", ink.FAINT),
-                (f"{folder} ", ink.BRAND),
+                (" → ", styled.FAINT),
+                (f"{folder} ", styled.BRAND),
                 *_sureness(suggestion, width // 9),
             ]
-        return [(ink.fit(name, width - ink.length(best)), ink.PLAIN), *best]
+        return [(styled.fit(name, width - styled.length(best)), styled.PLAIN), *best]
 
 
 class InboxPage(Page):
@@ -131,12 +132,12 @@ class InboxPage(Page):
         self.details.describe(next(iter(self.library.tracks(unit[:1])), None))
         if unit:
             name, suggestions = self.units.about(unit)
-            self.choices.border_title = ink.plain(name)
-            cells = max((ink.length([(s.name, "")]) for s in suggestions), default=0) + 3
+            self.choices.border_title = styled.plain(name)
+            cells = max((styled.length([(s.name, "")]) for s in suggestions), default=0) + 3
             entries = []
             for key, own in zip(KEYS, suggestions, strict=False):
-                folder = (ink.fit(f"{own.name}/", min(cells, 50)), f"bold {ink.BRAND}")
-                entries.append(Entry([folder, *_sureness(own, 16)], (f"{key}  ", ink.KEY)))
+                folder = (styled.fit(f"{own.name}/", min(cells, 50)), f"bold {styled.BRAND}")
+                entries.append(Entry([folder, *_sureness(own, 16)], (f"{key}  ", styled.KEY)))
                 entries.append(prose(f"   {own.reason}", lines=1))
             self.choices.show(entries)
 
@@ -147,7 +148,7 @@ class InboxPage(Page):
     @on(Chosen)
     def _listen(self) -> None:
         if selection := self.selection():
-            start(self, lambda: listening.sample(self.session, selection))
+            start(self, lambda: playback.sample(self.session, selection))
 
     @on(Moved)
     def _keep_listening(self) -> None:

@@ -8,15 +8,15 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from ...library import lessons
-from ...library.lessons import Lesson
+from ...library.organise import lessons
+from ...library.organise.lessons import Lesson
 from ...library.wording import counted
-from .. import ink
-from ..ink import Span
-from ..keys import bind
-from ..lanes import start
+from .. import styled
+from ..actions import playback
+from ..binding import bind
 from ..session import Selection, Session
-from ..verbs import listening
+from ..styled import Span
+from ..threads import start
 from ..widgets.card import Card, labelled, prose
 from ..widgets.rows import Chosen, Moved, Rows
 from .page import Page
@@ -32,11 +32,11 @@ class Lessons(Rows[Lesson]):
 
     def line(self, item: Lesson, width: int) -> list[Span]:
         spans = [
-            (time.strftime("%d %b %H:%M  ", time.localtime(item.at)), ink.FAINT),
-            ("overruled " if item.overruled else f"{item.kind:10}", ink.BRAND),
+            (time.strftime("%d %b %H:%M  ", time.localtime(item.at)), styled.FAINT),
+            ("overruled " if item.overruled else f"{item.kind:10}", styled.BRAND),
         ]
-        text = ink.fit(lessons.describe(self.library, item), width - ink.length(spans))
-        return [*spans, (text, ink.FAINT if item.overruled else ink.PLAIN)]
+        text = styled.fit(lessons.describe(self.library, item), width - styled.length(spans))
+        return [*spans, (text, styled.FAINT if item.overruled else styled.PLAIN)]
 
 
 class LessonsPage(Page):
@@ -68,9 +68,9 @@ class LessonsPage(Page):
         if lesson := self.lessons.current:
             self.effect.show(
                 [
-                    prose(lessons.describe(self.library, lesson), ink.STRONG, lines=2),
-                    labelled("view", 8, (lesson.view, ink.PLAIN)),
-                    labelled("effect", 8, (lesson.effect, ink.PLAIN), lines=3),
+                    prose(lessons.describe(self.library, lesson), styled.STRONG, lines=2),
+                    labelled("view", 8, (lesson.view, styled.PLAIN)),
+                    labelled("effect", 8, (lesson.effect, styled.PLAIN), lines=3),
                 ]
             )
 
@@ -81,7 +81,7 @@ class LessonsPage(Page):
     @on(Chosen)
     def _listen(self) -> None:
         if selection := self.selection():
-            start(self, lambda: listening.sample(self.session, selection))
+            start(self, lambda: playback.sample(self.session, selection))
 
     def action_forget(self) -> None:
         if lesson := self.lessons.current:

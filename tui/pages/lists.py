@@ -6,13 +6,16 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...library import Track, playlists, similarity, teaching
+from ...library import Track
+from ...library.browse import similarity
+from ...library.exchange import playlists
+from ...library.organise import teaching
 from ...library.wording import clock, counted
-from .. import ink
-from ..keys import bind
-from ..lanes import start
+from .. import styled
+from ..actions.teaching import teach
+from ..binding import bind
 from ..session import Selection, Session
-from ..verbs.teaching import teach
+from ..threads import start
 from ..widgets.columns import ARTIST, STANDARD, TIME, TITLE, Column
 from .page import TrackPage
 
@@ -110,8 +113,12 @@ class DuplicatesPage(ListPage):
         copy = Column("Copy", lambda track: "best" if track.id in self._best else "  └", 4)
         file = Column("File", lambda track: track.path.removeprefix(root), 30, grow=1)
         columns = (
-            replace(copy, style=lambda track: ink.GOOD if track.id in self._best else ink.FAINT),
-            replace(file, style=lambda track: ink.PLAIN if track.id in self._best else ink.SOFT),
+            replace(
+                copy, style=lambda track: styled.GOOD if track.id in self._best else styled.FAINT
+            ),
+            replace(
+                file, style=lambda track: styled.PLAIN if track.id in self._best else styled.SOFT
+            ),
             Column("Quality", _quality, 10, right=True),
             TIME,
         )

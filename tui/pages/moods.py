@@ -3,11 +3,11 @@
 from textual import on
 from textual.app import ComposeResult
 
-from ...library import browsing
+from ...library.browse import browsing
 from ...library.wording import counted
-from ..lanes import latest, start
 from ..session import Selection, Session
-from ..widgets.moodmap import MoodMap
+from ..threads import latest, start
+from ..widgets.mood_map import MoodMap
 from ..widgets.rows import Moved
 from ..widgets.tracks import TrackTable
 from .page import Hints, TrackPage

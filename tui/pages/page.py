@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
-from .. import ink
-from ..lanes import start
+from .. import styled
+from ..actions import playback
 from ..session import Selection, Session
-from ..verbs import listening
+from ..threads import start
 from ..widgets.columns import STANDARD, Column
 from ..widgets.details import Details
 from ..widgets.rows import Chosen, Moved
@@ -71,8 +71,8 @@ class TrackPage(Page):
         yield self.details
 
     def entitle(self, title: str, subtitle: str = "") -> None:
-        self.table.border_title = ink.plain(title)
-        self.table.border_subtitle = ink.plain(subtitle)
+        self.table.border_title = styled.plain(title)
+        self.table.border_subtitle = styled.plain(subtitle)
 
     def list_tracks(self, ids: Sequence[int], cursor: int | None = None) -> None:
         self.table.show(ids, cursor)
@@ -97,4 +97,4 @@ class TrackPage(Page):
     @on(Chosen, "TrackTable")
     def _track_chosen(self) -> None:
         if selection := self.table.under_cursor():
-            start(self, lambda: listening.play(self.session, selection))
+            start(self, lambda: playback.play(self.session, selection))

@@ -8,14 +8,15 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from ...library import Track, teaching
-from .. import ink
+from ...library import Track
+from ...library.organise import teaching
+from .. import styled
+from ..actions import playback
+from ..actions.teaching import teach
+from ..binding import bind
 from ..dialogs import Option, Options
-from ..keys import bind
-from ..lanes import latest, start
 from ..session import Selection, Session
-from ..verbs import listening
-from ..verbs.teaching import teach
+from ..threads import latest, start
 from ..widgets.card import BLANK, Card, Entry, prose
 from ..widgets.rows import Chosen
 from .page import Page
@@ -67,7 +68,7 @@ class QuestionsPage(Page):
         entries = [BLANK]
         for key, track in zip(KEYS, triple, strict=False):
             credit = "    " + " · ".join(filter(None, (track.artist, track.album)))
-            entries += [Entry([(track.title, ink.STRONG)], (f" {key}  ", ink.KEY))]
+            entries += [Entry([(track.title, styled.STRONG)], (f" {key}  ", styled.KEY))]
             entries += [prose(credit, lines=1), BLANK]
         self.card.show(entries)
         pairs = itertools.combinations(range(len(triple)), 2)
@@ -86,7 +87,7 @@ class QuestionsPage(Page):
     def action_listen(self, index: int) -> None:
         if self._triples:
             track = self._triples[0][index]
-            start(self, lambda: listening.play(self.session, Selection(track.label, [track.id])))
+            start(self, lambda: playback.play(self.session, Selection(track.label, [track.id])))
 
     def action_skip(self) -> None:
         if self._triples:

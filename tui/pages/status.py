@@ -7,12 +7,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from ...library import browsing, work
+from ...library import engine_requests
+from ...library.browse import browsing
 from ...library.status import Status, status
-from .. import ink
-from ..keys import bind
-from ..lanes import Lane, start
+from .. import styled
+from ..binding import bind
 from ..session import Session
+from ..threads import WorkerThread, start
 from ..widgets.card import Card, Entry, labelled
 from ..widgets.columns import Column
 from .page import TrackPage
@@ -26,7 +27,9 @@ class StatusPage(TrackPage):
 
     def __init__(self, session: Session) -> None:
         root = f"{session.library.root}/"
-        file = Column("File", lambda t: t.path.removeprefix(root), 20, 1, style=lambda _: ink.PLAIN)
+        file = Column(
+            "File", lambda t: t.path.removeprefix(root), 20, 1, style=lambda _: styled.PLAIN
+        )
         reason = Column(
             "Reason", lambda t: t.error if t.state == "failed" and t.error else t.state, 20, 1
         )
@@ -52,14 +55,16 @@ class StatusPage(TrackPage):
 
     async def _scan(self) -> None:
         self.session.say("Scanning…")
-        with closing(Lane("scan")) as lane:  # it may take hours, so nothing queues behind it
-            await lane(work.scan, self.library, retry=True)
+        with closing(
+            WorkerThread("scan")
+        ) as lane:  # it may take hours, so nothing queues behind it
+            await lane(engine_requests.scan, self.library, retry=True)
         self.session.say("The scan is done.")
 
 
 def _entries(state: Status) -> Iterator[Entry]:
     counts = [
-        (f"{getattr(state, name):,} {name}", ink.PLAIN)
+        (f"{getattr(state, name):,} {name}", styled.PLAIN)
         for name in ("analysed", "pending", "failed", "missing")
     ]
     daemon = (
@@ -68,9 +73,9 @@ def _entries(state: Status) -> Iterator[Entry]:
         else "not running. The browser watches while it is open; `tunetree service install`"
         " keeps watching afterwards."
     )
-    yield labelled("library", _LABEL, (ink.homely(state.root), ink.PLAIN), lines=2)
-    yield labelled("state", _LABEL, (state.summary, ink.WARY if state.offline else ink.PLAIN))
-    yield labelled("tracks", _LABEL, *ink.dotted(*counts))
-    yield labelled("daemon", _LABEL, (daemon, ink.PLAIN), lines=2)
+    yield labelled("library", _LABEL, (styled.homely(state.root), styled.PLAIN), lines=2)
+    yield labelled("state", _LABEL, (state.summary, styled.WARY if state.offline else styled.PLAIN))
+    yield labelled("tracks", _LABEL, *styled.dotted(*counts))
+    yield labelled("daemon", _LABEL, (daemon, styled.PLAIN), lines=2)
     for warning in state.warnings[:5]:
-        yield labelled("warning", _LABEL, (warning, ink.WARY), lines=3)
+        yield labelled("warning", _LABEL, (warning, styled.WARY), lines=3)

@@ -7,15 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from ...library import insight
-from ...library.attribution import credit_lines
-from ...library.insight import Taste
+from ...library.browse import learning_reports
+from ...library.browse.learning_reports import Taste
+from ...library.exchange.attribution import credit_lines
 from ...library.wording import counted
-from .. import ink
-from ..keys import bind
-from ..lanes import start
+from .. import styled
+from ..actions import filing
+from ..binding import bind
 from ..session import Session
-from ..verbs import filing
+from ..threads import start
 from ..widgets.card import BLANK, Card, Entry, prose
 from ..widgets.columns import ARTIST, TITLE, Column
 from .page import TrackPage
@@ -30,7 +30,9 @@ class TastePage(TrackPage):
     def __init__(self, session: Session) -> None:
         self._better: dict[int, str] = {}
         now = Column("Is in", lambda track: track.path.rsplit("/", 2)[-2] + "/", 10, 2)
-        fits = Column("Fits", lambda t: f"{self._better[t.id]}/", 10, 2, style=lambda _: ink.BRAND)
+        fits = Column(
+            "Fits", lambda t: f"{self._better[t.id]}/", 10, 2, style=lambda _: styled.BRAND
+        )
         super().__init__(session, (TITLE, ARTIST, now, fits))
         self.facets, self.trust = Card().add_class("pane"), Card().add_class("pane")
         self.facets.border_title, self.trust.border_title = (
@@ -43,7 +45,7 @@ class TastePage(TrackPage):
         yield self.table
 
     async def reload(self) -> None:
-        taste = await self.session.read(insight.taste, self.library, self.session.view)
+        taste = await self.session.read(learning_reports.taste, self.library, self.session.view)
         waiting = prose("Nothing is learned yet. This fills in once your music is analysed.")
         self.facets.show(list(_bars(taste.facets, self.facets.size.width)) or [waiting])
         self.trust.show(_trust(taste, self.trust.size.width))
@@ -64,19 +66,21 @@ class TastePage(TrackPage):
 def _bars(shares: Mapping[str, float], width: int, full: float = 0.0) -> Iterator[Entry]:
     full = full or max(shares.values(), default=0.0) or 1.0
     for name, share in sorted(shares.items(), key=lambda item: -item[1]):
-        bar = ink.bar(share / full, max(1, width - _NAME - _FIGURE), ink.BRAND)
-        yield Entry([(ink.fit(name, _NAME), ink.PLAIN), *bar, (f"{share:{_FIGURE}.0%}", ink.SOFT)])
+        bar = styled.bar(share / full, max(1, width - _NAME - _FIGURE), styled.BRAND)
+        yield Entry(
+            [(styled.fit(name, _NAME), styled.PLAIN), *bar, (f"{share:{_FIGURE}.0%}", styled.SOFT)]
+        )
 
 
 def _trust(taste: Taste, width: int) -> Iterator[Entry]:
     if taste.accuracy is None:
         yield prose("Accuracy can be measured once two of your folders hold a few artists each.")
     else:
-        figure = (f"{taste.accuracy:.0%}", f"bold {ink.GOOD}")
+        figure = (f"{taste.accuracy:.0%}", f"bold {styled.GOOD}")
         claim = " of first suggestions are right, on your own folders with whole artists held out."
-        yield Entry([figure, (claim, ink.SOFT)], lines=4)
+        yield Entry([figure, (claim, styled.SOFT)], lines=4)
     if trusted := {name: trust for name, trust in taste.sources.items() if trust > 0}:
         yield BLANK
-        yield prose("Trust in other evidence", ink.FAINT)
-        yield from (prose(line, ink.FAINT) for line in credit_lines(trusted))
+        yield prose("Trust in other evidence", styled.FAINT)
+        yield from (prose(line, styled.FAINT) for line in credit_lines(trusted))
         yield from _bars(trusted, width, full=1.0)

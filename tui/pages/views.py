@@ -10,15 +10,16 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import Input
 
-from ...library import browsing, views
-from ...library.browsing import Order
-from ...library.hierarchies import Hierarchy, Node, hierarchy
+from ...library.browse import browsing
+from ...library.browse.browsing import Order
+from ...library.browse.hierarchies import Hierarchy, Node, hierarchy
+from ...library.organise import views
 from ...library.wording import counted
-from .. import ink
-from ..keys import bind
-from ..lanes import latest
+from .. import styled
+from ..actions.sharing import Search
+from ..binding import bind
 from ..session import Selection, Session
-from ..verbs.sharing import Search
+from ..threads import latest
 from ..widgets.groups import GroupTree
 from ..widgets.rows import Chosen, Moved
 from ..widgets.tracks import TrackTable
@@ -106,7 +107,7 @@ class ViewsPage(TrackPage):
     async def _switch(self, track: int | None) -> None:
         tree, group = await self.session.read(self._locate, self.view, track)
         self.groups.reveal(tree, group)
-        self.groups.border_title = ink.plain(tree.name.capitalize())
+        self.groups.border_title = styled.plain(tree.name.capitalize())
         if tree.learned:
             self.session.view = tree.name
         await self._list(track or self.table.current)
@@ -169,7 +170,7 @@ class ViewsPage(TrackPage):
     def _why_empty(self, query: str) -> str:
         if query:
             return "Nothing matches. Esc clears the search, and ? lists its fields."
-        root = ink.homely(self.library.root)
+        root = styled.homely(self.library.root)
         return f"Looking for music in {root}. Copy some there, and it shows up by itself."
 
     def open_search(self) -> None:

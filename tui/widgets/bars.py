@@ -12,9 +12,9 @@ from textual.widget import Widget
 
 from ...library.status import Status
 from ...library.wording import clock
-from .. import ink
-from ..ink import Span
+from .. import styled
 from ..session import Session
+from ..styled import Span
 from .card import Card, Entry, prose
 
 # A message stays for long enough to be read twice.
@@ -33,8 +33,8 @@ def keyed(keys: str, text: str, *, active: bool = False) -> Button:
     """Return a button that names some keys, and presses the first of them."""
     ground = " on $primary 22%" if active else ""
     spans = [
-        (f" {_SPELLINGS.get(keys, keys)} ", ink.KEY + ground),
-        (text, ("bold underline" if active else ink.SOFT) + ground),
+        (f" {_SPELLINGS.get(keys, keys)} ", styled.KEY + ground),
+        (text, ("bold underline" if active else styled.SOFT) + ground),
         (" ", ground.strip()),
     ]
     return Button(spans, keys.split()[0])
@@ -56,23 +56,23 @@ class Bar(Widget):
             self.refresh()
 
     def _placed(self) -> list[Button]:
-        room = self.size.width - sum(ink.length(button.spans) for button in self._right)
+        room = self.size.width - sum(styled.length(button.spans) for button in self._right)
         placed = []
         for button in self._left:
-            if (cells := ink.length(button.spans)) > room:
+            if (cells := styled.length(button.spans)) > room:
                 break
             placed.append(button)
             room -= cells
-        return [*placed, Button([(" " * room, ink.PLAIN)]), *self._right]
+        return [*placed, Button([(" " * room, styled.PLAIN)]), *self._right]
 
     def render_line(self, y: int) -> Strip:
         spans = [span for button in self._placed() for span in button.spans]
-        return ink.paint(self, spans, self.size.width)
+        return styled.paint(self, spans, self.size.width)
 
     def on_click(self, event: events.Click) -> None:
         x = event.x
         for button in self._placed():
-            if (x := x - ink.length(button.spans)) < 0:
+            if (x := x - styled.length(button.spans)) < 0:
                 if button.key:
                     self.screen.post_message(Pressed(button.key))
                 return
@@ -106,41 +106,45 @@ class StatusBar(Bar):
             return
         status, now = session.pulse.status, session.player.now()
         standing = _standing(status, brief=now is not None and self.size.width < 120)
-        room = self.size.width - ink.length(standing) - 1
+        room = self.size.width - styled.length(standing) - 1
         if now is None:
-            left = [(ink.fit(f" {ink.homely(status.root)}", room), ink.FAINT)]
+            left = [(styled.fit(f" {styled.homely(status.root)}", room), styled.FAINT)]
         else:
             track = session.queue.get(now.path)
             times = f" {clock(now.position)} / {clock(now.duration)} "
-            meter = ink.bar(now.position / (now.duration or 1), room // 5, ink.BRAND)
-            sign = (" ‖ paused  ", ink.WARY) if now.paused else (" ▶ ", ink.BRAND)
-            cells = room - ink.length([sign, *meter]) - len(times) - 1
-            label = ink.fit(track.label if track else now.path.name, cells).rstrip()
-            left = [sign, (f"{label} ", ink.STRONG), *meter, (times, ink.SOFT)]
+            meter = styled.bar(now.position / (now.duration or 1), room // 5, styled.BRAND)
+            sign = (" ‖ paused  ", styled.WARY) if now.paused else (" ▶ ", styled.BRAND)
+            cells = room - styled.length([sign, *meter]) - len(times) - 1
+            label = styled.fit(track.label if track else now.path.name, cells).rstrip()
+            left = [sign, (f"{label} ", styled.STRONG), *meter, (times, styled.SOFT)]
         self.show([Button(left, "space")], [Button(standing, "S")])
 
 
 def _standing(status: Status, *, brief: bool) -> list[Span]:
     trouble = f"✗ {status.failed:,} failed" if status.failed else ""
     warning = "! see S" if status.warnings else ""
-    alarms = (trouble, ink.BAD), (warning, ink.WARY)
+    alarms = (trouble, styled.BAD), (warning, styled.WARY)
     if status.offline:
-        spans = ink.dotted(("offline", ink.WARY), *alarms)
+        spans = styled.dotted(("offline", styled.WARY), *alarms)
     elif status.pending:
         done = 1 - status.pending / status.tracks
         text = f"{done:.0%} analysed" if brief else status.summary
         spans = [
-            *ink.bar(done, 8, ink.KEY),
-            (" ", ink.PLAIN),
-            *ink.dotted((text, ink.SOFT), *alarms),
+            *styled.bar(done, 8, styled.KEY),
+            (" ", styled.PLAIN),
+            *styled.dotted((text, styled.SOFT), *alarms),
         ]
     elif brief:
-        spans = ink.dotted(*alarms)
+        spans = styled.dotted(*alarms)
     else:
-        daemon = ("daemon running", ink.GOOD) if status.daemon_running else ("no daemon", ink.FAINT)
+        daemon = (
+            ("daemon running", styled.GOOD)
+            if status.daemon_running
+            else ("no daemon", styled.FAINT)
+        )
         summary = status.summary if status.tracks else "no tracks yet"
-        spans = ink.dotted((summary, ink.SOFT), daemon, *alarms)
-    return [*spans, (" ", ink.PLAIN)]
+        spans = styled.dotted((summary, styled.SOFT), daemon, *alarms)
+    return [*spans, (" ", styled.PLAIN)]
 
 
 class MessageBar(Card):
@@ -149,8 +153,8 @@ class MessageBar(Card):
     _timer: Timer | None = None
 
     def say(self, text: str, *, failure: bool = False) -> None:
-        label = ("✗ ", ink.BAD) if failure else ("◆ ", ink.BRAND)
-        self.show([Entry([(text, ink.BAD if failure else ink.PLAIN)], label, lines=3)])
+        label = ("✗ ", styled.BAD) if failure else ("◆ ", styled.BRAND)
+        self.show([Entry([(text, styled.BAD if failure else styled.PLAIN)], label, lines=3)])
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(FAILURE_S if failure else MESSAGE_S, self.clear)
@@ -173,4 +177,4 @@ class Hint(Card):
                 lines[-1] += f" {word}"
             else:
                 lines[-1:] = f"{lines[-1]} \\", word
-        self.show(prose(line, ink.WARY) for line in lines)
+        self.show(prose(line, styled.WARY) for line in lines)

@@ -7,30 +7,30 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from .. import ink
-from ..ink import Span
+from .. import styled
+from ..styled import Span
 
 
 @dataclass(frozen=True)
 class Entry:
     spans: Sequence[Span] = ()
-    label: Span = ("", ink.PLAIN)  # the text hangs beside it
+    label: Span = ("", styled.PLAIN)  # the text hangs beside it
     lines: int = 1  # the most that it may take
 
 
 BLANK = Entry()
 
 
-def prose(text: str, style: str = ink.SOFT, lines: int = 99) -> Entry:
+def prose(text: str, style: str = styled.SOFT, lines: int = 99) -> Entry:
     return Entry([(text, style)], lines=lines)
 
 
 def heading(text: str) -> Entry:
-    return Entry([(text, f"bold {ink.BRAND}")])
+    return Entry([(text, f"bold {styled.BRAND}")])
 
 
 def labelled(label: str, width: int, *spans: Span, lines: int = 1) -> Entry:
-    return Entry(spans, (ink.fit(label, width - 1) + " ", ink.FAINT), lines)
+    return Entry(spans, (styled.fit(label, width - 1) + " ", styled.FAINT), lines)
 
 
 class Card(Widget):
@@ -46,13 +46,13 @@ class Card(Widget):
     def _lines(self, width: int) -> list[Content]:
         lines = []
         for entry in self._entries:
-            indent = ink.length([entry.label])
-            room, text = max(2, width - indent), ink.content(*entry.spans)
+            indent = styled.length([entry.label])
+            room, text = max(2, width - indent), styled.content(*entry.spans)
             parts = text.wrap(room) if entry.lines > 1 and text.cell_length > room else [text]
             if len(parts) > entry.lines:
                 parts[entry.lines - 1 :] = [Content(" ").join(parts[entry.lines - 1 :])]
             for number, part in enumerate(parts):
-                label = Content(" " * indent) if number else ink.content(entry.label)
+                label = Content(" " * indent) if number else styled.content(entry.label)
                 lines.append(label + part.truncate(room, ellipsis=True))
         return lines
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ...library import Track
-from ...library.browsing import Order
+from ...library.browse.browsing import Order
 from ...library.wording import camelot, clock
-from .. import ink
+from .. import styled
 
 
 @dataclass(frozen=True)
@@ -18,17 +18,17 @@ class Column:
     order: Order | None = None
     rank: int = 0  # columns of higher rank give way first in a narrow table
     right: bool = False
-    style: Callable[[Track], str] = lambda _: ink.SOFT
+    style: Callable[[Track], str] = lambda _: styled.SOFT
 
 
 def _title_style(track: Track) -> str:
     if track.state != "analysed":
-        return ink.FAINT
-    return ink.PLAIN if track.filed else "italic"
+        return styled.FAINT
+    return styled.PLAIN if track.filed else "italic"
 
 
 def _mood_style(track: Track) -> str:
-    return ink.MOODS[track.mood.name] if track.mood else ink.PLAIN
+    return styled.MOODS[track.mood.name] if track.mood else styled.PLAIN
 
 
 TITLE = Column("Title", lambda t: t.title, 20, 4, "title", style=_title_style)

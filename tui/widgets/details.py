@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from ...library import Library, Track, browsing, similarity
-from ...library.hierarchies import Hierarchy, Node
+from ...library import Library, Track
+from ...library.browse import browsing, similarity
+from ...library.browse.hierarchies import Hierarchy, Node
 from ...library.wording import camelot, clock, counted
-from .. import ink
-from ..lanes import latest
+from .. import styled
 from ..session import Selection, Session
+from ..threads import latest
 from .card import BLANK, Card, Entry, labelled, prose
 
 NEIGHBOURS = 10
@@ -75,63 +76,65 @@ class Details(Widget):
             self._facts.show(facts)
         else:
             self._fill("Track", facts, places)
-        if track.described and track.state == "analysed" and await session.comparable():
+        if track.has_features and track.state == "analysed" and await session.comparable():
             await asyncio.sleep(REST_S)
             near = await session.think(
                 similarity.similar, library, [track], count=NEIGHBOURS, view=session.view
             )
             places += [BLANK] * roomy
             for rank, (other, _) in enumerate(near):
-                names = ink.dotted((other.title, ink.PLAIN), (other.artist, ink.FAINT))
+                names = styled.dotted((other.title, styled.PLAIN), (other.artist, styled.FAINT))
                 places.append(labelled("" if rank else "nearest", _LABEL, *names))
         self._relations.show(places)
         self._compared = track.id
 
 
 def _facts(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
-    sign, style = ink.mark(track)
-    yield Entry([(track.title, ink.STRONG)], (f"{sign} ", style), lines=1 + roomy)
+    sign, style = styled.mark(track)
+    yield Entry([(track.title, styled.STRONG)], (f"{sign} ", style), lines=1 + roomy)
     credits = (track.artist, track.album or "", str(track.year or ""))
     if any(credits):
-        yield Entry(ink.dotted(*((text, ink.SOFT) for text in credits)), lines=1 + roomy)
+        yield Entry(styled.dotted(*((text, styled.SOFT) for text in credits)), lines=1 + roomy)
     yield from [BLANK] * roomy
     yield Entry(
-        ink.dotted(
-            (f"{track.bpm:.0f} BPM" if track.bpm else "", ink.PLAIN),
-            (f"{track.key} ({camelot(track.key)})" if track.key else "", ink.PLAIN),
-            (track.mood.name, ink.MOODS[track.mood.name]) if track.mood else ("", ink.PLAIN),
-            (clock(track.duration), ink.SOFT),
+        styled.dotted(
+            (f"{track.bpm:.0f} BPM" if track.bpm else "", styled.PLAIN),
+            (f"{track.key} ({camelot(track.key)})" if track.key else "", styled.PLAIN),
+            (track.mood.name, styled.MOODS[track.mood.name]) if track.mood else ("", styled.PLAIN),
+            (clock(track.duration), styled.SOFT),
         )
     )
     if track.words:
-        yield prose(", ".join(track.words), ink.BRAND, lines=1 + roomy)
+        yield prose(", ".join(track.words), styled.BRAND, lines=1 + roomy)
     yield from [BLANK] * roomy
     yield prose(browsing.why(library, track), lines=4 if roomy else 3)
     if roomy:
-        yield prose(track.path.removeprefix(f"{library.root}/"), ink.FAINT, lines=2)
+        yield prose(track.path.removeprefix(f"{library.root}/"), styled.FAINT, lines=2)
 
 
 def _places(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
-    for view, names in browsing.places(library, track.id).items():
-        yield labelled(view, _LABEL, (" › ".join(names) or "–", ink.PLAIN), lines=1 + roomy)
+    for view, names in browsing.group_paths(library, track.id).items():
+        yield labelled(view, _LABEL, (" › ".join(names) or "–", styled.PLAIN), lines=1 + roomy)
 
 
 def _group(
     library: Library, tree: Hierarchy, node: Node, ids: list[int]
 ) -> tuple[list[Entry], list[Entry]]:
-    character = browsing.character_of(library, ids)
+    character = browsing.summarise_group(library, ids)
     parts = counted(len(node.children), "group") if node.children else ""
     facts = [
-        prose(" › ".join(step.name for step in node.way()) or "All tracks", ink.STRONG, lines=1),
-        Entry(ink.dotted((counted(node.size, "track"), ink.SOFT), (parts, ink.SOFT))),
+        prose(" › ".join(step.name for step in node.way()) or "All tracks", styled.STRONG, lines=1),
+        Entry(styled.dotted((counted(node.size, "track"), styled.SOFT), (parts, styled.SOFT))),
     ]
     if character.words:
-        facts.append(labelled("sounds", _LABEL, (", ".join(character.words), ink.BRAND), lines=2))
+        facts.append(
+            labelled("sounds", _LABEL, (", ".join(character.words), styled.BRAND), lines=2)
+        )
     if character.slowest and character.fastest:
         tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (character.slowest, character.fastest))
-        facts.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", ink.PLAIN)))
+        facts.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", styled.PLAIN)))
     facts += [
-        labelled("typical", _LABEL, (prototype.label, ink.PLAIN), lines=2)
+        labelled("typical", _LABEL, (prototype.label, styled.PLAIN), lines=2)
         for prototype in library.tracks([node.prototype] if node.prototype else [])
     ]
     return facts, [*_moods(library, ids), prose(_origin(tree, node))]
@@ -140,8 +143,8 @@ def _group(
 def _moods(library: Library, ids: list[int]) -> Iterator[Entry]:
     sample = library.tracks(ids[:: len(ids) // MOOD_SAMPLE + 1])
     if moods := [track.mood.name for track in sample if track.mood]:
-        for name, colour in ink.MOODS.items():
-            yield labelled(name, _LABEL, *ink.bar(moods.count(name) / len(moods), _BAR, colour))
+        for name, colour in styled.MOODS.items():
+            yield labelled(name, _LABEL, *styled.bar(moods.count(name) / len(moods), _BAR, colour))
 
 
 def _origin(tree: Hierarchy, node: Node) -> str:

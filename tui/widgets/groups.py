@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...library.hierarchies import Hierarchy, Node
-from .. import ink
-from ..ink import Span
-from ..keys import bind
+from ...library.browse.hierarchies import Hierarchy, Node
+from .. import styled
+from ..binding import bind
+from ..styled import Span
 from .rows import Rows
 
 
@@ -86,13 +86,16 @@ class GroupTree(Rows[Node]):
     def line(self, item: Node, width: int) -> list[Span]:
         size = f" {item.size:,}"
         if item.parent is None:
-            return [(ink.fit("All tracks", width - len(size)), ink.STRONG), (size, ink.FAINT)]
+            return [
+                (styled.fit("All tracks", width - len(size)), styled.STRONG),
+                (size, styled.FAINT),
+            ]
         guides = "│ " * min(len(item.way()) - 1, width // 4)
         arrow = ("▾ " if item.id in self._open else "▸ ") if item.children else "  "
-        name, style = (f"{item.name}/", ink.BRAND) if item.folder else (item.name, ink.PLAIN)
+        name, style = (f"{item.name}/", styled.BRAND) if item.folder else (item.name, styled.PLAIN)
         return [
-            (guides, ink.RULE),
-            (arrow, ink.FAINT),
-            (ink.fit(name, width - len(guides + arrow + size)), style),
-            (size, ink.FAINT),
+            (guides, styled.RULE),
+            (arrow, styled.FAINT),
+            (styled.fit(name, width - len(guides + arrow + size)), style),
+            (size, styled.FAINT),
         ]

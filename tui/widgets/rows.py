@@ -11,9 +11,9 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from .. import ink
-from ..ink import Span
-from ..keys import bind
+from .. import styled
+from ..binding import bind
+from ..styled import Span
 
 T = TypeVar("T")
 
@@ -152,7 +152,7 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         width, index = self.line_width, self.scroll_offset.y + y - self.HEADER
         spans: list[Span] = []
-        edge, ground = (" ", ink.PLAIN), ink.PLAIN
+        edge, ground = (" ", styled.PLAIN), styled.PLAIN
         if not self.items:
             spans = self._empty_line(y, width)
         elif y < self.HEADER:
@@ -162,12 +162,12 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
             if index == self.cursor:
                 active = self.has_focus or not self.can_focus
                 edge, ground = (
-                    (("▌", ink.BRAND), _CURSOR) if active else (("▏", ink.SOFT), _RESTING)
+                    (("▌", styled.BRAND), _CURSOR) if active else (("▏", styled.SOFT), _RESTING)
                 )
-        return ink.paint(self, [edge, *spans], width + MARGIN, ground)
+        return styled.paint(self, [edge, *spans], width + MARGIN, ground)
 
     def _empty_line(self, y: int, width: int) -> list[Span]:
-        lines = ink.plain(self.empty).wrap(max(1, min(width - 2, 60)))
+        lines = styled.plain(self.empty).wrap(max(1, min(width - 2, 60)))
         index = y - (self.size.height - len(lines)) // 2
         text = lines[index].plain.strip() if 0 <= index < len(lines) else ""
-        return [(text.center(width), ink.SOFT)]
+        return [(text.center(width), styled.SOFT)]

@@ -9,12 +9,12 @@ from textual.message import Message
 from textual.strip import Strip
 
 from ...library import Track
-from ...library.browsing import Order
+from ...library.browse.browsing import Order
 from ...library.wording import counted
-from .. import ink
-from ..ink import Span
-from ..keys import bind
+from .. import styled
+from ..binding import bind
 from ..session import Selection, Session
+from ..styled import Span
 from .columns import STANDARD, Column, arrange
 from .rows import Rows
 
@@ -113,22 +113,25 @@ class TrackTable(Rows[int]):
         return super().render_lines(crop)
 
     def header(self, width: int) -> list[Span]:
-        spans = [(" " * _SIGN, ink.PLAIN)]
+        spans = [(" " * _SIGN, styled.PLAIN)]
         for column, cells in self._arranged:
-            title, style = column.title, ink.FAINT
+            title, style = column.title, styled.FAINT
             if self.order and column.order == self.order:
-                title, style = title + ("↓" if self.descending else "↑"), ink.BRAND
-            spans.append((ink.fit(title, cells, right=column.right) + " ", style))
+                title, style = title + ("↓" if self.descending else "↑"), styled.BRAND
+            spans.append((styled.fit(title, cells, right=column.right) + " ", style))
         if self.marked:
-            spans[1] = ink.fit(f"{len(self.marked):,} marked · esc", len(spans[1][0])), ink.KEY
+            spans[1] = (
+                styled.fit(f"{len(self.marked):,} marked · esc", len(spans[1][0])),
+                styled.KEY,
+            )
         return spans
 
     def line(self, item: int, width: int) -> list[Span]:
         if (track := self._tracks.get(item)) is None:
             return []
-        sign, style = ("✓", ink.KEY) if item in self.marked else ink.mark(track)
+        sign, style = ("✓", styled.KEY) if item in self.marked else styled.mark(track)
         cells = [
-            (ink.fit(column.text(track), cells, right=column.right) + " ", column.style(track))
+            (styled.fit(column.text(track), cells, right=column.right) + " ", column.style(track))
             for column, cells in self._arranged
         ]
         return [(sign.ljust(_SIGN), style), *cells]

@@ -1,0 +1,147 @@
+"""Decoders that give mono sound from any moment of a file, in short blocks."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from ..arrays import Floats
+from ..errors import UnreadableError
+from .seeking import Packet, timeline
+
+# Seconds in a block: long enough to amortise numpy's overhead, short enough to probe for silence.
+BLOCK = 0.25
+# Packets in a row that may fail to decode, about five seconds of MP3, before we look elsewhere.
+MOST_DAMAGED = 200
+# Hz. Rates outside these come from a damaged header. DSD512 decodes at 2.8 MHz.
+RATES = range(1_000, 3_100_000)
+# Demuxers that read nothing but the file itself: a playlist named .mp3 must not be followed.
+CONTAINERS = (
+    "aac,ac3,aiff,ape,asf,au,caf,dsf,dts,flac,iff,matroska,mov,mp3,mpc,mpc8,ogg,tak,tta,w64,wav,wv"
+)
+OPTIONS = {
+    "format_whitelist": CONTAINERS,
+    # Without this, a seek in an MP3 reads all that comes before.
+    "fflags": "+fastseek",
+    "analyzeduration": "100000",
+}
+UNKNOWN_FORMAT = "not audio in a known format, or its header is damaged"
+
+
+class Decoder(Protocol):
+    """An open file. `duration` is in seconds and `rate`, in Hz, is that of the latest block."""
+
+    duration: float
+    rate: int
+
+    def blocks(self, start: float) -> Iterator[Floats]:
+        """Yield mono blocks from `start` seconds until the end, or until lasting damage."""
+
+
+@contextmanager
+def open_decoder(path: Path) -> Iterator[Decoder]:
+    """Open `path` by what it holds, whatever its extension says."""
+    with ExitStack() as stack:
+        try:
+            yield _choose_decoder(path.absolute(), stack)
+        except OSError as error:
+            raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+
+def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
+    if path.stat().st_size == 0:
+        raise UnreadableError("the file is empty")
+    # FFmpeg reports many kinds of damage as a lack of permission, so Python opens the file first.
+    with path.open("rb", buffering=0) as file:
+        is_ogg = file.read(4) == b"OggS"
+    try:
+        container = av.open(str(path), metadata_errors="ignore", container_options=OPTIONS)
+        return _FFmpeg(stack.enter_context(container), path)
+    except av.FFmpegError as error:
+        if is_ogg:
+            return _Sndfile(path, stack)
+        raise UnreadableError(UNKNOWN_FORMAT) from error
+
+
+class _FFmpeg:
+    def __init__(self, container: InputContainer, path: Path) -> None:
+        if not container.streams.audio:
+            raise UnreadableError("the file holds no audio stream")
+        self._stream = container.streams.audio[0]
+        if self._stream.codec_context is None:
+            raise UnreadableError("its codec is unknown or copy-protected: convert it to another")
+        self._codec = self._stream.codec_context
+        self._codec.thread_count = 1
+        self._codec.open(strict=False)
+        self._timeline = timeline(container, path)
+        self.duration = self._timeline.duration
+        self.rate = self._codec.sample_rate
+
+    def blocks(self, start: float) -> Iterator[Floats]:
+        queue = av.AudioFifo()
+        for frame in self._frames(self._timeline.packets(start)):
+            frame.pts = None
+            try:
+                queue.write(frame)
+            except ValueError:  # The rate or the channels change in mid-stream.
+                queue = av.AudioFifo()
+                queue.write(frame)
+            self.rate = frame.sample_rate
+            while block := queue.read(int(BLOCK * self.rate)):
+                yield _mono(block)
+        if rest := queue.read():
+            yield _mono(rest)
+
+    def _frames(self, packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
+        damaged = 0
+        for packet in packets:
+            try:
+                frames = self._codec.decode(packet)
+            except av.FFmpegError:
+                damaged += 1
+                if damaged > MOST_DAMAGED:
+                    return
+            else:
+                damaged = 0
+                yield from (frame for frame in frames if frame.sample_rate in RATES)
+
+
+def _mono(frame: av.AudioFrame) -> Floats:
+    """Return the mean of the channels, with full scale at 1."""
+    samples = frame.to_ndarray()
+    channels = frame.layout.nb_channels
+    planes = samples if frame.format.is_planar else samples.reshape(-1, channels).T
+    mono: Floats = planes[0].astype(np.float32)
+    for plane in planes[1:]:
+        mono += plane
+    full_scale = 1 if samples.dtype.kind == "f" else 2 ** (frame.format.bits - 1)
+    mono *= 1 / (channels * full_scale)
+    return mono - 1 if samples.dtype.kind == "u" else mono
+
+
+class _Sndfile:
+    """libsndfile, which plays the Ogg files with repeated headers that FFmpeg refuses."""
+
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        import soundfile  # Few files need it, so most workers never pay for the import.
+
+        self._failure = soundfile.SoundFileError
+        try:
+            self._file = stack.enter_context(soundfile.SoundFile(os.fsencode(path)))
+        except self._failure as error:
+            raise UnreadableError(UNKNOWN_FORMAT) from error
+        self.rate: int = self._file.samplerate
+        self.duration: float = self._file.frames / self.rate
+
+    def blocks(self, start: float) -> Iterator[Floats]:
+        try:
+            self._file.seek(int(start * self.rate))
+            while len(block := self._file.read(int(BLOCK * self.rate), "float32", always_2d=True)):
+                yield block.mean(axis=1)
+        except self._failure:
+            return

@@ -1,0 +1,94 @@
+"""Harmony: which intervals and chords sound and how fast they change, whatever the key."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import TINY, Floats, joined, unit
+from .spectrograms import LONG_FREQUENCIES, Spectra
+
+# Six octaves up from A1, 55 Hz. Pitch class 0 is therefore A.
+LOWEST_HZ = 55.0
+OCTAVES = 6
+_BINS = int(np.searchsorted(LONG_FREQUENCIES, LOWEST_HZ * 2**OCTAVES))
+# Magnitude under which a peak is noise, about 50 dB below the strongest partials.
+FAINTEST = 0.3
+# Semitones above the root: major, minor, bare fifth, diminished, and three sevenths.
+CHORDS = ((0, 4, 7), (0, 3, 7), (0, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11))
+_TEMPLATES = unit(
+    np.array(
+        [np.isin((np.arange(12) - root) % 12, chord) for chord in CHORDS for root in range(12)],
+        np.float32,
+    )
+)
+# Long frames, half a second, over which notes merge into a chord.
+CHORD_FRAMES = 5
+
+
+@dataclass(frozen=True)
+class Notes:
+    """(frames, OCTAVES, 12) note strengths, and how well they keep to one tuning, 0 to 1."""
+
+    strengths: Floats
+    in_tune: float
+
+
+def notes(spectra: Spectra) -> Notes:
+    """Gather the spectral peaks into semitones, in the recording's own tuning."""
+    long = np.ascontiguousarray(spectra.long[:, :_BINS]).ravel()
+    inner = long[1:-1]
+    peaks = np.flatnonzero((inner > long[:-2]) & (inner >= long[2:]) & (inner > FAINTEST)) + 1
+    left, centre, right = long[peaks - 1], long[peaks], long[peaks + 1]
+    frame, column = np.divmod(peaks, _BINS)
+    # Exact for a steady partial under a Hann window (Grandke, 1983).
+    place = column.astype(np.float32) + 2 * (right - left) / (left + 2 * centre + right)
+    pitch = 12 * np.log2(np.maximum(place, 1) * (LONG_FREQUENCIES[1] / LOWEST_HZ))
+    weight = np.sqrt(centre)
+    turns = np.float32(2 * np.pi) * pitch
+    tuning = complex(weight @ np.cos(turns), weight @ np.sin(turns)) / float(weight.sum() + TINY)
+    pitch -= np.float32(np.angle(tuning) / (2 * np.pi))
+    note = np.rint(pitch)
+    # A peak halfway between two semitones says nothing about either.
+    weight *= np.cos(np.float32(np.pi) * (pitch - note)) ** 2 * (
+        (note >= 0) & (note < 12 * OCTAVES)
+    )
+    cell = frame * 12 * OCTAVES + note.clip(0, 12 * OCTAVES - 1).astype(int)
+    strengths = np.bincount(cell, weight, len(spectra.long) * 12 * OCTAVES).astype(np.float32)
+    return Notes(strengths.reshape(-1, OCTAVES, 12), abs(tuning))
+
+
+def harmony(heard: Notes) -> Floats:
+    """Return interval content, chord qualities and rates of change, none tied to a key."""
+    whole = len(heard.strengths) // CHORD_FRAMES
+    chroma = unit(heard.strengths[: whole * CHORD_FRAMES].reshape(whole, -1, 12).sum(axis=1) ** 2)
+    # The magnitudes of a profile's Fourier transform are its interval content.
+    intervals = np.abs(np.fft.rfft(chroma))
+    overall = np.fft.rfft(unit(chroma.mean(axis=0)))
+    # These products keep the phases that tell major from minor, and cancel the key's.
+    shape = np.array(
+        [
+            overall[a] * overall[b] * overall[a + b].conj()
+            for a, b in ((2, 3), (1, 4), (1, 5), (2, 4))
+        ]
+    )
+    shape /= np.abs(shape) ** (2 / 3) + TINY
+    fits = (chroma @ _TEMPLATES.T).reshape(len(chroma), len(CHORDS), 12).max(axis=2)
+    registers = [unit(part.sum(axis=1)) for part in np.split(heard.strengths, 3, axis=1)]
+    holding = [
+        np.vdot(series[lag:], series[:-lag]) / (len(series) - lag)
+        for series in (*registers, chroma)
+        for lag in (1, 2, 4, 8)
+    ]
+    return joined(
+        heard.in_tune,
+        intervals.mean(axis=0),
+        intervals.std(axis=0),
+        np.abs(overall),
+        shape.real,
+        shape.imag,
+        (fits - fits.mean(axis=1, keepdims=True)).mean(axis=0),
+        fits.max(axis=1).mean(),
+        np.bincount(fits.argmax(axis=1), minlength=len(CHORDS)) / len(fits),
+        holding,
+        [np.abs(np.fft.rfft(unit(series.mean(axis=0)))) for series in registers],
+    )

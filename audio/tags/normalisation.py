@@ -1,0 +1,182 @@
+"""A track's tags, tidied into one form whichever program wrote them."""
+
+import contextlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+
+from ...conventions.artist_names import FEATURING
+from ...conventions.musical_keys import parse_key
+from .tag_formats import Metadata, read_metadata
+
+T = TypeVar("T")
+
+MAX_TEXT = 1000  # characters of a title or a name; the longest album title known has 865
+MAX_LYRICS = 20_000  # characters, several times the longest songs
+MAX_VALUES = 64  # artists, genres or personnel of one track
+_MAX_LRC_BYTES = 200_000  # room for MAX_LYRICS with a timestamp on every word
+_BPM_RANGE = (20, 400)  # taggers write 0 or 65535 for "unknown"
+_MAX_SECONDS = 1e6  # eleven days; a header that claims more is damaged
+_SIDE = 100  # A1 becomes 101 and B2 202, so that a record's sides sort in order
+
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b]")
+# A slash separates only between spaces, and "&" or a comma never: AC/DC, Earth, Wind & Fire.
+_SEPARATOR = re.compile(rf"[;\x00]| / |\\\\| {FEATURING} ", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\[<]unknown[\]>]|unknown (artist|album|genre)( \(.*\))?", re.I)
+_VARIOUS = frozenset({"various artists", "various", "va", "v.a.", "v/a"})
+_DISC_WORDS = ("one", "two", "three", "four", "five", "six")
+_DISC_SUFFIX = re.compile(
+    rf"[ ,:_/–-]*(?:(?<![^\W_])|([(\[]))(?:cd|dis[ck])[ ._#]*(\d{{1,2}}|{'|'.join(_DISC_WORDS)})"
+    r"(?: ?(?:of|/) ?\d+)?(?(1)(?:(?::| -)[^)\]]*)?[)\]])$",
+    re.IGNORECASE,
+)
+_LRC_MARK = re.compile(
+    r"[\[<]\d+:\d+(?:[.:]\d+)?[\]>]|^\[(?:ar|al|ti|au|by|re|ve|id|offset|length):.*"
+)
+
+
+@dataclass(frozen=True)
+class Tags:
+    """What a file says about itself. `duration` is in seconds and `bitrate` in bits a second."""
+
+    title: str | None = None
+    artists: tuple[str, ...] = ()
+    album_artist: str | None = None
+    album: str | None = None
+    compilation: bool = False
+    disc: int | None = None
+    number: int | None = None
+    year: int | None = None
+    genres: tuple[str, ...] = ()
+    personnel: tuple[str, ...] = ()
+    lyrics: str | None = None
+    bpm: float | None = None
+    key: str | None = None
+    duration: float | None = None
+    bitrate: int | None = None
+    lossless: bool = False
+
+
+def read_tags(path: Path) -> Tags:
+    """Return a file's tags, which are empty where it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            metadata = read_metadata(file)
+    except OSError:
+        return Tags()
+    return _interpret(metadata, path)
+
+
+def _interpret(metadata: Metadata, path: Path) -> Tags:
+    fields = defaultdict(list, metadata.fields)
+    album, album_disc = _split_disc(_first(_name, fields["album"]))
+    album_artist = next(iter(_names(fields["album_artist"])), None)
+    flag = _first(_tidy, fields["compilation"]) or ""
+    duration = metadata.duration if 0 < metadata.duration < _MAX_SECONDS else None
+    return Tags(
+        title=_first(_tidy, fields["title"]),
+        artists=_artists(fields["artist"], fields["artists"]),
+        album_artist=album_artist,
+        album=album,
+        compilation=flag.lower() in ("1", "true", "yes")
+        or (album_artist or "").lower() in _VARIOUS,
+        # Rippers that put the disc in the album's name often tag every disc as 1 of 1.
+        disc=album_disc or _first(_disc, fields["disc"]),
+        number=_first(_number, fields["number"]),
+        year=_first(_year, fields["date"]),
+        genres=_names(fields["genre"]),
+        personnel=_names(fields["personnel"]),
+        lyrics=_first(_lyrics, fields["lyrics"]) or _lyrics_beside(path),
+        bpm=_first(_bpm, fields["bpm"]),
+        key=_first(parse_key, map(_tidy, fields["key"])),
+        duration=duration,
+        bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
+        lossless=metadata.lossless,
+    )
+
+
+def _first(parse: Callable[[str], T | None], values: Iterable[str]) -> T | None:
+    return next(filter(None, map(parse, values)), None)
+
+
+def _tidy(text: str) -> str:
+    words = _NOT_TEXT.sub(" ", text[:MAX_LYRICS]).split()
+    return unicodedata.normalize("NFC", " ".join(words))[:MAX_TEXT].rstrip()
+
+
+def _name(text: str) -> str | None:
+    """Return a tidy name, or None for what rippers write when they know none."""
+    name = _tidy(text)
+    return None if _PLACEHOLDER.fullmatch(name) else name
+
+
+def _names(values: list[str]) -> tuple[str, ...]:
+    parts = _SEPARATOR.split(";".join(values)[:MAX_LYRICS])
+    names: dict[str, str] = {}
+    for name in filter(None, map(_name, parts)):
+        names.setdefault(name.casefold(), name)
+    return tuple(names.values())[:MAX_VALUES]
+
+
+def _artists(credit: list[str], listed: list[str]) -> tuple[str, ...]:
+    """Prefer Picard's list of artists to the credit, unless an edit of the credit left it stale."""
+    credited, names = _names(credit), _names(listed)
+    text = " ".join(credited).casefold()
+    agree = names and all(name.casefold() in text for name in names)
+    return names if agree or not credited else credited
+
+
+def _split_disc(album: str | None) -> tuple[str | None, int | None]:
+    match = _DISC_SUFFIX.search(album or "")
+    if not album or not match or not match.start():
+        return album, None
+    disc = match[2].casefold()
+    return album[: match.start()], int(disc) if disc.isdecimal() else _DISC_WORDS.index(disc) + 1
+
+
+def _disc(text: str) -> int | None:
+    match = re.search(r"\d{1,4}", text)
+    return int(match[0]) if match else None
+
+
+def _number(text: str) -> int | None:
+    """Read "3", "03/12", "1-03" (disc and track), or a record's "A1"."""
+    text = _tidy(text).upper()
+    if match := re.fullmatch(r"([A-Z])\1?[ .-]?(\d{0,2})(?:/.*)?", text):
+        return (ord(match[1]) - ord("A") + 1) * _SIDE + int(match[2] or 0)
+    match = re.search(r"(?:^\d[.-](?=\d\d$))?(\d{1,5})", text)
+    return int(match[1]) if match else None
+
+
+def _year(text: str) -> int | None:
+    """Find the year in a date of any spelling: 1999-03-12, 12/03/1999, March 1999, 19990312."""
+    match = re.search(r"(?<!\d)(1[0-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)", text)
+    match = match or re.search(r"(?<!\d)\d{4}(19\d\d|20\d\d)(?!\d)", text)
+    return int(match[1]) if match else None
+
+
+def _bpm(text: str) -> float | None:
+    match = re.search(r"\d+(?:[.,]\d+)?", text)
+    bpm = float(match[0].replace(",", ".")) if match else 0
+    return bpm if _BPM_RANGE[0] <= bpm <= _BPM_RANGE[1] else None
+
+
+def _lyrics(text: str) -> str:
+    lines = (_tidy(_LRC_MARK.sub("", line)) for line in text[:_MAX_LRC_BYTES].splitlines())
+    return "\n".join(filter(None, lines))[:MAX_LYRICS].rstrip()
+
+
+def _lyrics_beside(path: Path) -> str | None:
+    for suffix in (".lrc", ".LRC"):
+        with contextlib.suppress(OSError):
+            if (lrc := path.with_suffix(suffix)).is_file():
+                with lrc.open("rb") as file:
+                    text = from_bytes(file.read(_MAX_LRC_BYTES)).best()
+                return _lyrics(str(text or "")) or None
+    return None

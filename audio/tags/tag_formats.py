@@ -1,0 +1,214 @@
+"""What a file says about itself, in any tag format, under one set of field names."""
+
+# mutagen has few annotations, and makes the attributes of its frames at run time.
+# mypy: disable-error-code="no-untyped-call, attr-defined"
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+import av
+import mutagen
+from mutagen import (
+    aac,
+    aiff,
+    apev2,
+    asf,
+    dsdiff,
+    dsf,
+    flac,
+    id3,
+    monkeysaudio,
+    mp3,
+    mp4,
+    musepack,
+    oggflac,
+    oggopus,
+    oggspeex,
+    oggvorbis,
+    tak,
+    trueaudio,
+    wave,
+    wavpack,
+)
+
+from ..container import ASF_MAGIC, ByteLayout, read_at, read_layout
+
+MAX_TAG_BYTES = 64 << 20  # many times the largest cover art; mutagen holds a whole tag in memory
+
+# Each field's names in ID3, MP4, Vorbis comments, APEv2, ASF and FFmpeg: in lower case, without
+# spaces or underscores, and without the prefix of a user-defined frame.
+_NAMES = {
+    "title": "tit2 ©nam title",
+    "artist": "tpe1 ©art artist author",
+    "artists": "artists",
+    "album_artist": "tpe2 aart albumartist albumartists",
+    "album": "talb ©alb album albumtitle",
+    "compilation": "tcmp cpil compilation iscompilation",
+    "disc": "tpos disk discnumber disc partofset",
+    "number": "trck trkn tracknumber track",
+    "date": "tdrc tyer ©day date year tdor tory originaldate originalyear",
+    "genre": "tcon ©gen genre",
+    "personnel": "tcom ©wrt composer text lyricist writer tipl tmcl ipls producer performer "
+    "arranger tpe3 conductor tpe4 remixer tpub label publisher organization",
+    "lyrics": "uslt sylt ©lyr lyrics unsyncedlyrics",
+    "bpm": "bpm tbpm tmpo beatsperminute",
+    "key": "tkey initialkey key",
+}
+_FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
+_PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")
+
+
+class TDRC(id3.TextFrame):
+    """The date as it was typed. mutagen's own frame drops any that is not in ISO form."""
+
+
+_ID3_OPTIONS = {"known_frames": {**id3.Frames, **id3.Frames_2_2, "TDRC": TDRC}, "translate": False}
+_OGG = (oggvorbis.OggVorbis, oggopus.OggOpus, oggflac.OggFLAC, oggspeex.OggSpeex)
+
+# By content, since mutagen's own guess trusts the file's suffix. MP3 has no magic, so it is last.
+_READERS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    b"fLaC": flac.FLAC,
+    b"OggS": lambda file: mutagen.File(file, options=_OGG),
+    b"....ftyp": mp4.MP4,
+    b"RIFF": lambda file: wave.WAVE(file, **_ID3_OPTIONS),
+    b"FORM": lambda file: aiff.AIFF(file, **_ID3_OPTIONS),
+    b"DSD ": lambda file: dsf.DSF(file, **_ID3_OPTIONS),
+    b"FRM8": lambda file: dsdiff.DSDIFF(file, **_ID3_OPTIONS),
+    b"wvpk": wavpack.WavPack,
+    b"MAC ": monkeysaudio.MonkeysAudio,
+    rb"MP\+|MPCK": musepack.Musepack,
+    b"tBaK": tak.TAK,
+    b"TTA1": trueaudio.TrueAudio,
+    re.escape(ASF_MAGIC): asf.ASF,
+    b"\xff[\xf0\xf1\xf8\xf9]": aac.AAC,
+    b"(?!\x1aE|caff|riff|RF64)": lambda file: mp3.MP3(file, **_ID3_OPTIONS),
+}
+_LOSSLESS = re.compile(
+    "flac|alac|wavpack|monkeys|^(ape|tak|tta)$|trueaudio|aiff|dsd|dsf|pcm|lossless"
+)
+
+_PROBES = 48  # places at which a stream's bit rate is sampled: about 1% of error in its length
+_PROBE_BYTES = 16_384
+
+
+@dataclass
+class Metadata:
+    """The values of each field as they stand in the file, and the facts of its audio stream."""
+
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    duration: float = 0.0
+    codec: str = ""
+    sound_size: int = 0
+
+    @property
+    def lossless(self) -> bool:
+        return bool(_LOSSLESS.search(self.codec))
+
+    def fill(self, tags: Any) -> None:
+        """Take from a mutagen tag or an FFmpeg dictionary the fields that are still missing."""
+        found: dict[str, list[str]] = {}
+        named = ((_plain_name(name), value) for name, value in (tags or {}).items())
+        known = {name: value for name, value in named if name in _FIELDS}
+        for name in filter(known.__contains__, _FIELDS):
+            found.setdefault(_FIELDS[name], []).extend(filter(str.strip, _texts(known[name])))
+        self.fields = found | {name: values for name, values in self.fields.items() if values}
+
+
+def read_metadata(file: BinaryIO) -> Metadata:
+    """Return whatever can be read, which for a broken file may be nothing."""
+    layout = read_layout(file)
+    metadata = Metadata(sound_size=layout.sound_size)
+    if layout.size - layout.sound_size > MAX_TAG_BYTES:
+        return metadata
+    # Parsers raise nearly anything on a damaged file, and a later reader may still succeed.
+    for reader in (_read_native, _read_id3, _read_ape, _read_ffmpeg):
+        with contextlib.suppress(Exception):
+            file.seek(0)
+            reader(file, layout, metadata)
+        if metadata.duration and metadata.fields.get("title") and metadata.fields.get("artist"):
+            break
+    return metadata
+
+
+def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    reader = next(read for magic, read in _READERS.items() if re.match(magic, layout.magic, re.S))
+    audio = reader(file)
+    info = audio.info
+    metadata.fill(audio.tags)
+    metadata.duration = info.length
+    codec = getattr(info, "codec", "") or getattr(info, "codec_type", "") or type(audio).__name__
+    metadata.codec = "pcm" if getattr(info, "audio_format", 0) in (1, 3, 0xFFFE) else codec.lower()
+    if metadata.codec == "wave":
+        metadata.duration = 0.0  # mutagen measures a compressed WAV as if it were PCM.
+    elif isinstance(audio, aac.AAC):
+        metadata.duration = _count_frames(file, layout, "aac") * 1024 / info.sample_rate
+    elif isinstance(audio, mp3.MP3) and info.bitrate_mode == mp3.BitrateMode.UNKNOWN:
+        samples = 384 if info.layer == 1 else 576 if info.layer == 3 and info.version > 1 else 1152
+        metadata.duration = _count_frames(file, layout, "mp3") * samples / info.sample_rate
+
+
+def _read_id3(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    """Read a tag that was put on a format that has none, or one of its own, such as raw AAC."""
+    metadata.fill(id3.ID3(file, **_ID3_OPTIONS))
+
+
+def _read_ape(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    metadata.fill(apev2.APEv2(file))
+
+
+def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    """Read what mutagen does not: a WAV's INFO list, Matroska, and files that it finds damaged."""
+    if metadata.duration and not layout.magic.startswith((b"RIFF", b"FORM")):
+        return
+    options = {"probesize": "32768", "protocol_whitelist": "none"}
+    with av.open(file, "r", metadata_errors="ignore", options=options) as container:
+        stream = container.streams.audio[0]
+        metadata.fill(stream.metadata | container.metadata)
+        metadata.duration = metadata.duration or (container.duration or 0) / av.time_base
+        metadata.codec = stream.codec_context.name
+
+
+def _count_frames(file: BinaryIO, layout: ByteLayout, codec: str) -> float:
+    """Return the number of frames in a stream that does not state it; an estimate if it is long."""
+    (sound,) = layout.sound
+
+    def frame_sizes(part: range) -> list[int]:
+        parser = av.CodecContext.create(codec, "r")
+        return [frame.size for frame in parser.parse(read_at(file, part.start, len(part)))]
+
+    if len(sound) <= _PROBES * _PROBE_BYTES:
+        return len(frame_sizes(sound))
+    step = len(sound) // _PROBES
+    starts = range((step - _PROBE_BYTES) // 2, step * _PROBES, step)
+    # The first frames that a parser gives from the middle of a stream are fragments.
+    probes = [frame_sizes(sound[start : start + _PROBE_BYTES])[3:] for start in starts]
+    densities = [len(sizes) / sum(sizes) for sizes in probes if sizes]
+    return len(sound) * sum(densities) / len(densities)
+
+
+def _plain_name(name: str) -> str:
+    return re.sub("[ _]|:.*", "", _PREFIX.sub("", name.lower()))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Yield the texts in a value of any tag format."""
+    if isinstance(value, id3.TCON):
+        yield from value.genres
+    elif isinstance(value, id3.PairedTextFrame):
+        yield from (person for _role, person in value.people)
+    elif isinstance(value, id3.SYLT):
+        yield "\n".join(words for words, _time in value.text)
+    elif isinstance(value, id3.Frame):
+        yield from _texts(getattr(value, "text", []))
+    elif isinstance(value, list | apev2.APETextValue):
+        for item in value:
+            yield from _texts(item)
+    elif isinstance(value, tuple):  # MP4's "3 of 12"
+        yield str(value[0])
+    elif isinstance(value, bytes):
+        yield value.decode(errors="replace")
+    else:
+        yield str(value)

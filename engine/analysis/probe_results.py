@@ -1,0 +1,68 @@
+"""Storing the sound hash and tags that were read from files, and what follows from them."""
+
+from ...storage.database import Database
+from ...storage.scanned import analyses, files, tags
+from ...storage.scanned.files import TrackFile
+from ...storage.user_data import history
+from ..folders import FolderTree, Move, learn_from_manual_moves
+from ..identity import relink_replaced
+from .jobs import Probe
+
+
+def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
+    """Store the probe of each track's file, and relink the missing tracks that these files hold."""
+    folder_tree = FolderTree(db)
+    old_tags = tags.of(db, probes)
+    new: list[int] = []
+    retagged: list[int] = []
+    for file in files.by_ids(db, probes):
+        probe = probes[file.track]
+        if (file.sound, old_tags.get(file.track)) == (probe.sound, probe.tags):
+            analyses.set_sound(db, file.track, probe.sound)
+        elif file.sound == probe.sound:
+            retagged.append(_store(db, file.track, probe))
+        elif _holds_another_track(db, file, probe.sound):
+            new.append(_store(db, files.detach(db, file.track, now), probe))
+        else:
+            new.append(_store(db, track_for_other_sound(db, file, now), probe))
+    files.touch(db, new + retagged)
+    folder_tree.refresh_roles(
+        entered={file.folder for file in files.by_ids(db, new)},
+        retagged={file.folder for file in files.by_ids(db, retagged)},
+    )
+    relink_replaced(db, [*probes, *new])
+    _learn_from_copies(db, folder_tree, new)
+
+
+def track_for_other_sound(db: Database, file: TrackFile, now: float) -> int:
+    """Return the track that stands for a file which may no longer hold the same recording.
+
+    A track with a history goes missing, and the file becomes a new one. If the fingerprints then
+    agree, the two are joined again. Any other track stays, as does a download that keeps growing.
+    """
+    if file.sound and history.tracks_with_history(db, [file.track]):
+        return files.detach(db, file.track, now)
+    return file.track
+
+
+def _store(db: Database, track: int, probe: Probe) -> int:
+    tags.save(db, track, probe.tags)
+    analyses.set_sound(db, track, probe.sound)
+    return track
+
+
+def _holds_another_track(db: Database, file: TrackFile, sound: bytes) -> bool:
+    """Say whether an analysed track's file has the sound of a track that left its own file."""
+    others = files.by_sound(db, sound) if file.analysed else []
+    return any(other.missing_at or not other.probed for other in others)
+
+
+def _learn_from_copies(db: Database, folder_tree: FolderTree, tracks: list[int]) -> None:
+    """Record a lesson for each copy in a taste folder that was made after its original was seen."""
+    moves = []
+    for copy in files.by_ids(db, tracks):
+        twins = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
+        if twins and twins[0].added_at < min(copy.added_at, copy.stat.ctime / 1e9):
+            before, after = (folder_tree.chain(file.folder) for file in (twins[0], copy))
+            moves.append(Move(copy.track, before, after, copy.added_at))
+    learn_from_manual_moves(db, (move for move in moves if move.taste_folder), given_by="copy")

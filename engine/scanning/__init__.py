@@ -1,0 +1,7 @@
+"""Comparing the disk with the database, and storing the difference."""
+
+from .apply_changes import apply_scan_changes
+from .scanner import Scanner
+from .stat_matching import Changes
+
+__all__ = ["Changes", "Scanner", "apply_scan_changes"]

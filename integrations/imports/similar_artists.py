@@ -1,0 +1,35 @@
+"""Which artists are alike, from a CSV file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..entries import one_line
+from ..errors import fault_at
+from .csv_tables import Columns, Table
+
+MAX_ARTISTS_BYTES = 32 << 20  # about a million pairs
+_COLUMNS = Columns(
+    {"artist": ("artist", "artistname"), "similar": ("similar", "similarartist", "similarto")},
+    required=[("artist", "similar")],
+)
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarArtists:
+    line: int
+    artist: str
+    similar: str
+
+
+def read_similar_artists(path: Path) -> list[SimilarArtists]:
+    """Return a pair for each row, or for each name in a cell that lists several as "A; B"."""
+    pairs = []
+    for line, cells in Table(path, _COLUMNS, MAX_ARTISTS_BYTES):
+        artist, similar = map(one_line, cells)
+        names = [name.strip() for name in similar.split(";") if name.strip()]
+        if not artist or not names:
+            raise fault_at(
+                path, line, "it names only one artist. Add the other, or delete the row."
+            )
+        pairs += [SimilarArtists(line, artist, name) for name in names]
+    return pairs

@@ -1,0 +1,6 @@
+"""Choosing and ordering the tracks of a playlist. It imports NumPy but not SciPy."""
+
+from .ordering import dj_set, forgotten_tracks, smooth_path
+from .selection import Limit, Pool, spread_artists
+
+__all__ = ["Limit", "Pool", "dj_set", "forgotten_tracks", "smooth_path", "spread_artists"]

@@ -1,0 +1,1 @@
+"""Looking at a library: searches, hierarchies, similar tracks and what has been learned."""

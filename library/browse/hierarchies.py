@@ -1,0 +1,104 @@
+"""A view's groups as a tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...conventions.spelling import fold
+from ...storage.derived import groups
+from ...storage.derived.groups import ROOT
+from ...storage.errors import TunetreeError
+from ...storage.queries import tracks
+from ..library import Library
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    id: int
+    name: str
+    folder: str | None  # the taste folder that it stands for, as an absolute path
+    key: str | None  # in a learned view, None if it formed by sound
+    prototype: int | None
+    size: int  # its tracks, with those of its descendants
+    parent: "Node | None" = field(default=None, repr=False)
+    children: list["Node"] = field(default_factory=list, repr=False)
+
+    def walk(self) -> Iterator["Node"]:
+        """Yield this group and all below it, parents first."""
+        nodes = [self]
+        for node in nodes:
+            yield node
+            nodes += node.children
+
+    def way(self) -> list["Node"]:
+        """Return the groups from the top down to this one, without the root."""
+        return [*self.parent.way(), self] if self.parent else []
+
+    def child(self, name: str) -> "Node | None":
+        return next((child for child in self.children if fold(child.name) == fold(name)), None)
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    view: int
+    name: str
+    learned: bool
+    revision: int
+    nodes: dict[int, Node]
+
+    @property
+    def root(self) -> Node:
+        return self.nodes[ROOT]
+
+    def require(self, name: str | int) -> Node:
+        if (node := self.find(name)) is None:
+            raise TunetreeError(f"there is no one group `{name}`; give its path in `tunetree tree`")
+        return node
+
+    def find(self, name: str | int) -> Node | None:
+        """Return the group with a path such as `Dance/80s`, a name that only it has, or an id."""
+        if isinstance(name, int):
+            return self.nodes.get(name)
+        node: Node | None = self.root
+        for part in filter(None, name.split("/")):
+            node = node and node.child(part)
+        if node:
+            return node
+        named = [n for n in self.nodes.values() if name == n.folder or fold(name) == fold(n.name)]
+        if len(named) == 1:
+            return named[0]
+        return next((node for node in self.nodes.values() if str(node.id) == name), None)
+
+
+def hierarchy(library: Library, name: str) -> Hierarchy:
+    with library.db.reading():
+        view, root = library.view(name), library.root.rstrip("/")
+        rows, sizes = groups.of_view(library.db, view.id), groups.sizes(library.db, view.id)
+    nodes = {
+        g.id: Node(
+            g.id,
+            g.name,
+            f"{root}/{g.path}" if g.folder else None,
+            g.key,
+            g.prototype,
+            sizes.get(g.id, 0),
+        )
+        for g in rows
+    }
+    for group in rows:
+        if group.parent is not None:
+            nodes[group.id].parent = nodes[group.parent]
+            nodes[group.parent].children.append(nodes[group.id])
+    for node in reversed(list(nodes[ROOT].walk())):
+        if node.parent:
+            node.parent.size += node.size
+    return Hierarchy(view.id, view.name, view.method is not None, view.revision, nodes)
+
+
+def with_members(library: Library, name: str) -> tuple[Hierarchy, dict[int, list[int]]]:
+    """Return a view, and the tracks directly in each of its groups, in the order of albums."""
+    with library.db.reading():
+        found = hierarchy(library, name)
+        members: dict[int, list[int]] = {group: [] for group in found.nodes}
+        for group, track in tracks.members(library.db, found.view):
+            members[group].append(track)
+    return found, members

@@ -1,0 +1,1 @@
+"""Exchanging music and evidence with other programs: playlists, exports and imports."""

@@ -1,0 +1,74 @@
+"""Keeping what the user gave in one portable file, on request and by itself."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from datetime import date, datetime
+from pathlib import Path
+
+from ...engine.folders import FolderTree
+from ...engine.state_dirs import StateDirs
+from ...storage import backups, facts
+from ...storage.restoring import Restored
+from ...storage.user_data import history
+from .. import engine_requests
+from ..library import Library
+
+# The dated backups that are kept: the latest few, and the first of each of the latest few months.
+# The monthly ones still hold a lesson whose loss went unnoticed for weeks.
+DAYS_KEPT = 3
+MONTHS_KEPT = 3
+PURGES_KEPT = 3
+
+
+def backup(library: Library, target: Path) -> None:
+    backups.write(library.db, target.absolute())
+
+
+def restore(
+    library: Library, source: Path, heartbeat: Callable[[], None] = lambda: None
+) -> Restored:
+    """Apply a backup. The first scan learns each file's sound; the second obeys restored roles."""
+    from ...engine import restoring
+
+    with backups.opened(source, scratch=library.state_dirs.data) as saved:
+        engine_requests.scan(library, heartbeat=heartbeat)
+        restored = restoring.restore(library.db, saved, time.time())
+    with library.db.writing():
+        FolderTree(library.db).refresh_all_roles()
+        facts.set_notice(library.db, "restarted", "")
+    engine_requests.scan(library, heartbeat=heartbeat)
+    return restored
+
+
+def backup_before_purge(library: Library) -> Path:
+    folder = library.state_dirs.backups
+    target = folder / f"before-purge-{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup"
+    folder.mkdir(exist_ok=True)
+    backup(library, target)
+    earlier = sorted(set(folder.glob("before-purge-*.backup")) - {target}, reverse=True)
+    for outdated in earlier[PURGES_KEPT - 1 :]:
+        outdated.unlink()
+    return target
+
+
+def daily_backup_is_due(library: Library) -> bool:
+    """Say whether today has no backup yet. A library that was given nothing needs none."""
+    return not _daily_path(library.state_dirs).exists() and history.anything_given(library.db)
+
+
+def write_daily_backup(state_dirs: StateDirs) -> None:
+    """Write today's backup, and delete the older ones that are no longer kept."""
+    target = _daily_path(state_dirs)
+    target.parent.mkdir(exist_ok=True)
+    with closing(Library(state_dirs)) as library:
+        backup(library, target)
+    dated = sorted(target.parent.glob("????-??-??.backup"))
+    first_of_month = {path.name[:7]: path for path in reversed(dated)}
+    kept = {target, *dated[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
+    for outdated in set(dated) - kept:
+        outdated.unlink()
+
+
+def _daily_path(state_dirs: StateDirs) -> Path:
+    return state_dirs.backups / f"{date.today()}.backup"

@@ -1,0 +1,1 @@
+"""Changing how a library is organised: lessons, roles, views, suggestions and filing."""

@@ -1,0 +1,78 @@
+"""Folders and their roles."""
+
+import os
+from dataclasses import dataclass
+
+from ...engine.folders import FolderTree
+from ...engine.paths import ancestors, within
+from ...storage import facts
+from ...storage.errors import TunetreeError
+from ...storage.scanned import folders
+from ...storage.scanned.folders import ROLES, Role
+from .. import engine_requests
+from ..library import Library
+
+__all__ = ["ROLES", "Role"]
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: str  # absolute
+    role: Role
+    chosen: bool  # by the user, and not inferred
+    tracks: int  # with those of its subfolders
+
+
+def roles(library: Library, below: str | None = None) -> list[Folder]:
+    """Return the folders that hold music or have a chosen role, parents first."""
+    top = locate(library, below) if below else ""
+    with library.db.reading():
+        known, direct = folders.every(library.db), folders.track_counts(library.db)
+        inboxes = folders.outside_inboxes(library.db)
+    counts = dict.fromkeys((folder.path for folder in known), 0)
+    for folder in known:
+        for path in ancestors(folder.path) or [""]:
+            counts[path] = counts.get(path, 0) + direct.get(folder.id, 0)
+    return [
+        Folder(library.absolute(f.path), f.role, bool(f.chosen_role), counts[f.path])
+        for f in known
+        if (not top or within(f.path, top))
+        and (counts[f.path] or f.chosen_role)
+        and (not os.path.isabs(f.path) or any(within(f.path, inbox) for inbox in inboxes))
+    ]
+
+
+def taste_folders(library: Library) -> list[str]:
+    """Return the taste folders, relative to the root."""
+    return [folder.path for folder in folders.tastes(library.db)]
+
+
+def outside_inboxes(library: Library) -> list[str]:
+    return folders.outside_inboxes(library.db)
+
+
+def locate(library: Library, typed: str) -> str:
+    """Return a folder that exists, or is known, as the library stores it."""
+    spellings = library.spellings(typed)
+    known = folders.by_paths(library.db, spellings)
+    for path in spellings:
+        if path in known or os.path.isdir(library.absolute(path)):
+            return path
+    raise TunetreeError(f"{typed} is not a folder; check the path")
+
+
+def set_role(library: Library, typed: str, role: Role | None) -> None:
+    """Choose a folder's role, or with None let it be inferred again."""
+    db, path = library.db, locate(library, typed)
+    outside = os.path.isabs(path)
+    if not path or (outside and within(library.root, path.rstrip("/"))):
+        raise TunetreeError(f"{typed} holds the whole library; choose a folder of its own")
+    if outside and role in ("taste", "catalog"):
+        raise TunetreeError(f"{path} is outside {library.root}, so it can only be an inbox")
+    with db.writing():
+        folder_tree = FolderTree(db)
+        rescan = outside or "ignore" in (role, folder_tree.ensure(path).chosen_role)
+        folder_tree.choose_role(path, role)
+        folder_tree.refresh_roles()
+        facts.mark(db, "lesson_tick")
+    engine_requests.wait_for(library, "scan" if rescan else "relearn")

@@ -1,0 +1,1 @@
+"""The tables that the engine derives from the others: views, groups and suggestions."""

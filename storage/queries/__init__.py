@@ -1,0 +1,1 @@
+"""Queries across tables, for front ends and for the learner. Nothing is written."""

@@ -1,0 +1,1 @@
+"""The tables that scans and analyses fill: files, folders, tags and features."""

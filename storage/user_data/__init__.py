@@ -1,0 +1,1 @@
+"""The tables of what the user gave, which cannot be rebuilt: lessons, plays and filings."""

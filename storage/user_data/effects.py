@@ -1,0 +1,35 @@
+"""What a lesson did to its view, as figures. Front ends put them into words."""
+
+import json
+from dataclasses import asdict, dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class WeightChange:
+    """A facet's share of the similarity, from 0 to 1, before and after a lesson."""
+
+    facet: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    applied: bool = True  # false if the view had no model yet, so the lesson was only recorded
+    followers: int = 0  # other tracks that changed their group or their mood because of it
+    constraints: int | None = None  # how many it added; None for a correction of mood
+    weights: tuple[WeightChange, ...] = ()  # the largest changes
+    misplaced: int = 0  # filed tracks that now look as if they belonged with its tracks
+    shared_with: int = 0  # other lessons that were applied with it, and count in these figures
+    tracks: int = 0  # those of a move
+    examples: int = 0  # how many examples those tracks count as, where an album is one
+
+
+def to_json(effect: Effect) -> str:
+    return json.dumps(asdict(effect))
+
+
+def from_json(text: str) -> Effect:
+    fields = json.loads(text)
+    fields["weights"] = tuple(WeightChange(**change) for change in fields["weights"])
+    return Effect(**fields)

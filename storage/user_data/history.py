@@ -1,0 +1,57 @@
+"""A track's history: the plays, lessons, playlists and filings that refer to it."""
+
+from collections.abc import Iterable
+
+from ..database import IN_LIST, Database, listed
+from ..derived.views import BUILT_IN
+
+_TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
+
+
+def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
+    """Return those of these tracks that have any history."""
+    exists = " OR ".join(f"EXISTS (SELECT 1 FROM {t} WHERE track_id = value)" for t in _TABLES)
+    return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (listed(ids),)))
+
+
+def transfer(db: Database, *, source: int, target: int) -> None:
+    """Give the history of one track to another. A play that both have is kept once."""
+    for table in _TABLES:
+        db.execute(
+            f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (target, source)
+        )
+
+
+def leave_to_copies(db: Database, ids: Iterable[int]) -> None:
+    """Give the plays and playlists of these tracks to a present copy of each, if there is one."""
+    copy = """(SELECT min(copy.id) FROM tracks AS gone, tracks AS copy
+               WHERE gone.id = track_id AND copy.missing_at IS NULL
+               AND (copy.sound = gone.sound OR copy.recording = gone.recording))"""
+    tracks = listed(ids)
+    for table in ("plays", "playlist_tracks"):
+        db.execute(
+            f"""UPDATE OR IGNORE {table} SET track_id = coalesce({copy}, track_id)
+                WHERE track_id {IN_LIST}""",
+            (tracks,),
+        )
+
+
+def drop_copy_lesson(db: Database, track: int) -> None:
+    """Take a track out of the lesson that it gave by being a copy."""
+    db.execute(
+        """DELETE FROM lesson_tracks WHERE track_id = ?
+           AND EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')""",
+        (track,),
+    )
+
+
+def anything_given(db: Database) -> bool:
+    """Say whether the library holds anything that a scan could not rebuild."""
+    tables = (
+        *_TABLES,
+        "lessons",
+        "artist_facts",
+        "folders WHERE chosen_role NOTNULL",
+        f"views WHERE id > {max(BUILT_IN)}",
+    )
+    return any(db.value(f"SELECT 1 FROM {table}") for table in tables)

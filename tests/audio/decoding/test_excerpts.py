@@ -1,0 +1,216 @@
+"""Reading the right half minute of real files, however they were saved."""
+
+import os
+import struct
+
+import av
+import numpy as np
+import psutil
+import pytest
+import soundfile
+from mutagen.ogg import OggPage
+
+from benchmarks.music import Encoding, transcode
+from tunetree.audio.decoding.excerpts import decode_excerpts
+from tunetree.audio.errors import UnreadableError
+from tunetree.audio.sampling import RATE
+from tunetree.audio.synthesis import write_audio
+
+LENGTH = 48
+MOST_BYTES = 6_000_000
+
+
+def sweep(seconds, rate=RATE):
+    """Return a tone that tells the time: 200 Hz, and 50 Hz more for each second."""
+    time = np.arange(int(seconds * rate)) / rate
+    return 0.5 * np.sin(2 * np.pi * (200 * time + 25 * time**2)).astype(np.float32)
+
+
+def time_told(excerpt):
+    """Return the second of the sweep at which `excerpt` starts."""
+    second = excerpt.samples[RATE : 2 * RATE]
+    power = np.abs(np.fft.rfft(second * np.hanning(RATE))) ** 4
+    return (power @ np.arange(len(power)) / power.sum() - 200) / 50 - 1.5
+
+
+def read_counting_bytes(path):
+    before = psutil.Process().io_counters().read_chars
+    return decode_excerpts(path), psutil.Process().io_counters().read_chars - before
+
+
+def write_dsf(path, samples, rate):
+    """Write mono one-bit sound, in which the density of ones follows `samples`."""
+    ones = np.diff(np.floor(np.cumsum((samples + 1) / 2, dtype=float)), prepend=0) > 0
+    data = np.packbits(ones[: len(ones) // 32768 * 32768], bitorder="little").tobytes()
+    path.write_bytes(
+        struct.pack("<4sQQQ", b"DSD ", 28, 92 + len(data), 0)
+        + struct.pack("<4sQ6IQII", b"fmt ", 52, 1, 0, 1, 1, rate, 1, 8 * len(data), 4096, 0)
+        + struct.pack("<4sQ", b"data", 12 + len(data))
+        + data
+    )
+
+
+@pytest.fixture(scope="module")
+def headerless_mp3(tmp_path_factory):
+    """The bytes of 20 s of variable bit rate with no header: a quiet half, then a busy one."""
+    folder = tmp_path_factory.mktemp("vbr")
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 10 * RATE)
+    for name, kbps, part in (("low", 32, sweep(10)), ("high", 160, noise)):
+        write_audio(folder / "in.wav", part)
+        bare = {"write_xing": "0", "id3v2_version": "0"}
+        transcode(
+            folder / "in.wav",
+            folder / f"{name}.mp3",
+            Encoding(".mp3", "libmp3lame", kbps, RATE, "mono", container_options=bare),
+        )
+    return (folder / "low.mp3").read_bytes() + (folder / "high.mp3").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "suffix", ["wav", "aiff", "flac", "wv", "mp3", "ogg", "opus", "m4a", "aac", "wma", "dsf"]
+)
+def test_every_format_is_heard_at_the_stated_moments_whatever_its_extension(tmp_path, suffix):
+    path = tmp_path / f"sweep.{suffix}"
+    if suffix == "dsf":
+        write_dsf(path, sweep(LENGTH, 8 * RATE), 8 * RATE)
+    else:
+        write_audio(path, sweep(LENGTH))
+    recording = decode_excerpts(
+        path.rename(tmp_path / ("wrong.FLAC" if suffix == "mp3" else "wrong.MP3"))
+    )
+    assert recording.duration == pytest.approx(LENGTH, abs=0.3)
+    assert len(recording.samples) / RATE == pytest.approx(30, abs=0.01)
+    # WavPack is entered by the share of its bytes, and a rising sweep packs ever less well.
+    tolerance = 6 if suffix == "wv" else 0.5
+    starts = [excerpt.start for excerpt in recording.excerpts]
+    assert list(map(time_told, recording.excerpts)) == pytest.approx(starts, abs=tolerance)
+    assert starts == pytest.approx([0, 10.5, 23, 35.5], abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("rate", "channels", "subtype"),
+    [(8_000, 1, "PCM_U8"), (44_100, 2, "PCM_24"), (96_000, 6, "FLOAT"), (48_000, 8, "DOUBLE")],
+)
+def test_any_rate_depth_and_channel_count_gives_the_same_samples(tmp_path, rate, channels, subtype):
+    soundfile.write(tmp_path / "a.wav", np.tile(sweep(2, rate)[:, None], channels), rate, subtype)
+    samples = decode_excerpts(tmp_path / "a.wav").samples
+    assert samples[100:RATE] == pytest.approx(sweep(2)[100:RATE], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("repeats", "error"), [(3, 0.001), (1800, 0.15)], ids=["counted", "ten hours"]
+)
+def test_an_mp3_without_a_header_gets_its_true_duration(tmp_path, headerless_mp3, repeats, error):
+    (tmp_path / "one.mp3").write_bytes(headerless_mp3)
+    with av.open(tmp_path / "one.mp3") as container:
+        once = sum(frame.samples for frame in container.decode(audio=0)) / RATE
+    with (tmp_path / "many.mp3").open("wb") as file:
+        file.writelines([headerless_mp3] * repeats)
+    recording, read = read_counting_bytes(tmp_path / "many.mp3")
+    (tmp_path / "many.mp3").unlink()
+    assert recording.duration == pytest.approx(repeats * once, rel=error)
+    assert read < MOST_BYTES
+
+
+def test_a_hidden_track_is_found_after_ten_minutes_of_silence(tmp_path):
+    soundfile.write(
+        tmp_path / "a.wav", np.concatenate([np.zeros(600 * 8000), sweep(60, 8000)]), 8000
+    )
+    recording, read = read_counting_bytes(tmp_path / "a.wav")
+    assert len(recording.samples) >= 16 * RATE
+    assert all(excerpt.start >= 599 for excerpt in recording.excerpts)
+    assert read < MOST_BYTES
+
+
+def test_hours_of_silence_at_cd_quality_cost_few_bytes(tmp_path):
+    size = 6 * 3600 * 44_100 * 4
+    with (tmp_path / "a.wav").open("wb") as file:
+        file.write(
+            struct.pack(
+                "<4sI4s4sIHHIIHH4sI",
+                b"RIFF",
+                size + 36,
+                b"WAVE",
+                b"fmt ",
+                16,
+                1,
+                2,
+                44_100,
+                176_400,
+                4,
+                16,
+                b"data",
+                size,
+            )
+        )
+        file.truncate(44 + size)
+    recording, read = read_counting_bytes(tmp_path / "a.wav")
+    assert (recording.duration, recording.excerpts) == (6 * 3600, ())
+    assert read < MOST_BYTES
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "flac", "ogg", "aac"])
+def test_a_few_damaged_frames_do_not_fail_a_track(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    write_audio(path, sweep(12) + np.random.default_rng(0).normal(0, 0.1, 12 * RATE))
+    data = bytearray(path.read_bytes())
+    for offset in (len(data) // 2, len(data) * 3 // 4):
+        data[offset : offset + 300] = np.random.default_rng(0).bytes(300)
+    path.write_bytes(data)
+    assert len(decode_excerpts(path).samples) > 7 * RATE
+
+
+def test_samples_that_are_no_numbers_are_passed_over(tmp_path):
+    samples = sweep(2)
+    samples[[6000, 7000, 9000]] = np.nan, np.inf, 1e30
+    soundfile.write(tmp_path / "a.wav", samples, RATE, "FLOAT")
+    heard = decode_excerpts(tmp_path / "a.wav").samples
+    assert len(heard) == pytest.approx(2 * RATE, abs=10)
+    assert np.abs(heard).max() <= 1
+
+
+@pytest.mark.parametrize("name", [b"caf\xe9.mp3", b"Live: 1999.mp3", b"-a\nb %d.mp3"])
+def test_any_name_opens(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    write_audio(tmp_path / "a.mp3", sweep(2))
+    path = (tmp_path / "a.mp3").rename(os.fsdecode(name))
+    assert decode_excerpts(path).duration == pytest.approx(2, abs=0.1)
+
+
+def test_an_ogg_that_repeats_its_headers_is_heard(tmp_path):
+    path = tmp_path / "a.ogg"
+    write_audio(path, sweep(LENGTH))
+    with path.open("rb") as file:
+        pages = [OggPage(file) for _ in range(3)]
+        rest = file.read()
+    pages[2].packets[:0] = OggPage.to_packets(pages[:2])
+    path.write_bytes(b"".join(page.write() for page in pages) + rest)
+    with pytest.raises(av.FFmpegError):
+        av.open(path)
+    last = decode_excerpts(path).excerpts[-1]
+    assert time_told(last) == pytest.approx(last.start, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (None, "No such file"),
+        (b"", "empty"),
+        (b"<html>Not found</html>" * 99, "not audio|can be decoded"),
+        (b"ffconcat version 1.0\nfile other.wav\n", "not audio|can be decoded"),
+    ],
+    ids=["missing", "empty", "web page", "playlist"],
+)
+def test_what_is_not_audio_is_refused_with_the_reason(tmp_path, content, reason):
+    write_audio(tmp_path / "other.wav", sweep(2))
+    if content is not None:
+        (tmp_path / "a.mp3").write_bytes(content)
+    with pytest.raises(UnreadableError, match=reason):
+        decode_excerpts(tmp_path / "a.mp3")
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "alac.m4a", "ape", "mpc", "wv", "aiff", "opus"])
+def test_files_from_other_encoders_open(shared, suffix):
+    assert decode_excerpts(shared / "formats" / f"full.{suffix}").duration == pytest.approx(
+        1, abs=0.1
+    )

@@ -1,0 +1,178 @@
+"""What a description says, and what it does not depend on."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tunetree.audio.analysis import Analysis, analyse
+from tunetree.audio.facets import ALL_FACETS, DEFAULT_FACETS, FACET_WEIGHTS
+from tunetree.audio.filterbanks import prepare
+from tunetree.audio.models import SHIPPED
+from tunetree.audio.resampling import resample
+from tunetree.audio.sampling import RATE
+from tunetree.audio.synthesis import STYLES, synthesise, write_audio
+
+SECONDS = np.arange(12 * RATE) / RATE
+
+
+@pytest.fixture
+def heard(tmp_path):
+    def describe_samples(samples, suffix="wav", rate=RATE):
+        write_audio(tmp_path / f"a.{suffix}", samples, rate=rate)
+        return analyse(tmp_path / f"a.{suffix}")
+
+    return describe_samples
+
+
+def similarity(first, second):
+    a, b = (
+        np.concatenate(
+            [
+                each.vectors[name] * np.sqrt(FACET_WEIGHTS[name] / each.vectors[name].size)
+                for name in DEFAULT_FACETS
+            ]
+        )
+        for each in (first, second)
+    )
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def drums(bpm):
+    """Return a kick on every beat and a snare on every other."""
+    beats, since = np.divmod(SECONDS, 60 / bpm)
+    noise = np.random.default_rng(0).uniform(-1, 1, len(SECONDS))
+    return (
+        0.4
+        * (np.sin(2 * np.pi * 60 * since) + noise * (0.2 + 0.6 * (beats % 2)))
+        * np.exp(-25 * since)
+    )
+
+
+def cadence(tonic, third):
+    """Return I IV V I, twice, on `tonic` semitones above A, with `third` in the first two."""
+    chords = np.array(
+        [[-12, 0, third, 7], [-7, 5, 5 + third, 12], [-5, 7, 11, 14], [-12, 0, third, 7]]
+    )
+    hertz = 220 * 2 ** ((tonic + chords[(SECONDS // 1.5 % 4).astype(int)]) / 12)
+    phases = 2 * np.pi * hertz * SECONDS[:, None]
+    return 0.1 * (np.sin(phases) + np.sin(2 * phases) / 2).sum(axis=1) * np.exp(-(SECONDS % 1.5))
+
+
+ODD_SOUNDS = {
+    "one second": synthesise("rock", 0, seconds=1),
+    "tone": 0.5 * np.sin(2 * np.pi * 440 * SECONDS),
+    "nyquist": 0.5 * (-1.0) ** np.arange(3 * RATE),
+    "noise": np.random.default_rng(0).uniform(-1, 1, 3 * RATE),
+    "two clicks": np.isin(np.arange(9 * RATE), [10, 8 * RATE]) * 1.0,
+}
+
+
+@pytest.mark.parametrize("name", ODD_SOUNDS)
+def test_odd_sounds_give_every_family_within_bounds(heard, name):
+    description = heard(ODD_SOUNDS[name])
+    assert {name: len(vector) for name, vector in description.vectors.items()} == {
+        facet.name: facet.width for facet in ALL_FACETS
+    }
+    assert all(
+        np.isfinite(vector.astype(np.float16)).all() for vector in description.vectors.values()
+    )
+    assert max(np.mean(description.vectors[facet] ** 2) for facet in DEFAULT_FACETS) < 4.01
+    assert max(abs(description.valence), abs(description.arousal)) <= 1
+    assert 0 <= description.highlight < description.duration
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [np.zeros(5 * RATE), np.full(5 * RATE, 0.3), synthesise("rock", 0, seconds=0.5)],
+    ids=["silence", "offset", "short"],
+)
+def test_silence_and_scraps_have_only_a_duration(heard, samples):
+    assert heard(samples) == Analysis(pytest.approx(len(samples) / RATE))
+
+
+@pytest.mark.parametrize(
+    ("change", "suffix", "rate"),
+    [
+        (lambda samples: samples, "mp3", RATE),
+        (lambda samples: samples, "opus", RATE),
+        (lambda samples: np.column_stack([samples, samples]), "m4a", RATE),
+        (lambda samples: resample(samples, RATE, 48_000), "ogg", 48_000),
+        (lambda samples: samples / 10, "flac", RATE),
+        (lambda samples: np.pad(samples, (5 * RATE, 0)), "flac", RATE),
+    ],
+    ids=["mp3", "opus", "stereo aac", "48 kHz vorbis", "20 dB down", "leading silence"],
+)
+def test_one_recording_is_described_alike_however_it_is_saved(heard, change, suffix, rate):
+    samples = synthesise("house", 3, seconds=12)
+    original, copy = heard(samples), heard(change(samples), suffix, rate)
+    assert similarity(original, copy) > 0.98
+    assert (copy.bpm, copy.key) == (pytest.approx(original.bpm, abs=0.3), original.key)
+    assert (copy.valence, copy.arousal) == pytest.approx(
+        (original.valence, original.arousal), abs=0.2
+    )
+
+
+def test_each_piece_is_nearest_to_another_of_its_style(heard):
+    firsts, seconds = ([heard(synthesise(style, seed)) for style in STYLES] for seed in (1, 2))
+    nearest = [np.argmax([similarity(first, second) for second in seconds]) for first in firsts]
+    assert nearest == list(range(len(STYLES)))
+
+
+@pytest.mark.parametrize("bpm", [78, 97.5, 120, 128, 140])
+def test_a_drum_machines_tempo_is_found_to_a_fraction_of_a_beat(heard, bpm):
+    assert heard(drums(bpm)).bpm == pytest.approx(bpm, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("tonic", "third", "key"),
+    [(3, 4, "C major"), (0, 3, "A minor"), (9, 3, "F# minor"), (1, 4, "A# major")],
+)
+def test_a_cadence_gives_its_key(heard, tonic, third, key):
+    assert heard(cadence(tonic, third)).key == key
+
+
+def test_a_tone_has_no_tempo_and_noise_no_key(heard):
+    assert heard(ODD_SOUNDS["tone"]).bpm is None
+    assert heard(ODD_SOUNDS["noise"]).key is None
+
+
+def test_the_highlight_lies_in_the_part_that_fills_most_of_the_track(heard):
+    intro, body = synthesise("ambient", 1, seconds=20), synthesise("rock", 1, seconds=60)
+    assert 20 < heard(np.concatenate([intro, body])).highlight < 77
+
+
+def test_distortion_and_fast_drums_are_heard_as_aroused_and_soft_tones_as_calm(heard):
+    rock, house, piano = (heard(synthesise(style, 0)) for style in ("rock", "house", "piano"))
+    assert min(rock.arousal, house.arousal) > 0 > piano.arousal
+    assert rock.valence < 0 < min(house.valence, piano.valence)
+
+
+def test_words_and_mood_tell_metal_from_a_string_orchestra(shared):
+    metal, strings = (
+        analyse(shared / "data/gtzan" / name) for name in ("1d0780b5b4.opus", "09deef28e6.opus")
+    )
+    assert "metal" in metal.words
+    assert "classical" in strings.words
+    assert metal.arousal > 0 > strings.arousal
+    assert metal.valence < 0
+
+
+def test_describing_imports_nothing_slow_once_the_banks_are_cached(tmp_path):
+    prepare()
+    write_audio(tmp_path / "a.wav", synthesise("jazz", 0))
+    script = (
+        "import sys, pathlib; from tunetree.audio.analysis import analyse;"
+        "assert analyse(pathlib.Path(sys.argv[1])).vectors;"
+        "print(*{'librosa', 'numba', 'scipy.signal'} & {*sys.modules})"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.wav"]).strip() == b""
+    )
+
+
+def test_the_models_and_the_vectors_keep_to_their_size():
+    assert SHIPPED.stat().st_size < 3_000_000
+    assert sum(facet.width for facet in ALL_FACETS if facet.name in DEFAULT_FACETS) <= 224
+    assert sum(FACET_WEIGHTS[facet] for facet in DEFAULT_FACETS) == pytest.approx(1)

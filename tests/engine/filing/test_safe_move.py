@@ -1,0 +1,109 @@
+"""Moving and copying one file on file systems that misbehave."""
+
+import errno
+import os
+import shutil
+
+import pytest
+
+from tunetree.engine.filing import safe_move
+from tunetree.engine.filing.safe_move import transfer
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "song").write_text("music")
+    return str(tmp_path / "song")
+
+
+@pytest.fixture
+def target(tmp_path):
+    return str(tmp_path / "far/away/song")
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_text() for p in folder.rglob("*") if p.is_file()}
+
+
+def fail(monkeypatch, module, name, code, *, when=lambda *_: True, after_effect=False):
+    real = getattr(module, name)
+
+    def failing(*arguments):
+        if not when(*arguments):
+            return real(*arguments)
+        if after_effect:
+            real(*arguments)
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(module, name, failing)
+
+
+def on_two_disks(monkeypatch):
+    for name in ("link", "rename"):
+        fail(monkeypatch, os, name, errno.EXDEV, when=lambda old, _: "far" not in old)
+
+
+@pytest.mark.parametrize("two_disks", [False, True])
+@pytest.mark.parametrize("code", [errno.EPERM, errno.ENOTSUP, errno.EXDEV])
+def test_a_file_moves_without_hard_links_or_attributes(
+    tmp_path, source, target, monkeypatch, code, two_disks
+):
+    fail(monkeypatch, os, "link", code)
+    fail(monkeypatch, shutil, "copystat", errno.EPERM)
+    if two_disks:
+        on_two_disks(monkeypatch)
+    transfer(source, target, keep=False)
+    assert contents(tmp_path) == {"far/away/song": "music"}
+
+
+def test_a_draft_that_a_crash_left_is_never_written_through(tmp_path, source, target):
+    os.makedirs(os.path.dirname(target))
+    (tmp_path / "other").write_text("another song")
+    os.link(tmp_path / "other", safe_move._draft_path(target))
+    transfer(source, target, keep=True)
+    assert contents(tmp_path) == {
+        "song": "music",
+        "far/away/song": "music",
+        "other": "another song",
+    }
+
+
+@pytest.mark.parametrize("two_disks", [False, True])
+@pytest.mark.parametrize("call", ["link", "unlink"])
+def test_a_call_that_fails_after_taking_effect_still_moves_the_file(
+    tmp_path, source, target, monkeypatch, call, two_disks
+):
+    fail(monkeypatch, os, call, errno.EIO, after_effect=True)
+    if two_disks:
+        on_two_disks(monkeypatch)
+    transfer(source, target, keep=False)
+    assert contents(tmp_path) == {"far/away/song": "music"}
+
+
+def test_a_source_that_cannot_be_deleted_stays_the_only_copy(tmp_path, source, target, monkeypatch):
+    fail(monkeypatch, os, "unlink", errno.EROFS, when=lambda path: path == source)
+    with pytest.raises(OSError, match="Read-only"):
+        transfer(source, target, keep=False)
+    assert contents(tmp_path) == {"song": "music"}
+
+
+def test_the_new_folders_are_synced_before_the_source_goes(tmp_path, source, target, monkeypatch):
+    synced, fsync = set(), os.fsync
+
+    def recording(descriptor):
+        if os.path.exists(source):
+            synced.add(os.fstat(descriptor).st_ino)
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", recording)
+    on_two_disks(monkeypatch)
+    transfer(source, target, keep=False)
+    paths = (".", "far", "far/away", "far/away/song")
+    assert synced == {(tmp_path / path).stat().st_ino for path in paths}
+
+
+def test_a_link_to_the_source_does_not_count_as_its_copy(tmp_path, source):
+    (tmp_path / "link").symlink_to(source)
+    with pytest.raises(FileExistsError):
+        transfer(source, str(tmp_path / "link"), keep=False)
+    assert (tmp_path / "song").read_text() == "music"

@@ -1,0 +1,114 @@
+"""Each rule that pairs a track with a file, on a case that no other rule would pair."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tunetree.audio.fingerprint import OPENING_WIDTH, WIDTH
+from tunetree.engine.identity.content_matching import content_rules
+from tunetree.engine.identity.matching import match_files
+from tunetree.engine.scanning.stat_matching import reconcile
+from tunetree.storage.scanned.files import Stat, TrackFile
+
+TRACK = TrackFile("a/song.flac", Stat(inode=1, size=100, mtime=10, ctime=20), track=7)
+
+
+def found(path=TRACK.path, **stat):
+    return TrackFile(path, TRACK.stat._replace(**stat))
+
+
+def outcome(known, file, **options):
+    changes = reconcile([known], [file], **options)
+    return sorted(kind for kind, entries in vars(changes).items() if entries)
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        (found(inode=2), ["remounted"]),
+        (found(ctime=21), ["changed"]),
+        (found(inode=2, ctime=21), ["changed"]),
+        (found(inode=2, size=101, mtime=11), ["changed"]),
+        (found("b/other.flac"), ["moved"]),
+        (found("b/song.flac", inode=2), ["moved"]),
+        (found("b/other.flac", inode=2), ["added", "missing"]),
+        (found("b/song.flac", size=101), ["added", "missing"]),
+        (found("b/song.flac", mtime=11), ["added", "missing"]),
+    ],
+)
+def test_a_file_is_matched_by_its_stat(file, expected):
+    assert outcome(TRACK, file) == expected
+
+
+def test_a_file_in_a_folder_with_a_new_inode_was_only_remounted():
+    assert outcome(TRACK, found(inode=2, ctime=21), has_new_inode=lambda _: True) == ["remounted"]
+
+
+def test_a_missing_tracks_path_is_no_match_by_itself():
+    assert outcome(replace(TRACK, missing_at=1.0), found(size=101)) == ["added"]
+
+
+def test_files_that_exchange_inodes_at_a_mount_keep_their_tracks():
+    other = replace(found("a/other.flac", inode=2), track=8)
+    changes = reconcile([TRACK, other], [found(inode=2), found("a/other.flac")])
+    assert (len(changes.remounted), changes.moved) == (2, [])
+
+
+def fingerprint(opening, rest):
+    vector = np.zeros(WIDTH, "<f2")
+    vector[opening] = vector[OPENING_WIDTH + rest] = 1
+    return vector.tobytes()
+
+
+HEARD = replace(
+    TRACK, sound=b"1", song="song", duration=200.0, analysed=True, fingerprint=fingerprint(0, 0)
+)
+UNRELATED = replace(HEARD, path="b/other.mp3", sound=b"2", song="other", track=8)
+STRANGER = {"fingerprint": fingerprint(1, 1)}
+
+
+@pytest.mark.parametrize(
+    ("differences", "is_match"),
+    [
+        ({}, False),
+        ({"sound": b"1", **STRANGER}, True),
+        ({"song": "song"}, True),
+        ({"song": "song", "duration": 204.0}, False),
+        ({"song": "song", "fingerprint": None}, False),
+        ({"song": "song", **STRANGER}, False),
+        ({"path": "a/song.mp3"}, True),
+        ({"path": "a/song.mp3", **STRANGER}, False),
+        ({"path": TRACK.path, "duration": 300.0, "fingerprint": fingerprint(0, 1)}, True),
+        ({"path": TRACK.path, "duration": 100.0, "fingerprint": fingerprint(0, 1)}, False),
+        ({"path": TRACK.path, "duration": 300.0, **STRANGER}, False),
+    ],
+)
+def test_a_file_is_matched_by_its_content(differences, is_match):
+    pairs = match_files([HEARD], [replace(UNRELATED, **differences)], content_rules()).pairs
+    assert bool(pairs) == is_match
+
+
+def test_copies_of_one_recording_match_whatever_their_names():
+    assert match_files(
+        *([replace(f, recording=3)] for f in (HEARD, UNRELATED)), content_rules()
+    ).pairs
+
+
+@pytest.mark.parametrize(
+    ("song", "path", "is_match"),
+    [("song", "b/other.mp3", True), (None, "a/song.mp3", True), (None, TRACK.path, False)],
+)
+def test_without_a_fingerprint_the_tags_or_a_new_format_decide(song, path, is_match):
+    known = replace(HEARD, fingerprint=None, song=song)
+    pairs = match_files([known], [replace(UNRELATED, song=song, path=path)], content_rules()).pairs
+    assert bool(pairs) == is_match
+
+
+@pytest.mark.parametrize("best", ["a/song.flac", "b/song.flac"])
+def test_among_equal_sounds_the_same_path_comes_first_and_then_the_same_name(best):
+    paths = ["c/copy.flac", "b/song.flac", best]
+    ((_, file),) = match_files(
+        [HEARD], [replace(HEARD, path=p) for p in paths], content_rules()
+    ).pairs
+    assert file.path == best

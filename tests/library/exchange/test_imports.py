@@ -1,0 +1,101 @@
+import json
+import stat
+import threading
+from contextlib import closing
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from tunetree.library import open_library
+from tunetree.library.browse import learning_reports
+from tunetree.library.exchange import lastfm
+
+DAY = 86_400
+START = 1_700_000_000
+
+
+def sources():
+    with closing(open_library()) as library:
+        return learning_reports.taste(library).sources
+
+
+def test_plays_match_by_path_or_by_name_and_count_once(stocked):
+    history = stocked.folder / "plays.csv"
+    history.write_text(
+        "time,path,artist,title\n"
+        f"{START},Loud/rock0.flac,,\n"
+        f"{START + 200},,ROCK ACT 0,Rock 0 (2009 Remaster)\n"
+        f"{START + 400},,rock act 1,Rock 1\n"
+        f"{START + 600},,Nobody,Nothing\n"
+    )
+    first = stocked.attempt("import", "plays", history)
+    assert "3 of 4 rows matched; 3 new" in first.out
+    assert "Nobody – Nothing (line 5)" in first.err
+    assert stocked.json("import", "plays", history)["new"] == 0
+    track = stocked.json("show", stocked / "Loud/rock0.flac")
+    assert (track["plays"], track["last_played"]) == (2, "2023-11-14T22:16:40+00:00")
+    history.write_text(f"time,path\n{START + DAY},Loud/rock0.flac\nyesterday,Loud/rock0.flac\n")
+    assert "line 3" in stocked.refusal("import", "plays", history)
+    assert stocked.json("show", track["id"])["plays"] == 2
+
+
+def test_each_source_is_named_and_can_be_switched_off(stocked):
+    (stocked.folder / "set.m3u").write_text(
+        "Music/Loud/rock0.flac\nMusic/inbox/rock5.flac\ngone.mp3\n"
+    )
+    (stocked.folder / "alike.csv").write_text("artist;similar\nRock act 0;rock act 6\n")
+    assert stocked.json("import", "playlist", stocked.folder / "set.m3u")["matched"] == 2
+    assert [
+        stocked.json("import", "artists", stocked.folder / "alike.csv")["new"] for _ in range(2)
+    ] == [1, 0]
+    assert {"playlists", "similar artists"} <= sources().keys()
+    stocked.run("doctor")
+    stocked.configure('sources_off = ["playlists"]')
+    stocked.scan()
+    assert {"playlists", "similar artists"} & sources().keys() == {"similar artists"}
+
+
+def test_forgotten_tracks_are_like_what_is_played_now(stocked):
+    rows = [f"{START},Bar jazz/jazz{n}.flac" for n in range(2)]
+    rows += [f"{START + 400 * DAY + 200 * n},Bar jazz/jazz{n}.flac" for n in range(2, 5)]
+    (stocked.folder / "plays.csv").write_text("\n".join(["time,path", *rows]))
+    stocked.run("import", "plays", stocked.folder / "plays.csv")
+    found = stocked.json("playlist", "--forgotten", "-n", 3, "--seed", 1)
+    assert len(found) == 3
+    assert not {track["title"] for track in found} & {"Jazz 2", "Jazz 3", "Jazz 4"}
+    assert sum("Jazz" in track["title"] for track in found) >= 2
+    assert all("like jazz act" in track["reason"] for track in found)
+
+
+def test_lastfm_is_opt_in_cached_and_keeps_its_key_private(stocked, monkeypatch):
+    class Service(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            reply = {"similarartists": {"artist": [{"name": "Famous"}]}, "toptags": {"tag": []}}
+            self.wfile.write(json.dumps(reply).encode())
+
+        def log_message(self, *_):
+            pass
+
+    asked, key = [], "0123456789abcdef0123456789abcdef"
+    monkeypatch.setattr(lastfm, "Client", partial(lastfm.Client, interval=0))
+    with HTTPServer(("127.0.0.1", 0), Service) as server:
+        monkeypatch.setenv("TUNETREE_LASTFM_URL", f"http://127.0.0.1:{server.server_port}/")
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        assert "switched off" in stocked.refusal("lastfm", "fetch")
+        lastfm.switch_on(key)
+        for _ in range(2):
+            stocked.run("lastfm", "fetch")
+        server.shutdown()
+    assert len(asked) == 2 * 21
+    assert "last.fm" in sources()
+    assert "Last.fm: https://www.last.fm" in stocked.run("evaluate")
+    assert stat.S_IMODE(lastfm.key_path().stat().st_mode) == 0o600
+    stocked.run("backup", stocked.folder / "backup")
+    holders = [
+        path
+        for path in stocked.folder.rglob("*")
+        if path.is_file() and key.encode() in path.read_bytes()
+    ]
+    assert holders == [lastfm.key_path()]

@@ -1,0 +1,122 @@
+"""Looking around, and finding."""
+
+import os
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tests.tui.driver import SMALL, browse
+from tunetree.library.wording import camelot
+from tunetree.tui import styled
+from tunetree.tui.widgets.columns import STANDARD, arrange
+
+
+async def test_it_opens_on_the_top_groups_and_tells_about_each(stocked):
+    async with browse(stocked, SMALL) as user:
+        await user.sees("Bar jazz/", "Dance/", "Loud/", "21 tracks, up to date")
+        assert "House/" not in user.text
+        await user.click("Dance/")
+        await user.press("l", "j")
+        await user.sees("Dance › House", "7 tracks", "typical", "● House 4", "○ House 5")
+        await user.press("h", "h")
+        await user.misses("House/")
+
+
+async def test_a_track_shows_its_sound_its_places_its_neighbours_and_why(stocked):
+    stocked.add("inbox/long.flac", "jazz", seconds=12, title="Long", artist="Trio")
+    stocked.scan()
+    track = stocked.tracks()["inbox/long.flac"]
+    async with browse(stocked) as user:
+        await user.pick("long")
+        await user.sees(
+            f"{track['bpm']:.0f} BPM",
+            track["key"],
+            "Suggested for Bar jazz",
+            "learned  Bar jazz",
+            "artist   Trio",
+            f"mood     {track['mood']['name']}",
+            "folders  inbox",
+            "nearest  Jazz",
+        )
+
+
+async def test_switching_views_stays_on_the_track(stocked):
+    async with browse(stocked, SMALL) as user:
+        await user.pick("rock3")
+        for key, view, group in (("2", "Artist", "rock act 3"), ("4", "Folders", "Loud")):
+            await user.press(key)
+            await user.sees(f"─ {view}", f"─ {group}")
+            await user.is_on("Rock 3")
+
+
+async def test_search_narrows_as_it_is_typed_and_escape_clears_it(stocked):
+    async with browse(stocked, SMALL) as user:
+        await user.press("/", *"JÄZ")
+        await user.sees("suggested  7 tracks")
+        await user.press(*" bpm:")
+        await user.sees("JÄZ bpm:", "suggested  7 tracks")
+        await user.press(*" q")
+        await user.sees("Nothing matches")
+        await user.press("escape", "escape", "escape")
+        await user.sees("suggested  21 tracks")
+        await user.is_on("All tracks")
+
+
+async def test_columns_sort_by_key_and_by_click(stocked):
+    keys = sorted(int(camelot(track["key"])[:-1]) for track in stocked.tracks().values())
+    async with browse(stocked) as user:
+        await user.press("tab", "O")
+        await user.is_on("Rock 6")
+        await user.click("Key Mood")
+        await user.sees("Key↑")
+        await user.until(lambda: re.search(f" {keys[0]}[AB] ", user.cursor))
+        await user.press("G")
+        await user.until(lambda: re.search(f" {keys[-1]}[AB] ", user.cursor))
+
+
+async def test_a_live_update_shows_the_lesson_and_leaves_the_cursor(stocked):
+    async with browse(stocked) as user:
+        await user.press("tab", "G", "k")
+        await user.is_on("Rock 5")
+        stocked.add("Loud/first.flac", "rock", title="Newcomer", artist="Aardvark")
+        stocked.move("inbox/jazz6.flac", "Loud/jazz6.flac")
+        stocked.scan()
+        await user.sees("Newcomer", "Jazz 6: inbox → Loud", "constraints added", "weights")
+        assert "Rock 5" in user.cursor
+
+
+async def test_any_title_is_shown_as_text_on_every_page(stocked):
+    titles = ["[live] x", "[/] x", "夜の歌 🎷 x"]
+    for number, title in enumerate(titles):
+        stocked.add(f"inbox/odd{number}.flac", "jazz", title=title, artist="[b]Odd")
+    stocked.add(os.fsdecode(b"[red]caf\xe9/[x]\x1b[2J.flac"), "piano")
+    stocked.scan()
+    async with browse(stocked) as user:
+        await user.sees(*titles, "[red]caf\ufffd/", "[x]\ufffd[2J")
+        assert {cell_len(line) for line in user.lines} == {160}
+        await user.pick("odd1")
+        await user.press("m")
+        await user.sees("Move [b]Odd – [/] x to")
+        await user.press("escape", "s")
+        await user.sees("Like [b]Odd – [/] x")
+        await user.press("i")
+        await user.sees("Inbox", *titles)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.sampled_from("a 夜🎷é\u0301\x1b\n\t\udce9\u202e")), st.integers(0, 12))
+def test_fitted_text_has_its_width_and_no_controls(text, width):
+    fitted = styled.fit(text, width)
+    assert cell_len(fitted) == width
+    assert not set(fitted) & set("\x1b\n\t\udce9\u202e")
+
+
+@pytest.mark.parametrize("order", ["artist", "plays"])
+def test_columns_fill_any_width_and_include_the_sorted_one(order):
+    for width in range(40, 250):
+        arranged = arrange(STANDARD, width, order)
+        assert sum(cells + 1 for _, cells in arranged) == width + 1
+        assert {"title", order} <= {column.order for column, _ in arranged}

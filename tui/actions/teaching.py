@@ -1,0 +1,67 @@
+"""Giving lessons that touch no file."""
+
+from collections.abc import Callable
+
+from ...library import TunetreeError
+from ...library.browse.hierarchies import hierarchy
+from ...library.browse.query_language import MOODS
+from ...library.organise import lessons, teaching
+from ...library.organise.lessons import Lesson
+from ...library.wording import counted
+from ..dialogs import Menu, Option, Picker, Prompt
+from ..session import Selection, Session
+from .filing import file_in
+
+_MOODS = ("bright and lively", "dark and lively", "dark and quiet", "bright and quiet")
+
+
+async def teach(session: Session, give: Callable[[], Lesson]) -> None:
+    """Give a lesson, and say what it changed."""
+    session.say("Learning…")
+    lesson = await session.write(give)
+    session.say(f"{lessons.describe(session.library, lesson)}: {lesson.brief_effect}; u undoes")
+
+
+async def move(session: Session, selection: Selection) -> None:
+    """Ask for a group, and put the selection there. Filed tracks may take their files along."""
+    library, view = session.library, session.view
+    await session.require_model()
+    tree = await session.read(hierarchy, library, view)
+    paths = {"/".join(step.name for step in node.way()): node for node in tree.nodes.values()}
+    options = [
+        Option(path, path, ("folder, " if node.folder else "") + counted(node.size, "track"))
+        for path, node in sorted(paths.items(), key=lambda item: item[0].casefold().split("/"))
+        if path
+    ]
+    if (path := await session.ask(Picker(f"Move {selection.name} to…", options, "group"))) is None:
+        return
+    tracks, node = await session.tracks(selection), paths.get(path)
+    way = node.way() if node else []
+    folder = next((step.folder for step in reversed(way) if step.folder), None)
+    if folder and any(t.filed and not t.path.startswith(f"{folder}/") for t in tracks):
+        choices = {
+            "File it there": f"in {folder.removeprefix(f'{library.root}/')}/",
+            "Only teach": "no file moves",
+        }
+        about = "Your folders come first, so a filed track stays in its folder's group."
+        answer = await session.ask(Menu("It is filed in another folder", choices, about))
+        if answer == "File it there":
+            await file_in(session, tracks, folder)
+        if answer != "Only teach":
+            return
+    await teach(session, lambda: teaching.place(library, tracks, node.id if node else path, view))
+
+
+async def rename(session: Session, selection: Selection) -> None:
+    if not selection.group or not selection.group[0].learned or not selection.group[1].parent:
+        raise TunetreeError("to rename, put the cursor on a group in the left pane of view 1")
+    tree, node = selection.group
+    if name := await session.ask(Prompt("Rename the group", node.name, "No folder is renamed.")):
+        await teach(session, lambda: teaching.rename(session.library, node.id, name, tree.name))
+
+
+async def correct_mood(session: Session, selection: Selection) -> None:
+    menu = Menu(f"The mood of {selection.name} is…", dict(zip(MOODS, _MOODS, strict=True)))
+    if mood := await session.ask(menu):
+        tracks = await session.described(selection)
+        await teach(session, lambda: teaching.correct_mood(session.library, tracks, mood))
