@@ -134,6 +134,7 @@ def file_tracks(
     if (bool(tracks), folder is not None) != (not suggested, not suggested):
         raise click.UsageError("give either tracks or folders and --to FOLDER, or --suggested")
     opened = library()
+    filing.catch_up(opened)
     named, mode = filing_arguments.named(opened, tracks), _mode(opened, dry_run)
     if folder is None:
         outcome = filing.file_suggested(opened, least, mode=mode, dry_run=dry_run)

@@ -3,11 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-import numpy as np
-
-from ..audio.fingerprint import same_recordings
 from ..storage import facts, restoring
 from ..storage.database import Database
 from ..storage.restoring import Restored
@@ -15,7 +11,7 @@ from ..storage.scanned import files, folders
 from ..storage.scanned.files import TrackFile
 from ..storage.scanned.folders import Folder
 from ..storage.user_data import history, lessons
-from .identity import MatchedPair, content_rules, fingerprint_vector, match_files, with_fingerprints
+from .identity import MatchedPair, content_rules, match_files, with_fingerprints, with_recordings
 from .paths import ancestors, path_after_renames
 
 # Two folders are one if they share this much of the tracks that lie below either (Jaccard index).
@@ -53,7 +49,7 @@ def _match_tracks(
 
     Several copies that are `precious`, in that they have a history, may all go to one track.
     """
-    saved, current = _with_recordings(saved, current)
+    saved, current = with_recordings(saved, current)
     present = [track for track in current if not track.missing_at]
     missing = [track for track in current if track.missing_at]
     # Each copy first takes the track that is at its own path, even if that is missing by now.
@@ -67,15 +63,6 @@ def _match_tracks(
     while (matched := match_files(left, present, content_rules())).pairs:
         pairs, left = pairs + matched.pairs, matched.known
     return pairs
-
-
-def _with_recordings(*sides: list[TrackFile]) -> list[list[TrackFile]]:
-    """Give the tracks that are one recording, on whichever side, the same `recording`."""
-    known = {t.sound: t for side in sides for t in side if t.fingerprint and t.duration}
-    vectors = np.array([fingerprint_vector(t.fingerprint or b"") for t in known.values()])
-    labels = same_recordings(vectors, np.array([track.duration for track in known.values()]))
-    recordings = dict(zip(known, labels.tolist(), strict=True))
-    return [[replace(t, recording=recordings.get(t.sound)) for t in side] for side in sides]
 
 
 def renamed_folders(

@@ -24,6 +24,7 @@ _REBUILT = (
     "requests",
     "exports",
     "newly_missing",
+    "former_files",
 )
 
 

@@ -124,7 +124,7 @@ class Analyser:
         files.touch(db, analysed)
         if probes:
             probe_results.identify(db, probes, now)
-        relink_replaced(db, analysed)
+        relink_replaced(db, analysed, analysed=True)
         relink_to_copies(db)
         self._record_rate()
         return changed

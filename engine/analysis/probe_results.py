@@ -1,7 +1,7 @@
 """Storing the sound hash and tags that were read from files, and what follows from them."""
 
 from ...storage.database import Database
-from ...storage.scanned import analyses, files, tags
+from ...storage.scanned import analyses, files, relinks, tags
 from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..folders import FolderTree, Move, learn_from_manual_moves
@@ -22,7 +22,7 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
         elif file.sound == probe.sound:
             retagged.append(_store(db, file.track, probe))
         elif _holds_another_track(db, file, probe.sound):
-            new.append(_store(db, files.detach(db, file.track, now), probe))
+            new.append(_store(db, relinks.detach(db, file.track, now), probe))
         else:
             new.append(_store(db, track_for_other_sound(db, file, now), probe))
     files.touch(db, new + retagged)
@@ -30,6 +30,7 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
         entered={file.folder for file in files.by_ids(db, new)},
         retagged={file.folder for file in files.by_ids(db, retagged)},
     )
+    new = sorted(set(new) - relinks.return_to_former_files(db, new, now))
     relink_replaced(db, [*probes, *new])
     _learn_from_copies(db, folder_tree, new)
 
@@ -41,7 +42,7 @@ def track_for_other_sound(db: Database, file: TrackFile, now: float) -> int:
     agree, the two are joined again. Any other track stays, as does a download that keeps growing.
     """
     if file.sound and history.tracks_with_history(db, [file.track]):
-        return files.detach(db, file.track, now)
+        return relinks.detach(db, file.track, now)
     return file.track
 
 
@@ -54,7 +55,9 @@ def _store(db: Database, track: int, probe: Probe) -> int:
 def _holds_another_track(db: Database, file: TrackFile, sound: bytes) -> bool:
     """Say whether an analysed track's file has the sound of a track that left its own file."""
     others = files.by_sound(db, sound) if file.analysed else []
-    return any(other.missing_at or not other.probed for other in others)
+    return any(
+        (other.missing_at or not other.probed) and other.path != file.path for other in others
+    )
 
 
 def _learn_from_copies(db: Database, folder_tree: FolderTree, tracks: list[int]) -> None:

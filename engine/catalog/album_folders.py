@@ -75,7 +75,7 @@ def filing_units(
         if (
             held
             and candidates(path)
-            and not is_disc(path)
+            and not _is_disc_of_album(path, direct.get(path, ()))
             and _holds_one_album(folders[path], held)
         ):
             album = [track for folder in sorted(held) for track in held[folder]]
@@ -98,6 +98,12 @@ def loose_units(tracks: Iterable[AlbumTrack]) -> list[FilingUnit]:
         else:
             found += [FilingUnit([track]) for track in album]
     return found
+
+
+def _is_disc_of_album(folder: str, tracks: Iterable[AlbumTrack]) -> bool:
+    """Say whether a folder is one disc, and not an album with a title such as `Vinyl 2`."""
+    name = os.path.basename(folder)
+    return is_disc(folder) and not any(folded_words(t.album) == folded_words(name) for t in tracks)
 
 
 def _holds_one_album(folder: Folder, held: Mapping[str, Sequence[AlbumTrack]]) -> bool:

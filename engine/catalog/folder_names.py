@@ -33,7 +33,7 @@ _BATCH = re.compile(
     rf"{_DATE}|{_SOURCE}[ ](?:{_DATE}|{_YEAR})|(?:{_DATE}|{_YEAR})[ ]{_SOURCE}", re.VERBOSE
 )
 _STORAGE = re.compile(
-    rf"""[^\W\d]|\d|0[ ]9|[a-z][ ][a-z]|{_YEAR}
+    rf"""[^\W\d]|\d|0[ ]9|{_YEAR}
     |{FORMAT}(?:[ ](?:\d+|v\d|bit|\d+bit|kbps|\d+k))*
     |(?:(?:my|all|by|full|itunes)[ ])?
      (?:music|musik|musique|musica|audio|media|library|collection|itunes|artists?|albums?|singles
@@ -42,6 +42,7 @@ _STORAGE = re.compile(
     |(?:(?:external|usb|hard)[ ])?(?:disk|hdd|ssd|nas)(?:[ ]?\d+)?""",
     re.VERBOSE,
 )
+_LETTER_RANGE = re.compile(r"(?i)\W*[a-z][\s_.–-]+[a-z]\W*")  # such as `A-F`, but not `R&B`
 DISC_FOLDER = re.compile(
     r"(?:cd|dis[ck]|side|dvd|digital media|vinyl) ?(?:\d+|[a-h]\b|one|two)(?: .*)?"
 )
@@ -92,7 +93,7 @@ def name_kind(path: str) -> NameKind | None:
         return "batch"  # such as `2024/03`
     if _COLLECTION.fullmatch(plain):
         return "collection"
-    if name == "#" or DISC_FOLDER.fullmatch(plain):
+    if name == "#" or _LETTER_RANGE.fullmatch(name) or DISC_FOLDER.fullmatch(plain):
         return "storage"
     return "storage" if _STORAGE.fullmatch(plain) and ord(plain[0]) < _FIRST_IDEOGRAPH else None
 

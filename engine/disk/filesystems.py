@@ -22,7 +22,7 @@ def network_kind(folder: str | os.PathLike[str]) -> str | None:
     # On Linux these have no block device. Testing that first spares most commands psutil's import.
     if sys.platform == "linux" and os.major(os.stat(folder).st_dev):
         return None
-    kinds = _mount_table()
+    kinds = mount_table()
     kind = kinds.get(_holding(os.path.realpath(folder), kinds), "")
     return kind if kind.startswith(_NETWORK) else None
 
@@ -48,7 +48,7 @@ def disks_of(folders: Collection[str]) -> dict[str, tuple[int, int]]:
 
 def _mounts(folders: Collection[str]) -> dict[str, str]:
     """Return the type of each file system that holds one of these folders or lies in one."""
-    kinds = _mount_table()
+    kinds = mount_table()
     used = {point for point in kinds for folder in folders if within(point, folder)}
     used.update(_holding(folder, kinds) for folder in folders)
     return {point: kind for point, kind in kinds.items() if point in used}
@@ -60,7 +60,7 @@ def _holding(folder: str, mount_points: Collection[str]) -> str:
     return max(holding, key=len, default="")
 
 
-def _mount_table() -> dict[str, str]:
+def mount_table() -> dict[str, str]:
     """Return the type of the file system at each mount point. A later mount hides an earlier."""
     import psutil
 

@@ -8,6 +8,7 @@ from ...storage.database import Database
 from ...storage.scanned import files, folders, mount_points
 from ...storage.scanned.files import Stat, TrackFile
 from ..paths import ancestors
+from .filesystems import mount_table
 
 STILL_THERE = "their files are still there"
 _UNMOUNTED = "is not mounted"
@@ -33,6 +34,8 @@ class Reachability:
         for folder in ancestors(track.folder):
             if obstacle := self._look(folder):
                 return f"{os.path.join(self._root, folder)} {obstacle}"
+            if (folder, track.missing_at) in self._departures:
+                return f"{os.path.join(self._root, folder)} holds another disk, or was emptied"
         path = os.path.join(self._root, track.path)
         if not os.path.lexists(path):
             return None
@@ -44,6 +47,10 @@ class Reachability:
     @cached_property
     def _mount_points(self) -> set[str]:
         return mount_points.every(self._db)
+
+    @cached_property
+    def _departures(self) -> set[tuple[str, float]]:
+        return mount_points.departures(self._db)
 
     def _look_at_folder(self, folder: str) -> str | None:
         """Return the end of a sentence that says what is wrong with a folder, if anything is."""
@@ -59,7 +66,8 @@ class Reachability:
             return "is not there" if removable else None
         except OSError as error:
             return f"cannot be read ({error.strerror})"
-        if status.st_dev == parent.st_dev and folder in self._mount_points:
+        was_mounted = folder in self._mount_points and status.st_dev == parent.st_dev
+        if was_mounted and os.path.realpath(path) not in mount_table():
             return _UNMOUNTED
         # An empty folder other than the one that held the music is a mount point without its disk.
         known = folders.by_paths(self._db, [folder]).get(folder) if empty else None

@@ -17,6 +17,7 @@ from ...storage.database import Database
 from ...storage.scanned import folders
 from ...storage.scanned.files import Stat
 from ..paths import ancestors, within
+from .filesystems import mount_table
 
 MAX_DEPTH = 64
 # Hidden names, trash, and what file servers and download programs leave about.
@@ -39,9 +40,9 @@ class WalkResult:
     mount_points: set[str] = field(default_factory=set)  # folders on another file system
     unreadable: dict[str, str] = field(default_factory=dict)  # each with the reason
 
-    def add_folder(self, path: str, status: os.stat_result, parent_device: int | None) -> None:
+    def add_folder(self, path: str, status: os.stat_result, *, is_mount_point: bool) -> None:
         self.folders[path] = Stat.of(status).inode
-        if path and status.st_dev != parent_device:
+        if path and is_mount_point:
             self.mount_points.add(path)
 
     def folders_with_music(self) -> set[str]:
@@ -78,6 +79,11 @@ class Walker:
         """The one path by which each real folder is entered, which grows as links are met."""
         return {self._real(top): top for top in (*self.inboxes, "")}
 
+    @functools.cached_property
+    def _mounts(self) -> set[str]:
+        """The system's mount points. A bind mount is not told by its device."""
+        return set(mount_table())
+
     def everything(self) -> WalkResult:
         survey = WalkResult()
         self._in_export.cache_clear()
@@ -99,7 +105,9 @@ class Walker:
         for folder in survey.folders_with_music() - survey.folders.keys():
             with contextlib.suppress(OSError):
                 status = os.stat(os.path.join(self.root, folder))
-                survey.add_folder(folder, status, self._parent_device(folder))
+                crosses = status.st_dev != self._parent_device(folder)
+                mounted = crosses or self._real(folder) in self._mounts
+                survey.add_folder(folder, status, is_mount_point=mounted)
         return survey
 
     def _parent_device(self, path: str) -> int | None:
@@ -164,7 +172,8 @@ class Walker:
             except OSError as error:
                 survey.unreadable[folder] = error.strerror or str(error)
                 continue
-            survey.add_folder(folder, status, parent_device)
+            mounted = status.st_dev != parent_device or real in self._mounts
+            survey.add_folder(folder, status, is_mount_point=mounted)
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 if below := self._visit(path, entry.name, survey, entry):

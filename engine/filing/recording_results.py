@@ -8,12 +8,15 @@ from dataclasses import replace
 
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import files, tags
+from ...storage.scanned import files, folders, tags
 from ...storage.scanned.files import Stat, TrackFile
 from ...storage.user_data import history, journal, lessons
 from ...storage.user_data.journal import Filing, Transfer
+from ..catalog import name_kind
+from ..disk import Walker
 from ..folders import FolderTree, Move, learn_from_filing
-from ..scanning import Changes, apply_scan_changes
+from ..paths import ancestors
+from ..scanning import Changes, apply_scan_changes, record_folder_disks
 
 
 def record_filing(db: Database, filing: Filing, ended: Sequence[Transfer]) -> None:
@@ -31,12 +34,20 @@ def record_filing(db: Database, filing: Filing, ended: Sequence[Transfer]) -> No
 
 def _record_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> None:
     folder_tree = FolderTree(db)
+    destinations = {folder for step in made for folder in ancestors(step.target)[:-1]}
+    new_folders = destinations - folders.by_paths(db, destinations).keys()
     moves = _record_moves(
         db, folder_tree, {s.track: s.target for s in made if s.track and not s.copies}
     )
     moves += _record_copies(
         db, folder_tree, {s.track: s.target for s in made if s.track and s.copies}
     )
+    record_folder_disks(db, Walker.of(db, ()).some(step.target for step in made if step.track))
+    # A folder that the user named is a taste, even if it is among artists and has no tags to tell.
+    for path in new_folders - {step.target for step in made}:
+        folder = folder_tree.at(path) if "/" not in path and not name_kind(path) else None
+        if folder and (folder.role, folder.likeness) == ("catalog", "untagged"):
+            folder_tree.choose_role(path, "taste")
     # An album's folder whose name matches no tag would be taken for a new taste folder.
     for step in made:
         if (

@@ -28,7 +28,7 @@ def plan_undo(db: Database, filing: Filing) -> list[Transfer]:
     """
     DiskReader(db).check()
     planner = _Planner(db, filing)
-    standing = [step for step in filing.transfers if step.done]
+    standing = [planner.after_conversion(step) for step in filing.transfers if step.done]
     planned = [step for batch in journal.batches(standing) for step in planner.plan(batch)]
     return planned if any(map(planner.matters, planned)) else []
 
@@ -38,6 +38,15 @@ class _Planner:
         self._root, self._reach = facts.root(db), Reachability(db)
         known = files.by_ids(db, (step.track or 0 for step in filing.transfers))
         self._scanned_at = {file.track: file.path for file in known}
+        self._sounds = {file.track: file.sound for file in known if not file.missing_at}
+
+    def after_conversion(self, step: Transfer) -> Transfer:
+        """Return a move as it stands if its track has been re-encoded since, which a scan saw."""
+        sound = self._sounds.get(step.track or 0)
+        if step.copies or not (step.track and step.identity and sound) or sound == step.identity:
+            return step
+        suffix = os.path.splitext(self._scanned_at[step.track])[1]
+        return replace(step, identity=sound, source=os.path.splitext(step.source)[0] + suffix)
 
     def matters(self, step: Transfer) -> bool:
         """Say whether a planned step concerns a track that the user has not put back already."""

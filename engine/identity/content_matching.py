@@ -26,11 +26,15 @@ def _same_length(known: TrackFile, found: TrackFile) -> bool:
 
 
 def _same_recording(known: TrackFile, found: TrackFile) -> bool:
-    """A track that was never described has no fingerprint, so its tags must do instead."""
+    """Say whether two files of one length have fingerprints that agree.
+
+    If the known track has no fingerprint, equal tags must do, but not for a file at its very path,
+    which is as likely to be another song that was saved over it.
+    """
     if not _same_length(known, found):
         return False
     if known.fingerprint is None:
-        return known.song == found.song and (known.song is not None or known.path != found.path)
+        return known.song == found.song and known.path != found.path
     return found.fingerprint is not None and fingerprint.confirms(
         fingerprint_vector(known.fingerprint),
         fingerprint_vector(found.fingerprint),
@@ -41,7 +45,8 @@ def _same_recording(known: TrackFile, found: TrackFile) -> bool:
 def _was_completed(known: TrackFile, found: TrackFile) -> bool:
     """Say whether `found` is the whole of a file that was damaged or only partly written."""
     if known.fingerprint is None:
-        return not known.analysed and known.song is not None and known.song == found.song
+        grew = not known.analysed and not _same_length(known, found)
+        return grew and known.song is not None and known.song == found.song
     return (
         found.fingerprint is not None
         and (found.duration or 0.0) >= (known.duration or 0.0)

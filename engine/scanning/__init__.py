@@ -1,7 +1,8 @@
 """Comparing the disk with the database, and storing the difference."""
 
 from .apply_changes import apply_scan_changes
+from .folder_disks import record_folder_disks
 from .scanner import Scanner
 from .stat_matching import Changes
 
-__all__ = ["Changes", "Scanner", "apply_scan_changes"]
+__all__ = ["Changes", "Scanner", "apply_scan_changes", "record_folder_disks"]

@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import files, folders, mount_points
+from ...storage.scanned import files, folders
 from ...storage.scanned.files import Stat, TrackFile
 from ..disk import DiskReader, Walker, WalkResult
 from ..folders import FolderTree, learn_from_manual_moves
 from ..identity import relink_replaced, relink_to_copies
 from ..paths import ancestors
-from . import apply_changes
+from .apply_changes import apply_scan_changes
+from .folder_disks import record_departed_disks, record_folder_disks
 from .stat_matching import reconcile, relocated_folders
 
 log = logging.getLogger(__name__)
@@ -78,7 +79,7 @@ class Scanner:
                     absent.append(track)
         if absent or strangers:
             self._record_changes(survey, absent, strangers, surveyed)
-        self._record_folders(survey)
+        record_folder_disks(db, survey)
         relink_to_copies(db)
 
     def _record_changes(
@@ -110,22 +111,12 @@ class Scanner:
             after=survey.folders,
             is_gone=lambda path: surveyed(path) and path not in survey.folders,
         )
-        learn_from_manual_moves(
-            db, apply_changes.apply_scan_changes(db, folder_tree, found, time.time(), relocated)
-        )
+        now = time.time()
+        record_departed_disks(db, found.missing, now)
+        learn_from_manual_moves(db, apply_scan_changes(db, folder_tree, found, now, relocated))
         relink_replaced(db, [file.track for file in found.missing])
         counts = {kind: len(getattr(found, kind)) for kind in vars(found)}
         log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))
-
-    def _record_folders(self, survey: WalkResult) -> None:
-        """Store what identifies each folder that holds music, to tell later if its disk is away."""
-        holding = survey.folders_with_music() & survey.folders.keys()
-        folders.set_inodes(self._db, {folder: survey.folders[folder] for folder in holding})
-        mount_points.update(
-            self._db,
-            add=holding & survey.mount_points,
-            remove=(mount_points.every(self._db) & holding) - survey.mount_points,
-        )
 
     def _report_unreadable(self, survey: WalkResult, scopes: Collection[str] | None) -> None:
         elsewhere = {

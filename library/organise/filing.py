@@ -6,6 +6,7 @@ A filing or an undo is planned, written to the journal, carried out by the engin
 import os
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from ...storage.errors import TunetreeError
@@ -163,6 +164,21 @@ def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: 
     return Outcome(f"{verb} {counted(count, 'track')}{ending}", steps)
 
 
+def catch_up(library: Library) -> None:
+    """Store the moves that were made by hand since the last scan, unless an engine is watching.
+
+    A filing must be planned on the files as they lie now, and be recorded as the later act.
+    """
+    from ...engine.loop import Engine
+
+    with library.state_dirs.engine_lock.attempt() as had:
+        if had:
+            options = settings.load().options()
+            with closing(Engine(library.db, library.state_dirs, options, reach="update")) as engine:
+                engine.look_at_everything()
+                engine.step()
+
+
 def confirm(library: Library, tracks: Sequence[Track]) -> int:
     """Let tracks that were filed on a suggestion teach. Return how many there were."""
     ids = [track.id for track in tracks if track.guessed]
@@ -184,7 +200,11 @@ def undo(library: Library) -> Outcome:
         engine_requests.wait_for(library, "update")
     taught = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
     for filing in journal.undoable(db, after=taught[-1].sequence if taught else 0):
-        if planned := plan_undo(db, journal.by_id(db, filing)):
+        planned = plan_undo(db, journal.by_id(db, filing))
+        if any(step.given_up and step.error for step in planned):
+            catch_up(library)  # The files may only have been moved.
+            planned = plan_undo(db, journal.by_id(db, filing))
+        if planned:
             with db.writing():
                 journal.save(db, filing, planned)
                 journal.set_state(db, filing, "undoing")

@@ -111,26 +111,6 @@ def any_in_root(db: Database) -> bool:
     return db.value(sql) is not None
 
 
-def with_look_alikes(db: Database, ids: Iterable[int]) -> list[TrackFile]:
-    """Return these tracks, and all that share a sound, a recording, a song or a stem with one."""
-    return _select(
-        db,
-        """tracks.id IN (
-            WITH own AS (SELECT * FROM tracks WHERE id IN (SELECT value FROM json_each(?)))
-            SELECT id FROM own
-            UNION SELECT other.id FROM own JOIN tracks AS other USING (sound)
-            UNION SELECT other.id FROM own JOIN tracks AS other USING (recording)
-            UNION SELECT other.track_id FROM own JOIN tags ON tags.track_id = own.id
-                  JOIN tags AS other USING (song_key)
-            UNION SELECT other.id FROM (
-                      SELECT folder_id, rtrim(name, replace(name, '.', '')) AS stem FROM own
-                  ) JOIN tracks AS other USING (folder_id)
-                  WHERE other.name > CAST(stem AS BLOB)
-                    AND other.name < CAST(stem || x'7f' AS BLOB))""",
-        listed(ids),
-    )
-
-
 def present(db: Database, scope: str | None = None) -> Iterator[tuple[str, int, Stat]]:
     """Yield the path, id and stat of each present track, or of those at or below a path."""
     sql = """SELECT folders.path, name, tracks.id, tracks.inode, size, mtime, ctime
@@ -205,50 +185,6 @@ def mark_missing(db: Database, ids: Iterable[int], now: float) -> None:
     tracks = listed(ids)
     db.execute(f"UPDATE tracks SET missing_at = ? WHERE id {IN_LIST}", (now, tracks))
     db.execute("INSERT OR IGNORE INTO newly_missing SELECT value FROM json_each(?)", (tracks,))
-
-
-def any_newly_missing(db: Database) -> bool:
-    return db.value("SELECT 1 FROM newly_missing") is not None
-
-
-def take_newly_missing(db: Database) -> list[int]:
-    """Return the tracks that have gone missing since the last call, and still are."""
-    ids = db.column(
-        "SELECT id FROM newly_missing CROSS JOIN tracks ON id = track_id WHERE missing_at NOTNULL"
-    )
-    db.execute("DELETE FROM newly_missing")
-    return ids
-
-
-def detach(db: Database, track: int, now: float) -> int:
-    """Make a track missing, and return a new track for its file."""
-    columns = "folder_id, name, inode, size, mtime, ctime, written_at, touched"
-    new = db.insert(
-        f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
-        (now, track),
-    )
-    # The stat is the new track's, and must never lead a scan back to this one.
-    db.execute("UPDATE tracks SET inode = 0, size = 0, mtime = 0 WHERE id = ?", (track,))
-    mark_missing(db, [track], now)
-    touch(db, [track, new])
-    return new
-
-
-def absorb(db: Database, track: int, other: int) -> None:
-    """Give a missing track the file and the history of another track, which is then deleted."""
-    columns = """folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed, sound,
-                 error, analysis_id, recording"""
-    pair = (track, other)
-    db.execute(
-        f"""UPDATE tracks SET ({columns}) = (SELECT {columns} FROM tracks WHERE id = ?2),
-                              guessed = max(guessed, (SELECT guessed FROM tracks WHERE id = ?2))
-            WHERE id = ?1""",
-        pair,
-    )
-    db.execute("UPDATE OR REPLACE tags SET track_id = ?1 WHERE track_id = ?2", pair)
-    history.transfer(db, source=other, target=track)
-    delete(db, [other])
-    touch(db, [track])
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:

@@ -17,3 +17,13 @@ def update(db: Database, *, add: Iterable[str], remove: Iterable[str]) -> None:
 
 def _rows(paths: Iterable[str]) -> list[tuple[bytes]]:
     return [(os.fsencode(path),) for path in paths]
+
+
+def record_departure(db: Database, path: str, at: float) -> None:
+    """Record that all tracks below a mount point went missing at one moment."""
+    db.execute("INSERT OR IGNORE INTO disk_departures VALUES (?, ?)", (os.fsencode(path), at))
+
+
+def departures(db: Database) -> set[tuple[str, float]]:
+    """Return each recorded departure as its mount point and its time."""
+    return {(os.fsdecode(path), at) for path, at in db.execute("SELECT * FROM disk_departures")}

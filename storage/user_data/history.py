@@ -6,6 +6,7 @@ from ..database import IN_LIST, Database, listed
 from ..derived.views import BUILT_IN
 
 _TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
+_OF_A_COPY = "EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')"
 
 
 def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
@@ -38,10 +39,14 @@ def leave_to_copies(db: Database, ids: Iterable[int]) -> None:
 
 def drop_copy_lesson(db: Database, track: int) -> None:
     """Take a track out of the lesson that it gave by being a copy."""
+    db.execute(f"DELETE FROM lesson_tracks WHERE track_id = ? AND {_OF_A_COPY}", (track,))
+
+
+def transfer_copy_lesson(db: Database, *, source: int, target: int) -> None:
+    """Move the lesson that a file gave by being a copy to the track that now has that file."""
     db.execute(
-        """DELETE FROM lesson_tracks WHERE track_id = ?
-           AND EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')""",
-        (track,),
+        f"UPDATE lesson_tracks SET track_id = ? WHERE track_id = ? AND {_OF_A_COPY}",
+        (target, source),
     )
 
 

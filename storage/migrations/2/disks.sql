@@ -9,3 +9,10 @@ UPDATE folders SET inode = 0 WHERE NOT EXISTS (
                                      AND below.path < CAST(folders.path || '0' AS BLOB)))
       AND missing_at IS NULL
 );
+
+-- When all tracks below a mount point went missing at once. `at` equals their `missing_at`.
+CREATE TABLE disk_departures (
+    path BLOB NOT NULL,
+    at   REAL NOT NULL,
+    PRIMARY KEY (path, at)
+) WITHOUT ROWID;

@@ -8,3 +8,14 @@ CREATE TABLE fingerprints (
     version INTEGER NOT NULL,
     vector  BLOB NOT NULL
 ) WITHOUT ROWID;
+
+-- The file that a track had before it took over a copy, and goes back to if that file returns.
+CREATE TABLE former_files (
+    track_id  INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    folder_id INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE,
+    name      BLOB NOT NULL,
+    sound     BLOB NOT NULL
+);
+CREATE INDEX former_files_by_sound ON former_files (sound);
+
+CREATE INDEX analyses_by_duration ON analyses (duration);

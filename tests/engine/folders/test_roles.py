@@ -114,6 +114,8 @@ def test_one_namesake_among_many_does_not_make_a_catalog():
                 "Bar jazz",
                 "New Wave",
                 "Side projects",
+                "R&B",
+                "D & B",
                 "静",
                 "🔥",
                 "120-128",
@@ -121,7 +123,7 @@ def test_one_namesake_among_many_does_not_make_a_catalog():
         ),
         *(
             (name, "catalog")
-            for name in ("A", "0-9", "#", "FLAC", "MP3 320", "1999", "Albums", "My Music")
+            for name in ("A", "0-9", "A-F", "#", "FLAC", "MP3 320", "1999", "Albums", "My Music")
         ),
         *(
             (name, "catalog")

@@ -131,3 +131,44 @@ def test_no_file_is_read_again_when_a_mount_gives_new_inodes(stocked, monkeypatc
     retag(stocked / "Loud/rock0.flac", title="Changed")
     stocked.scan()
     assert (read, stocked.ids()) == ([str(stocked / "Loud/rock0.flac")], ids)
+
+
+def test_history_follows_a_track_that_is_converted_retitled_and_renamed_at_once(played):
+    (played / SONG).unlink()
+    played.add("Other/01 Fixed.mp3", seed=1, seconds=8, title="Fixed", artist="Other")
+    assert played.scan()["missing"] == 0
+    assert history_at(played) == ("Other/01 Fixed.mp3", "analysed")
+
+
+def test_an_original_that_returns_gets_its_history_back_from_a_copy(played):
+    track = played.ids()[SONG]
+    played.add("Phone/song.mp3", seed=1, seconds=8, **TAGS)
+    played.scan()
+    played.move(SONG, "../away.flac")
+    played.scan()
+    played.move("../away.flac", SONG)
+    assert played.scan()["missing"] == 0
+    assert (history_at(played), played.ids()[SONG]) == ((SONG, "analysed"), track)
+    assert played.tracks()["Phone/song.mp3"]["title"] == "Song"
+
+
+def test_a_copy_that_comes_while_a_disk_is_unplugged_is_no_move(stocked):
+    stocked.move("Loud", "../disk")
+    (stocked / "Loud").symlink_to(stocked.folder / "disk")
+    stocked.scan()
+    stocked.play("Loud/rock0.flac")
+    stocked.move("../disk", "../unplugged")
+    stocked.scan()
+    stocked.copy("../unplugged/rock0.flac", "inbox/rock0.flac")
+    stocked.scan()
+    stocked.move("../unplugged", "../disk")
+    stocked.scan()
+    assert (stocked.moves(), list(stocked.tracks("plays:1"))) == ([], ["Loud/rock0.flac"])
+
+
+def test_a_file_that_is_slowly_written_again_stays_one_track(played):
+    whole = (played / SONG).read_bytes()
+    for length in (0, len(whole) // 3, len(whole)):
+        (played / SONG).write_bytes(whole[:length])
+        status = played.scan()
+    assert (status["missing"], history_at(played)) == (0, (SONG, "analysed"))

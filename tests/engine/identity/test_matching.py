@@ -97,7 +97,12 @@ def test_copies_of_one_recording_match_whatever_their_names():
 
 @pytest.mark.parametrize(
     ("song", "path", "is_match"),
-    [("song", "b/other.mp3", True), (None, "a/song.mp3", True), (None, TRACK.path, False)],
+    [
+        ("song", "b/other.mp3", True),
+        (None, "a/song.mp3", True),
+        (None, TRACK.path, False),
+        ("song", TRACK.path, False),
+    ],
 )
 def test_without_a_fingerprint_the_tags_or_a_new_format_decide(song, path, is_match):
     known = replace(HEARD, fingerprint=None, song=song)

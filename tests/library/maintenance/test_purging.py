@@ -83,16 +83,34 @@ def test_the_tracks_of_a_disk_that_is_away_are_spared(stocked, layout):
     assert stocked.ids() == ids
 
 
-def test_a_mount_point_that_vanishes_with_its_disk_is_remembered(stocked):
+@pytest.fixture
+def other_disk(stocked):
     if not Path("/dev/shm").is_dir() or os.stat("/dev/shm").st_dev == stocked.root.stat().st_dev:
         pytest.skip("there is no second file system")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as disk:
-        shutil.move(stocked / "Loud", disk)
         (stocked / "Disk").symlink_to(disk)
-        stocked.scan()
-        (stocked / "Disk").unlink()
+        yield Path(disk)
+
+
+def test_a_disk_that_was_only_filed_to_is_remembered(stocked, other_disk):
+    stocked.run("file", stocked / JAZZ, "--to", "Disk/Far")
+    (stocked / "Disk").unlink()
+    (stocked / "Disk").mkdir()
     stocked.scan()
-    assert stocked.json("purge", "--yes")["spared"] == 5
+    assert stocked.json("purge", "--yes")["spared"] == 1
+    assert "out of reach" in stocked.refusal("file", "Loud/rock0.flac", "--to", "Disk/Far")
+
+
+def test_a_disk_is_spared_while_another_is_mounted_in_its_place(stocked, other_disk):
+    shutil.move(stocked / "Loud", other_disk)
+    stocked.scan()
+    (other_disk / "Loud/rock0.flac").unlink()
+    stocked.scan()
+    shutil.rmtree(other_disk / "Loud")
+    stocked.add("Disk/other.flac")
+    stocked.scan()
+    purged = stocked.json("purge", "--yes")
+    assert (len(purged["tracks"]), purged["spared"]) == (1, 4)
 
 
 def test_the_tracks_of_a_folder_that_was_emptied_or_deleted_are_forgotten(stocked):

@@ -136,3 +136,20 @@ def test_what_cannot_be_meant_is_refused(stocked, monkeypatch):
     for destination in ("~/x", "~nobody/x", "~no-such-user/x"):
         stocked.refusal("file", "inbox/Red", "--to", destination)
     assert listing(stocked) == before
+
+
+def test_an_album_whose_title_looks_like_a_disc_keeps_its_folder(stocked):
+    for n in range(2):
+        stocked.add(f"inbox/Vinyl 2/{n}.flac", artist="Trio", album="Vinyl 2")
+    stocked.scan()
+    stocked.run("file", "inbox/Vinyl 2", "--to", "Loud")
+    assert {"Loud/Vinyl 2/0.flac", "Loud/Vinyl 2/1.flac"} == stocked.tracks("trio").keys()
+
+
+def test_a_new_folder_of_untagged_tracks_among_artists_is_a_taste(sandbox):
+    for n in range(10):
+        sandbox.add(f"Act {n}/song.wav", seconds=1, artist=f"Act {n}")
+    sandbox.add("inbox/bare.wav", seconds=1)
+    sandbox.scan()
+    sandbox.run("file", "inbox/bare.wav", "--to", "Late")
+    assert sandbox.moves() == [(["Late/bare.wav"], "inbox", "Late")]

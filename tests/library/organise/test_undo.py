@@ -207,3 +207,23 @@ def test_a_filing_of_format_1_can_be_undone(sandbox):
         old.execute("DELETE FROM lesson_tracks WHERE lesson_id NOT IN (SELECT id FROM lessons)")
     assert "undid the filing of 1 track" in sandbox.run("undo")
     assert (filed.exists(), (sandbox / "inbox/rock3.flac").exists()) == (False, True)
+
+
+def test_a_filing_comes_after_moves_that_no_scan_had_seen(stocked):
+    stocked.move("inbox/rock5.flac", "Loud/rock5.flac")
+    stocked.run("file", JAZZ, "--to", "Late")
+    stocked.move("Late", "Night")
+    stocked.run("undo")
+    assert (stocked / JAZZ).exists()
+    assert stocked.moves() == [(["Loud/rock5.flac"], "inbox", "Loud")]
+
+
+def test_a_track_that_was_converted_since_goes_back_in_its_new_format(stocked):
+    stocked.add("inbox/song.flac", seed=1)
+    stocked.scan()
+    stocked.run("file", "inbox/song.flac", "--to", "Loud")
+    (stocked / "Loud/song.flac").unlink()
+    stocked.add("Loud/song.mp3", seed=1)
+    stocked.scan()
+    stocked.run("undo")
+    assert list(stocked.tracks("song")) == ["inbox/song.mp3"]

@@ -1,0 +1,134 @@
+"""Changing which file a track stands for, and finding the tracks that may hold its recording."""
+
+from collections.abc import Iterable
+
+from ..database import IN_LIST, Database, listed
+from ..user_data import history
+from .files import TrackFile, by_ids, delete, mark_missing, touch
+
+# What a track knows about its file, as opposed to its id, its age and its history.
+_FILE_COLUMNS = """folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed,
+                   sound, error, analysis_id, recording"""
+
+
+def with_look_alikes(db: Database, ids: Iterable[int]) -> list[TrackFile]:
+    """Return these tracks, and all that share a sound, a recording, a song or a stem with one."""
+    related = db.column(
+        f"""WITH given AS (SELECT * FROM tracks WHERE id {IN_LIST})
+            SELECT id FROM given
+            UNION SELECT other.id FROM given JOIN tracks AS other USING (sound)
+            UNION SELECT other.id FROM given JOIN tracks AS other USING (recording)
+            UNION SELECT other.track_id FROM given JOIN tags ON tags.track_id = given.id
+                  JOIN tags AS other USING (song_key)
+            UNION SELECT other.id FROM (
+                      SELECT folder_id, rtrim(name, replace(name, '.', '')) AS stem FROM given
+                  ) JOIN tracks AS other USING (folder_id)
+                  WHERE other.name > CAST(stem AS BLOB)
+                    AND other.name < CAST(stem || x'7f' AS BLOB)""",
+        (listed(ids),),
+    )
+    return by_ids(db, related)
+
+
+def later_of_same_length(
+    db: Database, ids: Iterable[int], seconds: float, share: float
+) -> list[int]:
+    """Return the present tracks that were found after one of these, and are about as long.
+
+    Their durations differ by at most so many `seconds`, or by that `share` if that is more.
+    """
+    return db.column(
+        f"""SELECT DISTINCT other.id FROM tracks AS given
+            CROSS JOIN analyses AS known ON known.id = given.analysis_id
+            CROSS JOIN analyses AS alike ON alike.duration
+                BETWEEN known.duration - max(?1, ?2 * known.duration)
+                    AND known.duration + max(?1, ?2 * known.duration)
+            CROSS JOIN tracks AS other ON other.analysis_id = alike.id
+            WHERE given.id {IN_LIST} AND other.added_at > given.added_at
+              AND other.missing_at IS NULL""",
+        (seconds, share, listed(ids)),
+    )
+
+
+def missing_since(db: Database, time: float) -> list[int]:
+    return db.column("SELECT id FROM tracks WHERE state = 'missing' AND missing_at >= ?", (time,))
+
+
+def any_newly_missing(db: Database) -> bool:
+    return db.value("SELECT 1 FROM newly_missing") is not None
+
+
+def take_newly_missing(db: Database) -> list[int]:
+    """Return the tracks that have gone missing since the last call, and still are."""
+    ids = db.column(
+        "SELECT id FROM newly_missing CROSS JOIN tracks ON id = track_id WHERE missing_at NOTNULL"
+    )
+    db.execute("DELETE FROM newly_missing")
+    return ids
+
+
+def detach(db: Database, track: int, now: float) -> int:
+    """Make a track missing, and return a new track for its file."""
+    columns = "folder_id, name, inode, size, mtime, ctime, written_at, touched"
+    new = db.insert(
+        f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
+        (now, track),
+    )
+    # The stat is the new track's, and must never lead a scan back to this one.
+    db.execute("UPDATE tracks SET inode = 0, size = 0, mtime = 0 WHERE id = ?", (track,))
+    mark_missing(db, [track], now)
+    touch(db, [track, new])
+    return new
+
+
+def absorb(db: Database, track: int, other: int) -> None:
+    """Give a missing track the file and the history of another track, which is then deleted."""
+    db.execute(
+        f"""UPDATE tracks
+            SET ({_FILE_COLUMNS}) = (SELECT {_FILE_COLUMNS} FROM tracks WHERE id = ?2),
+                guessed = max(guessed, (SELECT guessed FROM tracks WHERE id = ?2))
+            WHERE id = ?1""",
+        (track, other),
+    )
+    db.execute("UPDATE OR REPLACE tags SET track_id = ? WHERE track_id = ?", (track, other))
+    history.transfer(db, source=other, target=track)
+    delete(db, [other])
+    touch(db, [track])
+
+
+def absorb_for_now(db: Database, track: int, other: int) -> None:
+    """Absorb another track, but remember the missing file for `return_to_former_files`."""
+    db.execute(
+        """INSERT OR REPLACE INTO former_files
+           SELECT id, folder_id, name, sound FROM tracks WHERE id = ? AND sound NOTNULL""",
+        (track,),
+    )
+    absorb(db, track, other)
+
+
+def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[int]:
+    """Give each of these new files back to the track that once had it, at the same path.
+
+    The copy that the track had meanwhile becomes a track of its own again. Return the ids of the
+    new tracks that have ended in this way.
+    """
+    returned = db.execute(
+        f"""SELECT track_id, new.id FROM tracks AS new
+            CROSS JOIN former_files USING (sound, folder_id, name)
+            WHERE new.id {IN_LIST} AND new.id != track_id GROUP BY new.id""",
+        (listed(new),),
+    ).fetchall()
+    for track, new_track in returned:
+        columns = f"{_FILE_COLUMNS}, guessed, touched"
+        copy = db.insert(
+            f"""INSERT INTO tracks ({columns}, added_at)
+                SELECT {columns}, ? FROM tracks WHERE id = ?""",
+            (now, track),
+        )
+        db.execute("UPDATE tags SET track_id = ? WHERE track_id = ?", (copy, track))
+        db.execute("UPDATE tracks SET guessed = 0 WHERE id = ?", (track,))
+        db.execute("DELETE FROM former_files WHERE track_id = ?", (track,))
+        history.transfer_copy_lesson(db, source=track, target=copy)
+        absorb(db, track, new_track)
+        touch(db, [copy])
+    return {new_track for _, new_track in returned}
