@@ -9,8 +9,8 @@ from typing import TypeAlias, cast
 import av
 import numpy as np
 from av.container import InputContainer
-from mutagen import MutagenError
-from mutagen.mp3 import BitrateMode, MPEGInfo
+
+from ..stream_duration import mp3_states_duration
 
 Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
@@ -33,16 +33,9 @@ WAVPACK_REACH = 1 << 20
 def timeline(container: InputContainer, path: Path) -> "Timeline":
     """Return the way to move about in this container."""
     name = container.format.name
-    if name == "aac" or (name == "mp3" and not _states_length(path)):
+    if name == "aac" or (name == "mp3" and not mp3_states_duration(path)):
         return _Unindexed(container, path)
     return {"flac": _Flac, "wv": _WavPack, "dsf": _Dsf}.get(name, Timeline)(container, path)
-
-
-def _states_length(path: Path) -> bool:
-    """Tell whether an MP3 starts with a Xing, Info or VBRI frame."""
-    with path.open("rb") as file, suppress(MutagenError):
-        return bool(MPEGInfo(file).bitrate_mode != BitrateMode.UNKNOWN)
-    return False
 
 
 class Timeline:

@@ -34,7 +34,8 @@ from mutagen import (
     wavpack,
 )
 
-from ..container import ASF_MAGIC, ByteLayout, read_at, read_layout
+from ..container import ASF_MAGIC, ByteLayout, read_layout
+from ..stream_duration import aac_duration, mp3_duration
 
 MAX_TAG_BYTES = 64 << 20  # many times the largest cover art; mutagen holds a whole tag in memory
 
@@ -90,9 +91,6 @@ _LOSSLESS = re.compile(
     "flac|alac|wavpack|monkeys|^(ape|tak|tta)$|trueaudio|aiff|dsd|dsf|pcm|lossless"
 )
 
-_PROBES = 48  # places at which a stream's bit rate is sampled: about 1% of error in its length
-_PROBE_BYTES = 16_384
-
 
 @dataclass
 class Metadata:
@@ -144,10 +142,9 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     if metadata.codec == "wave":
         metadata.duration = 0.0  # mutagen measures a compressed WAV as if it were PCM.
     elif isinstance(audio, aac.AAC):
-        metadata.duration = _count_frames(file, layout, "aac") * 1024 / info.sample_rate
-    elif isinstance(audio, mp3.MP3) and info.bitrate_mode == mp3.BitrateMode.UNKNOWN:
-        samples = 384 if info.layer == 1 else 576 if info.layer == 3 and info.version > 1 else 1152
-        metadata.duration = _count_frames(file, layout, "mp3") * samples / info.sample_rate
+        metadata.duration = aac_duration(file, layout, info)
+    elif isinstance(audio, mp3.MP3):
+        metadata.duration = mp3_duration(file, layout, info)
 
 
 def _read_id3(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
@@ -169,24 +166,6 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
         metadata.fill(stream.metadata | container.metadata)
         metadata.duration = metadata.duration or (container.duration or 0) / av.time_base
         metadata.codec = stream.codec_context.name
-
-
-def _count_frames(file: BinaryIO, layout: ByteLayout, codec: str) -> float:
-    """Return the number of frames in a stream that does not state it; an estimate if it is long."""
-    (sound,) = layout.sound
-
-    def frame_sizes(part: range) -> list[int]:
-        parser = av.CodecContext.create(codec, "r")
-        return [frame.size for frame in parser.parse(read_at(file, part.start, len(part)))]
-
-    if len(sound) <= _PROBES * _PROBE_BYTES:
-        return len(frame_sizes(sound))
-    step = len(sound) // _PROBES
-    starts = range((step - _PROBE_BYTES) // 2, step * _PROBES, step)
-    # The first frames that a parser gives from the middle of a stream are fragments.
-    probes = [frame_sizes(sound[start : start + _PROBE_BYTES])[3:] for start in starts]
-    densities = [len(sizes) / sum(sizes) for sizes in probes if sizes]
-    return len(sound) * sum(densities) / len(densities)
 
 
 def _plain_name(name: str) -> str:
