@@ -6,6 +6,8 @@ A credit alone cannot tell a band from a collaboration, so these functions only 
 import re
 from functools import lru_cache
 
+# The ways in which taggers spell "Various Artists", in lower case.
+VARIOUS_ARTISTS_SPELLINGS = frozenset({"various artists", "various", "va", "v.a.", "v/a"})
 # A pattern for the word that introduces a featured artist.
 FEATURING = r"(?:feat\b\.?|ft\b\.?|featuring\b)"
 _GUESTS = re.compile(rf"(?i)(?:\s|\s?[(\[]){FEATURING}.*|\s[(\[]with\s.*")

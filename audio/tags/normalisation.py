@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
-from ...conventions.artist_names import FEATURING
+from ...conventions.artist_names import FEATURING, VARIOUS_ARTISTS_SPELLINGS
 from ...conventions.musical_keys import parse_key
 from .tag_formats import Metadata, read_metadata
 
@@ -29,7 +29,6 @@ _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b
 # A slash separates only between spaces, and "&" or a comma never: AC/DC, Earth, Wind & Fire.
 _SEPARATOR = re.compile(rf"[;\x00]| / |\\\\| {FEATURING} ", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[\[<]unknown[\]>]|unknown (artist|album|genre)( \(.*\))?", re.I)
-_VARIOUS = frozenset({"various artists", "various", "va", "v.a.", "v/a"})
 _DISC_WORDS = ("one", "two", "three", "four", "five", "six")
 _DISC_SUFFIX = re.compile(
     rf"[ ,:_/–-]*(?:(?<![^\W_])|([(\[]))(?:cd|dis[ck])[ ._#]*(\d{{1,2}}|{'|'.join(_DISC_WORDS)})"
@@ -85,7 +84,7 @@ def _interpret(metadata: Metadata, path: Path) -> Tags:
         album_artist=album_artist,
         album=album,
         compilation=flag.lower() in ("1", "true", "yes")
-        or (album_artist or "").lower() in _VARIOUS,
+        or (album_artist or "").lower() in VARIOUS_ARTISTS_SPELLINGS,
         # Rippers that put the disc in the album's name often tag every disc as 1 of 1.
         disc=album_disc or _first(_disc, fields["disc"]),
         number=_first(_number, fields["number"]),
