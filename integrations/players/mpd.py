@@ -1,4 +1,8 @@
-"""Adding tracks to MPD's queue, and hearing what it plays."""
+"""Adding tracks to MPD's queue, and reporting the tracks that it plays.
+
+The browser imports this module when it starts, so python-mpd2 is imported only by the functions
+that use it.
+"""
 
 import contextlib
 import os
@@ -7,13 +11,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-from mpd import CommandError, FailureResponseCode, MPDClient, MPDError
+from typing import TYPE_CHECKING, Any
 
 from ..entries import UNPRINTABLE
 from ..errors import IntegrationError, shown
 from .play_counter import OnPlayed, PlayCounter
+
+if TYPE_CHECKING:
+    from mpd import MPDClient
 
 _DEFAULT_PORT = "6600"
 _TIMEOUT_SECONDS = 5.0  # a server that is waking its disks answers within this
@@ -55,6 +60,8 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
 
     `music_folder` is where MPD's music folder lies on this machine. It is worked out if not given.
     """
+    from mpd import CommandError, FailureResponseCode
+
     added = 0
     with _connection() as client:
         folder = _MusicFolder(root, music_folder)
@@ -99,7 +106,9 @@ def follow_mpd_plays(
 
 
 @contextlib.contextmanager
-def _connection() -> Iterator[MPDClient]:
+def _connection() -> Iterator["MPDClient"]:
+    from mpd import CommandError, FailureResponseCode, MPDClient, MPDError
+
     address = find_address(os.environ)
     client = MPDClient()
     client.timeout = _TIMEOUT_SECONDS
@@ -133,7 +142,7 @@ class _MusicFolder:
         self._root, self._stated = root, stated
         self._learned: tuple[Path, str] | None = None  # one folder, as we and as MPD name it
 
-    def name_of(self, path: Path, client: MPDClient) -> str | None:
+    def name_of(self, path: Path, client: "MPDClient") -> str | None:
         if self._stated:
             for folder in (self._stated, self._stated.resolve()):
                 if path.is_relative_to(folder):
@@ -171,7 +180,9 @@ class _MusicFolder:
         return next(sure, None) or next(filter(os.path.isfile, above), None)
 
 
-def _songs(client: MPDClient, name: str) -> list[_Song]:
+def _songs(client: "MPDClient", name: str) -> list[_Song]:
+    from mpd import CommandError, FailureResponseCode
+
     try:
         return [song for song in client.lsinfo(name) if song.get("file") == name]
     except CommandError as error:
