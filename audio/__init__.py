@@ -1,1 +1,1 @@
-"""A file in, facts out: decoding, tags, identity, and a module for each feature family."""
+"""Reading one audio file: its tags, sound hash, features, and estimates such as the tempo."""

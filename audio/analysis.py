@@ -1,4 +1,4 @@
-"""Everything that tunetree hears in a track, from one decode."""
+"""Analysing an audio file: it is decoded once, and all its features and estimates are computed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,37 +16,40 @@ from .estimates import (
     estimate_mood,
     estimate_tempo,
     style_words,
-    word_chances,
+    word_probabilities,
 )
 from .features import (
     HOP,
-    PATCH,
+    PATCH_FRAMES,
+    concatenate_facets,
     extract_features,
     facet_vectors,
     paper_features,
+    patch_embeddings,
     patch_starts,
-    patch_styles,
-    side_by_side,
 )
 from .fingerprint import fingerprint
 from .models import Models, load_models
 from .sampling import RATE
 
-# Seconds under which a track is not described. A little under one, for codecs that trim it.
+# A track shorter than this many seconds gets no features. The limit is a little under one second
+# because some codecs trim a track.
 SHORTEST_TRACK = 0.95
-# Seconds of sound under which there is only a click to describe, or too few beats to count.
+# A track with fewer seconds of sound than this is only a click, and gets no features.
 SHORTEST_SOUND = 0.25
-SHORTEST_PULSE = 4.0
-# More than the arrays of one track take.
-KEPT_BYTES = 48_000_000
+# Fewer seconds of sound than this hold too few beats to estimate a tempo.
+SHORTEST_FOR_TEMPO = 4.0
+# The allocator keeps this much freed memory, which is more than the arrays of one track take.
+REUSED_MEMORY_BYTES = 48_000_000
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """What a track sounds like. Silence, or a track under one second, has only its duration.
+    """The result of analysing a track. A silent or very short track has only its duration.
 
-    `vectors` holds every family by name. `valence` and `arousal` run from -1 to 1. `words` come
-    surest first. `highlight` is the second at which the most typical part starts.
+    `vectors` holds the feature vector of each facet by name. `valence` and `arousal` run from -1 to
+    1. `words` are style words, the most probable first. `highlight` is the time in seconds at which
+    the most typical part of the track starts.
     """
 
     duration: float
@@ -60,55 +63,59 @@ class Analysis:
 
 
 def analyse(path: Path) -> Analysis:
-    """Describe the audio file at `path`, or raise UnreadableError."""
+    """Analyse the audio file at `path`, or raise UnreadableError."""
     _keep_freed_memory()
     return analyse_decoded(decode_excerpts(path), load_models())
 
 
 @cache
 def _keep_freed_memory() -> None:
-    """Stop glibc handing each track's arrays back to the kernel, which costs a tenth of the time.
+    """Stop glibc from returning each track's arrays to the kernel, which saves 10% of the time.
 
-    Once it has freed a large block, it keeps up to twice as much for reuse (see mallopt(3)).
+    Once glibc has freed a large block, it keeps up to twice as much for reuse (see mallopt(3)).
     """
-    np.empty(KEPT_BYTES // 2, np.uint8)
+    np.empty(REUSED_MEMORY_BYTES // 2, np.uint8)
 
 
-def analyse_decoded(recording: DecodedTrack, models: Models) -> Analysis:
-    """Describe decoded sound with the given models."""
-    samples = recording.samples
-    if recording.duration < SHORTEST_TRACK or len(samples) < SHORTEST_SOUND * RATE:
-        return Analysis(recording.duration)
-    measured = extract_features(samples)
-    spectra = measured.spectra
-    patches = patch_styles(spectra.fine, models)
-    vectors = facet_vectors(measured.features, patches.mean(axis=0), models)
-    facets = side_by_side(vectors)
-    vectors["paper"] = paper_features(spectra, measured.subbands)
+def analyse_decoded(decoded: DecodedTrack, models: Models) -> Analysis:
+    """Compute the features and estimates of decoded excerpts with the given models."""
+    samples = decoded.samples
+    if decoded.duration < SHORTEST_TRACK or len(samples) < SHORTEST_SOUND * RATE:
+        return Analysis(decoded.duration)
+    raw = extract_features(samples)
+    spectra = raw.spectra
+    patches = patch_embeddings(spectra.fine, models)
+    vectors = facet_vectors(raw.features, patches.mean(axis=0), models)
+    facets = concatenate_facets(vectors)
+    vectors["paper"] = paper_features(spectra, raw.subbands)
     vectors["fingerprint"] = fingerprint(spectra.long)
     valence, arousal = estimate_mood(facets, models)
-    chances = word_chances(facets, models)
-    words = style_words(chances)
+    probabilities = word_probabilities(facets, models)
+    words = style_words(probabilities)
     is_music = SPEECH not in words
-    has_beats = is_music and len(samples) >= SHORTEST_PULSE * RATE
+    has_beats = is_music and len(samples) >= SHORTEST_FOR_TEMPO * RATE
     return Analysis(
-        duration=recording.duration,
+        duration=decoded.duration,
         vectors={name: vector.astype(np.float32) for name, vector in vectors.items()},
         bpm=estimate_tempo(spectra.fine, vectors["style"], models) if has_beats else None,
-        key=estimate_key(measured.notes.strengths, chances, models) if is_music else None,
+        key=estimate_key(raw.notes.strengths, probabilities, models) if is_music else None,
         valence=float(valence),
         arousal=float(arousal),
         words=words,
-        highlight=_highlight(recording, patches, len(spectra.fine)),
+        highlight=_highlight(decoded, patches, len(spectra.fine)),
     )
 
 
-def _highlight(recording: DecodedTrack, patches: Floats, frames: int) -> float:
-    """Return the second of the track at which the patch most like the whole begins."""
+def _highlight(decoded: DecodedTrack, patches: Floats, frames: int) -> float:
+    """Return the time in the track, in seconds, at which its most typical patch starts.
+
+    `patches` holds the style embedding of each three-second patch, and `frames` is the length of
+    the spectrogram from which they were cut. The most typical one is the closest to their mean.
+    """
     typical = int(np.argmax(unit(patches) @ patches.mean(axis=0)))
-    middle = (patch_starts(frames, len(patches))[typical] + PATCH // 2) * HOP
-    for excerpt in recording.excerpts:
+    middle = (patch_starts(frames, len(patches))[typical] + PATCH_FRAMES // 2) * HOP
+    for excerpt in decoded.excerpts:
         if middle < len(excerpt.samples):
-            return excerpt.start + max(middle - PATCH // 2 * HOP, 0) / RATE
+            return excerpt.start + max(middle - PATCH_FRAMES // 2 * HOP, 0) / RATE
         middle -= len(excerpt.samples)
-    return recording.excerpts[0].start
+    return decoded.excerpts[0].start

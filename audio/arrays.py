@@ -1,4 +1,4 @@
-"""The array type of the analysis, and the few reductions that its families share."""
+"""The array type of the analysis, and the small array operations that several facets use."""
 
 from typing import Any
 
@@ -7,25 +7,29 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 
-# Keeps ratios and logarithms finite. Signals are levelled first, so this is far below any sound.
-TINY = 1e-9
-# Values worked on at once in a long signal: what stays in the processor's cache.
-BATCH = 1 << 16
+# This is added to keep ratios and logarithms finite. Signals are normalised to one level first, so
+# it is far below any sound.
+EPSILON = 1e-9
+# A long signal is processed this many values at a time, so that they stay in the CPU cache.
+BATCH_VALUES = 1 << 16
 
 
-def joined(*parts: ArrayLike) -> NDArray[np.float32]:
-    """Return numbers and arrays of any shape as one vector."""
+def flat_vector(*parts: ArrayLike) -> NDArray[np.float32]:
+    """Flatten numbers and arrays of any shape, and concatenate them into one vector."""
     return np.concatenate([np.ravel(part) for part in parts], dtype=np.float32)
 
 
 def unit(vectors: Floats) -> Floats:
-    """Return the vectors along the last axis at length 1. Zero vectors stay zero."""
+    """Scale the vectors along the last axis to length 1. Zero vectors stay zero."""
     lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
-    return vectors / (lengths[..., None] + TINY)
+    return vectors / (lengths[..., None] + EPSILON)
 
 
 def quantiles(series: Floats, shares: ArrayLike) -> Floats:
-    """Return (shares, columns) order statistics of (frames, columns). It beats np.quantile."""
+    """Return the (shares, columns) quantiles of each column of a (frames, columns) array.
+
+    It does not interpolate between values, and is faster than np.quantile.
+    """
     ranks = (np.asarray(shares) * (len(series) - 1)).astype(int)
     return np.sort(series.T)[..., ranks].T
 

@@ -1,5 +1,5 @@
-"""The one way in which reading a file is expected to fail."""
+"""The error for a file that cannot be decoded."""
 
 
 class UnreadableError(Exception):
-    """A file cannot be read as audio. The message is a reason that a person can act on."""
+    """A file cannot be read as audio. The message gives the user the reason."""

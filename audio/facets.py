@@ -1,4 +1,4 @@
-"""The families of features that are stored for each sound, with their versions and widths."""
+"""The facets that are stored for each sound, with their versions, widths and default weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Facet:
-    """`width` numbers. Those stored under another `version` are not comparable with today's."""
+    """A named group of features, stored as a vector of `width` numbers.
+
+    `version` is raised whenever the computation changes, since vectors of different versions cannot
+    be compared.
+    """
 
     name: str
     version: int
@@ -27,6 +31,7 @@ ALL_FACETS: tuple[Facet, ...] = (
 FACET_WIDTHS: Mapping[str, int] = {facet.name: facet.width for facet in ALL_FACETS}
 FACET_VERSIONS: Mapping[str, int] = {facet.name: facet.version for facet in ALL_FACETS}
 
+# These facets are used to compare tracks unless a view chooses others.
 DEFAULT_FACETS: tuple[str, ...] = (
     "style",
     "timbre",
@@ -36,7 +41,8 @@ DEFAULT_FACETS: tuple[str, ...] = (
     "wavelet texture",
 )
 
-# Each facet's share of the similarity before any lesson, chosen by benchmarks/hearing.py.
+# This is each facet's share of the similarity before any lesson. The shares were chosen by the
+# benchmark of the features.
 FACET_WEIGHTS: Mapping[str, float] = {
     "style": 0.78,
     "timbre": 0.05,
@@ -46,5 +52,5 @@ FACET_WEIGHTS: Mapping[str, float] = {
     "wavelet texture": 0.02,
 }
 
-# The version of the tempo, the key, the mood and the style words.
+# This is the version of the estimates: the tempo, the key, the mood and the style words.
 SUMMARY_VERSION: int = 1

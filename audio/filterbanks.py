@@ -1,6 +1,6 @@
 """Mel filter banks, built once by librosa and then read from the user's cache.
 
-librosa takes a second or two and 200 MB to import, so the processes that analyse never do.
+librosa takes a second or two and 200 MB to import, so the cache keeps it out of the workers.
 """
 
 import hashlib
@@ -16,38 +16,43 @@ from platformdirs import user_cache_path
 from .arrays import Floats
 from .sampling import RATE
 
-# Samples in a short frame, 46 ms.
+# A frame of the short spectrogram has this many samples, which is 46 ms.
 FRAME = 1024
-# Hz. The banks stop where a 16 kHz recording does.
-HIGHEST = 8_000
-# Bands that resolve a voice's harmonics, for the style network, and that blur them, for the rest.
+# The banks end at the highest frequency that a recording sampled at 16 kHz holds.
+HIGHEST_HZ = 8_000
+# The fine bands resolve a voice's harmonics, which the style network needs. The coarse bands blur
+# them, which suits the other features.
 FINE_BANDS = 96
 COARSE_BANDS = 32
-_BINS = FRAME * HIGHEST // RATE + 1
+_BINS = FRAME * HIGHEST_HZ // RATE + 1
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 @dataclass(frozen=True)
 class FilterBanks:
-    """(bins, bands) matrices that turn a short frame's power, up to HIGHEST, into mel bands."""
+    """Two (bins, bands) matrices that turn a power spectrum, up to HIGHEST_HZ, into mel bands."""
 
     fine: Floats
     coarse: Floats
 
 
-def _location() -> Path:
-    name = f"mel-{RATE}-{FRAME}-{HIGHEST}-{FINE_BANDS}-{COARSE_BANDS}.banks"
+def _cache_path() -> Path:
+    name = f"mel-{RATE}-{FRAME}-{HIGHEST_HZ}-{FINE_BANDS}-{COARSE_BANDS}.banks"
     return user_cache_path("tunetree") / name
 
 
 def _digest(numbers: bytes) -> bytes:
-    """Return what ends the file. It covers the name too, and so the banks' parameters."""
-    return hashlib.sha256(_location().name.encode() + numbers).digest()
+    """Return the checksum that ends the cache file.
+
+    It also covers the file's name, which holds the parameters of the banks.
+    """
+    return hashlib.sha256(_cache_path().name.encode() + numbers).digest()
 
 
 def _read() -> FilterBanks | None:
+    """Return the cached banks, or None if the cache file is missing or damaged."""
     try:
-        data = _location().read_bytes()
+        data = _cache_path().read_bytes()
     except OSError:
         return None
     numbers, digest = data[:-_DIGEST_BYTES], data[-_DIGEST_BYTES:]
@@ -62,37 +67,37 @@ def _build() -> FilterBanks:
     from librosa.filters import mel
 
     fine, coarse = (
-        mel(sr=RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST).T[:_BINS].copy()
+        mel(sr=RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST_HZ).T[:_BINS].copy()
         for bands in (FINE_BANDS, COARSE_BANDS)
     )
     return FilterBanks(fine, coarse)
 
 
 def is_prepared() -> bool:
-    """Tell whether the cache holds the banks, undamaged."""
+    """Return whether the cache holds an undamaged copy of the banks."""
     return _read() is not None
 
 
 def prepare() -> None:
-    """Put the banks into the cache unless they are there. Processes may race to do so.
+    """Write the banks to the cache unless they are there. Several processes may do so at once.
 
-    Where the cache cannot be written this raises OSError; analysis then builds its own banks.
+    It raises OSError if the cache cannot be written. Each process then builds the banks in memory.
     """
     if is_prepared():
         return
-    target = _location()
+    target = _cache_path()
     target.parent.mkdir(parents=True, exist_ok=True)
     banks = _build()
     numbers = np.hstack([banks.fine, banks.coarse]).astype("<f4").tobytes()
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        draft.write_bytes(numbers + _digest(numbers))
-        os.replace(draft, target)
+        temporary = Path(folder, target.name)
+        temporary.write_bytes(numbers + _digest(numbers))
+        os.replace(temporary, target)
 
 
 @cache
 def filter_banks() -> FilterBanks:
-    """Return the banks, preparing them first if nobody has."""
+    """Return the banks from the cache, building them first if necessary."""
     try:
         prepare()
     except OSError:

@@ -1,4 +1,10 @@
-"""A sketch of the very notes of a recording, which other encodings of it share."""
+"""Acoustic fingerprints, which find the same recording in different encodings.
+
+A fingerprint has two halves, each a random projection of spectral peaks. The first covers the
+track's opening and keeps its order in time, since every decoder reaches the opening exactly. The
+second, called the rest, averages all the analysed sound, since seeks differ by a second or so
+between formats. It tells apart tracks that open alike.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,57 +13,65 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats, joined, unit
-from .sampling import UNBROKEN
+from .arrays import Floats, flat_vector, unit
+from .sampling import CONTIGUOUS_SECONDS
 
-# The opening is sketched moment by moment, since every decoder reaches it exactly. The rest is
-# sketched as a whole, since seeks differ by a second or so, and tells apart tracks that open alike.
+# Each half of a fingerprint has this many values.
 OPENING_WIDTH = 48
 REST_WIDTH = 48
 WIDTH = OPENING_WIDTH + REST_WIDTH
-# Long frames in the opening, and the overlapping moments into which they are pooled.
+# The opening is this many frames of the long spectrogram, pooled into overlapping time windows.
 OPENING_FRAMES = 56
-MOMENTS = 6
-# Bins up to 2.7 kHz, which the lowest bit rates still encode as they are.
+OPENING_WINDOWS = 6
+# Only the bins up to 2.7 kHz are used, because even the lowest bit rates preserve them.
 BINS = 512
-# Bins, 80 Hz, whose mean is the envelope: albums share that, but not the partials above it.
+# The spectral envelope is a moving average over this many bins (80 Hz). It is subtracted, because
+# the tracks of an album share their envelope but not their partials.
 ENVELOPE_BINS = 15
 
-# The cosine distance that either sketch may show if the other agrees exactly: the opening's, then
-# the rest's. A track heard in stretches gets more room, and its length says more of what it is.
-ROOM_UNBROKEN = (0.12, 0.008)
-ROOM_IN_STRETCHES = (0.2, 0.06)
-# Copies differ in length by encoder padding, and by the error of an estimated duration.
-SAME_SECONDS = 1.0
-SAME_SHARE = 0.01
-# Where tags or a path already say that two files are one song, the opening may differ this much if
-# the rest agrees this well, as in another rip that starts up to half a second later.
-ROOM_NOMINATED = (0.6, 0.015)
-# A file and a part of it open alike to within this. Other recordings were never nearer than 0.05.
-ROOM_SAME_OPENING = 0.03
-# Openings at a cosine of 0.95 agree on all the bits of one table or more 99.8% of the time.
+# Each pair gives the largest cosine distance of the openings and of the rests, if the other half
+# agrees exactly. A long track, which is analysed in separate segments, gets more tolerance: seeks
+# are inexact, and its duration is stronger evidence.
+TOLERANCE_CONTIGUOUS = (0.12, 0.008)
+TOLERANCE_SEGMENTED = (0.2, 0.06)
+# The durations of two copies may differ by the larger of these, because of encoder padding and the
+# error of an estimated duration.
+DURATION_TOLERANCE_SECONDS = 1.0
+DURATION_TOLERANCE_SHARE = 0.01
+# If tags or a path already say that two files are one song, the openings and the rests may both
+# differ by this much. That admits another rip, which may start up to half a second later.
+TOLERANCE_WITH_EVIDENCE = (0.6, 0.015)
+# The openings of a file and of its truncated copy are within this cosine distance. Different
+# recordings were never closer than 0.05.
+TOLERANCE_SAME_OPENING = 0.03
+# Candidates are found by locality-sensitive hashing with this many tables and bits. Two openings
+# with a cosine of 0.95 share a bucket in at least one table 99.8% of the time.
 TABLES = 32
 BITS = 16
-# Tracks compared with each one in its bucket, nearest in duration first.
-REACH = 4
+# Each track is compared with this many tracks that follow it by duration in its bucket.
+BUCKET_NEIGHBOURS = 4
 
 Labels = NDArray[np.intp]
 
 
 def fingerprint(long: Floats) -> Floats:
-    """Return WIDTH values for a (frames, bins) magnitude spectrogram of long frames."""
+    """Return the WIDTH values of the fingerprint of a (frames, bins) long spectrogram."""
     magnitudes = long[:, :BINS]
-    centres = np.linspace(0, OPENING_FRAMES, MOMENTS + 2)[1:-1, None]
+    centres = np.linspace(0, OPENING_FRAMES, OPENING_WINDOWS + 2)[1:-1, None]
     pooling = np.maximum(1 - np.abs(np.arange(OPENING_FRAMES) - centres) / centres[0], 0)
     partials = _partials(pooling.astype(np.float32) @ magnitudes[:OPENING_FRAMES])
-    # What lasts through the opening counts for less, so that one key or drone is not enough.
+    # Partials that last through the whole opening count for less, so that two tracks do not match
+    # merely because they share a key or a drone.
     opening = partials - 0.6 * partials.mean(axis=0)
     rest = _partials(magnitudes.mean(axis=0, keepdims=True))
-    return joined(_sketch(opening, OPENING_WIDTH), _sketch(rest, REST_WIDTH))
+    return flat_vector(
+        _random_projection(opening, OPENING_WIDTH), _random_projection(rest, REST_WIDTH)
+    )
 
 
 def _partials(magnitudes: Floats) -> Floats:
-    # The floor keeps the faint bins, where codecs put their noise, from counting much.
+    """Return compressed (rows, bins) magnitudes with their spectral envelope subtracted."""
+    # Adding the mean reduces the weight of the faint bins, where codecs put their noise.
     compressed = np.sqrt(magnitudes + magnitudes.mean())
     box = np.full(ENVELOPE_BINS, 1 / ENVELOPE_BINS, np.float32)
     envelope = np.array([np.convolve(row, box, "valid") for row in compressed])
@@ -65,13 +79,16 @@ def _partials(magnitudes: Floats) -> Floats:
     return partials
 
 
-def _sketch(values: Floats, width: int) -> Floats:
-    """Project at random, which keeps angles (Johnson and Lindenstrauss), to length 1."""
-    return unit(values.ravel() @ _projection(values.size, width))
+def _random_projection(values: Floats, width: int) -> Floats:
+    """Reduce `values` to a unit vector of `width` numbers.
+
+    A random projection roughly preserves angles (the Johnson–Lindenstrauss lemma).
+    """
+    return unit(values.ravel() @ _gaussian_matrix(values.size, width))
 
 
 @cache
-def _projection(inputs: int, outputs: int) -> Floats:
+def _gaussian_matrix(inputs: int, outputs: int) -> Floats:
     # Unlike the newer generators, RandomState promises the same numbers in every release.
     return np.random.RandomState(inputs).standard_normal((inputs, outputs)).astype(np.float32)
 
@@ -81,7 +98,8 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
 
     `fingerprints` is (n, WIDTH) and `durations` (n,) in seconds. A row of zeros matches nothing.
     """
-    from scipy.sparse import coo_array  # Only the search pays for these imports.
+    # SciPy is slow to import, and no other function here needs it.
+    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     count = len(durations)
@@ -94,7 +112,7 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
         close = same_length(seconds[first], seconds[second])
         first, second = first[close], second[close]
         distances = [1 - np.vecdot(part[first], part[second]) for part in (openings, rests)]
-        same = _within_room(np.column_stack(distances), seconds[second])
+        same = _within_tolerance(np.column_stack(distances), seconds[second])
         links.append((first[same], second[same]))
     first, second = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
@@ -102,21 +120,27 @@ def same_recordings(fingerprints: NDArray[Any], durations: NDArray[Any]) -> Labe
 
 
 def same_length(first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
-    """Say whether durations in seconds are close enough to be those of one recording."""
-    allowed = np.maximum(SAME_SECONDS, SAME_SHARE * np.minimum(first, second))
+    """Return whether durations in seconds are close enough to be those of one recording."""
+    allowed = np.maximum(
+        DURATION_TOLERANCE_SECONDS, DURATION_TOLERANCE_SHARE * np.minimum(first, second)
+    )
     same: NDArray[np.bool_] = np.abs(np.subtract(first, second)) <= allowed
     return same
 
 
 def confirms(first: Floats, second: Floats, seconds: float) -> bool:
-    """Say whether two fingerprints bear out other evidence that they are of one recording."""
+    """Return whether two fingerprints are close enough, given other evidence of one recording.
+
+    The other evidence is equal tags or an equal path, and `seconds` is the duration.
+    """
     distances = _distances(first, second)
-    nominated = (distances <= ROOM_NOMINATED).all()
-    return bool(nominated or _within_room(distances, np.array([seconds]))[0])
+    close_enough = (distances <= TOLERANCE_WITH_EVIDENCE).all()
+    return bool(close_enough or _within_tolerance(distances, np.array([seconds]))[0])
 
 
 def same_opening(first: Floats, second: Floats) -> bool:
-    return bool(_distances(first, second)[0, 0] <= ROOM_SAME_OPENING)
+    """Return whether two fingerprints begin with the same sound, whatever follows it."""
+    return bool(_distances(first, second)[0, 0] <= TOLERANCE_SAME_OPENING)
 
 
 def _halves(fingerprints: NDArray[Any]) -> list[Floats]:
@@ -129,21 +153,26 @@ def _distances(first: Floats, second: Floats) -> Floats:
     return np.array([[1 - one @ other for one, other in _halves(np.stack([first, second]))]])
 
 
-def _within_room(distances: Floats, seconds: Floats) -> NDArray[np.bool_]:
-    """Say which (n, 2) distances are those of copies, for tracks of these (n,) lengths."""
-    room = np.where(seconds[:, None] > UNBROKEN, ROOM_IN_STRETCHES, ROOM_UNBROKEN)
-    within: NDArray[np.bool_] = (distances / room).sum(axis=1) <= 1
+def _within_tolerance(distances: Floats, seconds: Floats) -> NDArray[np.bool_]:
+    """Return which (n, 2) distances are those of copies, for tracks of these (n,) durations."""
+    tolerance = np.where(
+        seconds[:, None] > CONTIGUOUS_SECONDS, TOLERANCE_SEGMENTED, TOLERANCE_CONTIGUOUS
+    )
+    within: NDArray[np.bool_] = (distances / tolerance).sum(axis=1) <= 1
     return within
 
 
 def _candidates(openings: Floats, seconds: Floats) -> Iterator[tuple[Labels, Labels]]:
-    """Yield pairs, the shorter track first, that lie on the same side of BITS random planes."""
+    """Yield batches of index pairs whose openings share a hash bucket, the shorter track first.
+
+    Two openings share a bucket if they lie on the same side of each of BITS random planes.
+    """
     by_duration = np.argsort(seconds, kind="stable")
     ordered = openings[by_duration]
-    for planes in np.hsplit(_projection(OPENING_WIDTH, TABLES * BITS), TABLES):
+    for planes in np.hsplit(_gaussian_matrix(OPENING_WIDTH, TABLES * BITS), TABLES):
         buckets = (ordered @ planes > 0) @ (1 << np.arange(BITS))
         order = np.argsort(buckets, kind="stable")
         buckets, tracks = buckets[order], by_duration[order]
-        for gap in range(1, REACH + 1):
+        for gap in range(1, BUCKET_NEIGHBOURS + 1):
             shared = buckets[gap:] == buckets[:-gap]
             yield tracks[:-gap][shared], tracks[gap:][shared]

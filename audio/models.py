@@ -1,4 +1,4 @@
-"""The fitted constants that ship in models.npz, which `python -m training` writes."""
+"""Loading the fitted weights that ship in models.npz, which `python -m training` writes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,10 @@ SHIPPED = Path(__file__).with_name("models.npz")
 
 @dataclass(frozen=True)
 class Layer:
-    """An affine map. `weights` is (inputs, outputs), or (inputs,) to scale each input by itself."""
+    """An affine map from inputs to outputs.
+
+    `weights` is (inputs, outputs), or (inputs,) to scale each input separately.
+    """
 
     weights: Floats
     bias: Floats
@@ -25,7 +28,7 @@ class Layer:
         return outputs
 
     def rectified(self, inputs: Floats) -> Floats:
-        """Return the outputs with the negative ones at zero."""
+        """Apply the layer and then a ReLU, which sets negative outputs to zero."""
         outputs = self(inputs)
         return np.maximum(outputs, 0, out=outputs)
 

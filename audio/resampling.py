@@ -10,30 +10,31 @@ from functools import lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .arrays import BATCH, Floats
+from .arrays import BATCH_VALUES, Floats
 
-# Zero crossings of the sinc on each side, and its Kaiser window's beta: flat to 0.8 of the new
-# Nyquist frequency, with aliases 60 dB down there.
+# The sinc has this many zero crossings on each side, under a Kaiser window with this beta. The
+# response is flat up to 0.8 of the new Nyquist frequency, where aliases are 60 dB down.
 LOBES = 10
 BETA = 6.0
-# Output samples for each row of the product. Narrower rows leave BLAS idle.
-LEAST_OUTPUTS = 32
-# Bounds the matrix. Every common rate is exact within it, and odd ones are off by under 0.1%.
-MOST_OUTPUTS = 640
+# Each row of the product gives at least this many samples, as BLAS is slow on narrower rows.
+MIN_OUTPUTS = 32
+# This many samples in a row bound the size of the matrix. Every common rate is converted exactly
+# within the bound, and unusual ones are off by under 0.1%.
+MAX_OUTPUTS = 640
 
 
-def resample(samples: Floats, source_rate: int, target_rate: int) -> Floats:
-    """Return mono `samples` at `target_rate`, with no delay."""
-    if source_rate == target_rate or not len(samples):
+def resample(samples: Floats, old_rate: int, new_rate: int) -> Floats:
+    """Convert mono `samples` from one rate in Hz to another, without shifting them in time."""
+    if old_rate == new_rate or not len(samples):
         return samples
-    matrix, step = _polyphase(source_rate, target_rate)
+    matrix, step = _polyphase(old_rate, new_rate)
     span, outputs = matrix.shape
-    reach = (span - step) // 2
+    margin = (span - step) // 2
     resampled = np.empty((-(-len(samples) // step), outputs), np.float32)
-    batch = max(BATCH // span, 1)
+    batch = max(BATCH_VALUES // span, 1)
     for row in range(0, len(resampled), batch):
         part = resampled[row : row + batch]
-        first, last = row * step - reach, (row + len(part)) * step + reach
+        first, last = row * step - margin, (row + len(part)) * step + margin
         inputs = samples[max(first, 0) : last]
         if len(inputs) < last - first:
             inputs = np.pad(inputs, (max(-first, 0), max(last - len(samples), 0)))
@@ -42,14 +43,14 @@ def resample(samples: Floats, source_rate: int, target_rate: int) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _polyphase(source_rate: int, target_rate: int) -> tuple[Floats, int]:
+def _polyphase(old_rate: int, new_rate: int) -> tuple[Floats, int]:
     """Return the (inputs, outputs) filter matrix, and the inputs by which each row advances."""
-    ratio = Fraction(source_rate, target_rate).limit_denominator(MOST_OUTPUTS)
-    repeats = -(-LEAST_OUTPUTS // ratio.denominator)
+    ratio = Fraction(old_rate, new_rate).limit_denominator(MAX_OUTPUTS)
+    repeats = -(-MIN_OUTPUTS // ratio.denominator)
     step, outputs = ratio.numerator * repeats, ratio.denominator * repeats
     stretch = max(float(ratio), 1.0)
-    reach = int(np.ceil(LOBES * stretch))
-    inputs = np.arange(-reach, step + reach)[:, None]
+    margin = int(np.ceil(LOBES * stretch))
+    inputs = np.arange(-margin, step + margin)[:, None]
     lobes = (inputs - np.arange(outputs) * float(ratio)) / stretch
     inside = np.maximum(1 - (lobes / LOBES) ** 2, 0)
     taps = np.sinc(lobes) * np.i0(BETA * np.sqrt(inside)) * (inside > 0)

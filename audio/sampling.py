@@ -1,12 +1,14 @@
-"""The sample rate of the analysis, and how many seconds of a track it uses in what pieces."""
+"""The sample rate of the analysis, and the lengths of the excerpts of a track that it uses."""
 
-# Hz. Nothing above 11 kHz survives every codec.
+# The analysis runs at this rate in Hz, because some codecs discard everything above 11 kHz.
 RATE = 22_050
-HEARD = 30.0
-# The opening is the one place that every decoder reaches exactly, so the fingerprint rests on it.
-OPENING = 6.0
-# A stretch holds four bars at 120 BPM.
-STRETCH = 8.0
-STRETCHES = 3
-# A track up to this long is heard in one piece, as its stretches would all but touch.
-UNBROKEN = 36.0
+# At most this much of a track is analysed: its opening and SEGMENT_COUNT later segments.
+ANALYSED_SECONDS = 30.0
+# The opening is always analysed. The fingerprint depends on it, because it is the only position
+# that every decoder reaches exactly.
+OPENING_SECONDS = 6.0
+# A segment is long enough to hold four bars at 120 BPM.
+SEGMENT_SECONDS = 8.0
+SEGMENT_COUNT = 3
+# A track up to this long is analysed in one piece, as its segments would almost touch.
+CONTIGUOUS_SECONDS = 36.0

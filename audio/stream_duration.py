@@ -5,8 +5,8 @@ gives the number of frames. Without one, mutagen and FFmpeg extrapolate from the
 start, which is wrong if the bit rate varies.
 """
 
-# mutagen has few annotations.
-# mypy: disable-error-code="no-untyped-call"
+# mutagen has few annotations, and sets the attributes of MPEGInfo at run time.
+# mypy: disable-error-code="no-untyped-call, attr-defined"
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,1 +1,4 @@
-"""Names and notations that several layers must agree on. It uses only the standard library."""
+"""Names and notations that several layers must agree on.
+
+This package imports only the standard library.
+"""

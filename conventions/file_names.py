@@ -1,4 +1,4 @@
-"""The file names that mean something to tunetree."""
+"""The file names that tunetree recognises: audio suffixes and the marker of an export."""
 
 AUDIO_SUFFIXES: frozenset[str] = frozenset({
     ".aac", ".aif", ".aifc", ".aiff", ".alac", ".ape", ".caf", ".dff", ".dsf", ".flac", ".m4a",
@@ -11,5 +11,5 @@ EXPORT_MARKER = ".tunetree-export"
 
 
 def may_be_audio(name: str) -> bool:
-    """Say whether a file is taken for music. Its content decides how it is then read."""
+    """Return whether a file name has an audio suffix. The content is not looked at."""
     return name[name.rfind(".") :].lower() in AUDIO_SUFFIXES

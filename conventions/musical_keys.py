@@ -1,23 +1,30 @@
-"""Musical keys: their spellings, and the Camelot wheel on which DJs find those that mix."""
+"""Musical keys: their spellings, and their positions on the Camelot wheel.
+
+DJs use the wheel to find keys that mix. It arranges the keys like a clock, with twelve hours a
+fifth apart, minor keys on ring A and major keys on ring B.
+"""
 
 import re
 import unicodedata
 
 NOTES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 KEYS = tuple(f"{note} {mode}" for mode in ("major", "minor") for note in NOTES)
-"""The 24 keys as we write them: C major to B major, then C minor to B minor."""
+"""The 24 keys in tunetree's spelling: C major to B major, then C minor to B minor."""
 
-_FIFTH = 7  # semitones between neighbouring hours of the wheel
+# Neighbouring hours of the wheel are this many semitones apart.
+_FIFTH = 7
 _C_MAJOR_HOUR = 8
-_RELATIVE_MAJOR = 3  # semitones above a minor key
-_OPEN_KEY_OFFSET = 7  # hours: Open Key's 1d is Camelot's 8B
+# A minor key's relative major is this many semitones above it.
+_RELATIVE_MAJOR = 3
+# Open Key notation is this many hours behind: its 1d is Camelot's 8B.
+_OPEN_KEY_OFFSET = 7
 
 _ACCIDENTALS = {"": 0, "#": 1, "♯": 1, "sharp": 1, "b": -1, "♭": -1, "flat": -1}
-_BY_NAME = re.compile(
+_NOTE_NOTATION = re.compile(
     r"([A-G])[ -]?(#|♯|sharp|b|♭|flat)?[ :_-]?(?:(major|maj|dur|(?-i:M))|(minor|min|moll|m))?\.?",
     re.IGNORECASE | re.ASCII,
 )
-_BY_HOUR = re.compile(r"0?([1-9]|1[0-2]) ?([abdm])", re.IGNORECASE | re.ASCII)
+_WHEEL_NOTATION = re.compile(r"0?([1-9]|1[0-2]) ?([abdm])", re.IGNORECASE | re.ASCII)
 
 
 def parse_key(text: str) -> str | None:
@@ -28,15 +35,15 @@ def parse_key(text: str) -> str | None:
     """
     spelling = " ".join(unicodedata.normalize("NFKC", text).split())
     spelling = re.split(r" - |[/(,]", spelling, maxsplit=1)[0].strip()
-    if match := _BY_HOUR.fullmatch(spelling):
+    if match := _WHEEL_NOTATION.fullmatch(spelling):
         hour, letter = int(match[1]), match[2].lower()
         if letter in "dm":
             hour += _OPEN_KEY_OFFSET
         minor = letter in "am"
-        return _name((hour - _C_MAJOR_HOUR) * _FIFTH - _RELATIVE_MAJOR * minor, minor)
-    if match := _BY_NAME.fullmatch(spelling):
+        return _key_name((hour - _C_MAJOR_HOUR) * _FIFTH - _RELATIVE_MAJOR * minor, minor)
+    if match := _NOTE_NOTATION.fullmatch(spelling):
         pitch = NOTES.index(match[1].upper()) + _ACCIDENTALS[(match[2] or "").lower()]
-        return _name(pitch, minor=bool(match[4]))
+        return _key_name(pitch, minor=bool(match[4]))
     return None
 
 
@@ -47,22 +54,22 @@ def camelot(key: str) -> str:
 
 
 def compatible(a: str, b: str) -> bool:
-    """Return whether two of KEYS mix: the same key, its relative, or a fifth away."""
+    """Return whether two of KEYS mix well: they are equal, relative keys, or a fifth apart."""
     (hour_a, minor_a), (hour_b, minor_b) = _wheel_position(a), _wheel_position(b)
     return hour_a == hour_b or (minor_a == minor_b and (hour_a - hour_b) % 12 in (1, 11))
 
 
-def _name(pitch: int, minor: bool) -> str:
+def _key_name(pitch: int, minor: bool) -> str:
     return KEYS[pitch % 12 + 12 * minor]
 
 
 def _wheel_position(key: str) -> tuple[int, bool]:
     """Return the key's hour on the wheel, and whether it is on the minor ring."""
     minor, pitch = divmod(KEYS.index(key), 12)
-    # Seven is its own inverse modulo twelve, so it also turns semitones into fifths.
+    # Since 7 × 7 is 1 modulo 12, multiplying by seven also converts semitones to fifths.
     fifths = (pitch + _RELATIVE_MAJOR * minor) * _FIFTH
     return (fifths + _C_MAJOR_HOUR - 1) % 12 + 1, bool(minor)
 
 
-# The keys from 1A and 1B to 12B, in which order neighbours mix well.
+# These are the keys from 1A and 1B to 12B. In this order, keys that mix well lie close together.
 CAMELOT_ORDER = tuple(sorted(KEYS, key=_wheel_position))

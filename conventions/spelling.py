@@ -1,4 +1,4 @@
-"""The spellings under which names are compared, searched and shown."""
+"""Normalising names so that they can be compared, searched, sorted and displayed."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ import unicodedata
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _DIGITS = re.compile(r"\d+")
 _SURROGATES = re.compile("[\ud800-\udfff]")
-# Letters and quotes that Unicode does not decompose, but that people type plainly.
+# Unicode does not decompose these letters and quotes, but people type their ASCII forms.
 _PLAIN = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"})
 
 
@@ -17,7 +17,7 @@ def valid_unicode(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Return text without case, accents or stray spaces."""
+    """Return text in lower case, without accents and with single spaces, for comparisons."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", valid_unicode(text)).casefold()
         text = _ACCENTS.sub("", text).translate(_PLAIN)
@@ -30,14 +30,18 @@ def natural_sort_key(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Return what identifies and sorts an artist: `The Beatles` and `Beatles, The` are one."""
+    """Return the key by which artists' names are compared and sorted.
+
+    `The Beatles` and `Beatles, The` both give `beatles`.
+    """
     return fold(name).removeprefix("the ").removesuffix(", the")
 
 
 def song_key(artist: str, title: str) -> str:
+    """Return a key that is equal for tracks with the same artist and title, however spelled."""
     return f"{name_key(artist)}\t{fold(title)}"
 
 
 def key_id(key: str) -> int:
-    """Return a lasting non-negative number for a key, for use in arrays."""
+    """Hash a text key to a non-negative integer for use in arrays. It is the same in every run."""
     return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=7).digest())

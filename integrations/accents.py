@@ -10,20 +10,27 @@ from functools import lru_cache
 
 
 def composed(text: str) -> str:
+    """Return text in Unicode's composed form (NFC), in which "é" is one character."""
     return unicodedata.normalize("NFC", text)
 
 
 def as_on_disk(path: str) -> str:
-    """Return a path with each name spelled as its folder lists it. Other names stay as they are."""
+    """Return `path` with the accents in each name composed or not, as they are on the disk.
+
+    A name that does not exist stays as it is.
+    """
     if path.isascii():
         return path
-    found = "/" if os.path.isabs(path) else ""
+    spelled = "/" if os.path.isabs(path) else ""
     for name in path.split("/"):
-        found = os.path.join(found, name if name.isascii() else _listed(found or ".", name))
-    return found
+        spelled = os.path.join(
+            spelled, name if name.isascii() else _listed_spelling(spelled or ".", name)
+        )
+    return spelled
 
 
-def _listed(folder: str, name: str) -> str:
+def _listed_spelling(folder: str, name: str) -> str:
+    """Return the spelling under which `folder` lists `name`, or `name` if it is not there."""
     try:
         names = _accented_names(os.path.abspath(folder), os.stat(folder).st_ctime_ns)
     except (OSError, ValueError):
@@ -34,7 +41,11 @@ def _listed(folder: str, name: str) -> str:
 
 @lru_cache(maxsize=256)
 def _accented_names(folder: str, _changed_at: int) -> dict[str, list[str]]:
-    """List a folder once for each change to it, since a playlist names the same ones many times."""
+    """Return a folder's non-ASCII names, grouped by their composed form.
+
+    The result is cached because a playlist names the same folders many times. `_changed_at` is only
+    part of the cache key, so that a changed folder is listed again.
+    """
     names: dict[str, list[str]] = {}
     for name in sorted(os.listdir(folder)):
         if not name.isascii():

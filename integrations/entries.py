@@ -1,17 +1,20 @@
-"""Tracks and groups as other programs are told about them."""
+"""The forms in which tracks and groups are passed to the playlist and export writers."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-# What ends a line for some reader, or has no place in UTF-8 or XML.
+# This matches characters that end a line in some programs, or that are invalid in UTF-8 or XML.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One track. `path` is absolute, `duration` is in seconds and `key` reads "F# minor"."""
+    """A track in a playlist or an export.
+
+    `path` is absolute, `duration` is in seconds and `key` is spelled as in "F# minor".
+    """
 
     path: Path
     title: str = ""
@@ -24,7 +27,10 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Crate:
-    """A named set of tracks. `entries` are those directly in it, and not in its children."""
+    """A group to export, with its subgroups.
+
+    `entries` holds only the tracks that are directly in it, and not those of its children.
+    """
 
     name: str
     entries: tuple[Entry, ...] = ()

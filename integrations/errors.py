@@ -6,29 +6,32 @@ from pathlib import Path
 
 
 class IntegrationError(Exception):
-    """The message is one line for the user, which names the cause and the remedy."""
+    """An expected failure, whose message is one line that tells the user the cause and remedy."""
 
 
 class AmbiguousDateError(IntegrationError):
     """A history's dates can be read day first or month first, and nothing in it says which."""
 
 
-def shown(value: Path | str, limit: int = 300) -> str:
-    """Return a path or a value as one printable line."""
+def printable(value: Path | str, limit: int = 300) -> str:
+    """Return a path or a value for a message: cut to `limit`, with control characters escaped."""
     text = str(value)
     text = text if len(text) <= limit else text[:limit] + "…"
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def fault_at(path: Path, line: int, fault: str) -> IntegrationError:
-    return IntegrationError(f"{shown(path)}, line {line}: {fault}")
+def fault_at(path: Path, line: int, problem: str) -> IntegrationError:
+    """Return an error whose message names the file, the line and the problem."""
+    return IntegrationError(f"{printable(path)}, line {line}: {problem}")
 
 
 @contextmanager
-def explained(verb: str, path: Path) -> Iterator[None]:
-    """Turn the OSError of reading or writing `path` into a line for the user."""
+def explaining_os_errors(verb: str, path: Path) -> Iterator[None]:
+    """Turn an OSError into an IntegrationError that says "Cannot <verb> <path>" and why."""
     try:
         yield
     except OSError as error:
         cause = error.strerror or error
-        raise IntegrationError(f"Cannot {verb} {shown(path)}: {cause}. Check the path.") from error
+        raise IntegrationError(
+            f"Cannot {verb} {printable(path)}: {cause}. Check the path."
+        ) from error

@@ -1,4 +1,4 @@
-"""Reading the text files that people import, and writing files whole or not at all."""
+"""Reading the text files that users import, and writing files atomically."""
 
 import math
 import os
@@ -10,59 +10,69 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from .errors import IntegrationError, explained, fault_at, shown
+from .errors import IntegrationError, explaining_os_errors, fault_at, printable
 
-MAX_LINE = 65_536  # characters; sixteen times the longest path
+# A line may have this many characters, which is sixteen times the longest path.
+MAX_LINE = 65_536
 _SAMPLE_BYTES = 65_536
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and spreadsheets save
-_UNDECODED = re.compile("[\x00\ud800-\udfff]")
+# Editors and spreadsheets save text in these encodings, which are tried in this order.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
 def check_size(path: Path, size: int, limit: int) -> None:
+    """Raise IntegrationError if `size` exceeds `limit`. Both are in bytes."""
     if size > limit:
         raise IntegrationError(
-            f"{shown(path)} is larger than the limit of {limit >> 20} MB. Import it in parts."
+            f"{printable(path)} is larger than the limit of {limit >> 20} MB. Import it in parts."
         )
 
 
 def read_lines(path: Path, limit: int) -> Iterator[str]:
-    """Yield the lines, with their ends, of a text file of at most `limit` bytes."""
-    with explained("read", path):
+    """Yield the lines of a text file, with their line endings, detecting its encoding.
+
+    It raises IntegrationError if the file cannot be read, is not text or exceeds `limit` bytes.
+    """
+    with explaining_os_errors("read", path):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise IntegrationError(f"{shown(path)} is a folder or a pipe. Name a saved file.")
+            raise IntegrationError(f"{printable(path)} is a folder or a pipe. Name a saved file.")
         check_size(path, status.st_size, limit)
         with path.open(encoding=_encoding(path), errors="surrogateescape", newline="") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise fault_at(path, number, f"it has over {MAX_LINE:,} characters. Split it.")
-                if _UNDECODED.search(line):
+                if _NOT_TEXT.search(line):
                     raise fault_at(path, number, "this is not text. Save the file as UTF-8.")
                 yield line.lstrip("\ufeff")
 
 
 def _encoding(path: Path) -> str:
-    """Judge by the first lines that are not plain ASCII, as a whole history may not fit memory."""
+    """Detect a file's encoding from its first block that is not plain ASCII.
+
+    Only one block is held at a time, as a whole listening history may not fit in memory.
+    """
     with path.open("rb") as file:
         while (sample := file.read(_SAMPLE_BYTES) + file.readline(MAX_LINE)) and sample.isascii():
             pass
-        sample += file.read(file.peek(1).startswith(b"\0"))  # The rest of a UTF-16 newline.
-    # Names are too short and odd to be judged as prose, so the first encoding that fits wins.
+        # In UTF-16 a newline has a second byte, which belongs to the sample.
+        sample += file.read(file.peek(1).startswith(b"\0"))
+    # Statistical detection is unreliable on names, so the first encoding that decodes is taken.
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
     return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Give a file this content in one step, and leave it untouched if it has it already."""
-    with explained("write", path):
+    """Replace a file's content atomically. A file that already has this content is not touched."""
+    with explaining_os_errors("write", path):
         if path.exists() and not path.is_file():
-            raise IntegrationError(f"{shown(path)} is a folder or a device. Name a file.")
+            raise IntegrationError(f"{printable(path)} is a folder or a device. Name a file.")
         if path.exists() and path.stat().st_size == len(content) and path.read_bytes() == content:
             return
         final = Path(os.path.realpath(path))
-        draft = final.with_name(f".tunetree-{secrets.token_hex(6)}.tmp")
+        temporary = final.with_name(f".tunetree-{secrets.token_hex(6)}.tmp")
         try:
-            draft.write_bytes(content)
-            draft.replace(final)
+            temporary.write_bytes(content)
+            temporary.replace(final)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)

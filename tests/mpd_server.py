@@ -9,17 +9,17 @@ from tests.sandbox import wait_until
 
 
 class Mpd:
-    """An MPD with no sound output, on a loopback port and a socket of its own."""
+    """An MPD with no sound output, which listens on a free loopback port and a private socket."""
 
-    def __init__(self, home):
-        self.home, self.socket, self.process = home, str(home / "socket"), None
+    def __init__(self, folder):
+        self.folder, self.socket, self.process = folder, str(folder / "socket"), None
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
     def start(self, music_folder, settings=""):
-        (self.home / "mpd.conf").write_text(f"""
+        (self.folder / "mpd.conf").write_text(f"""
             music_directory "{music_folder}"
-            db_file "{self.home}/database"
+            db_file "{self.folder}/database"
             bind_to_address "127.0.0.1"
             bind_to_address "{self.socket}"
             port "{self.port}"
@@ -30,7 +30,7 @@ class Mpd:
                 name "null"
             }}
         """)
-        command = ["mpd", "--no-daemon", "--stderr", self.home / "mpd.conf"]
+        command = ["mpd", "--no-daemon", "--stderr", self.folder / "mpd.conf"]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         self.client = wait_until(self._connect)
         if "password" in settings:

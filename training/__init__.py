@@ -1,1 +1,1 @@
-"""Fits the models that ship in audio/models. `python -m training` refits them all."""
+"""Fitting the models that ship in audio/models.npz. `python -m training` refits them all."""

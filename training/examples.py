@@ -1,7 +1,7 @@
-"""Examples: what tunetree measures of a take, beside what the teachers say of it.
+"""Training examples: tunetree's features of a recording, with the teacher networks' outputs.
 
-Take 0 of a source is what a scan would hear, and later takes are variations. Each is computed once
-and kept in the cache, so delete that folder after changing a feature.
+Variant 0 of a recording is what a scan would analyse, and later variants are augmented. Each is
+computed once and cached, so delete the cache's "examples" folder after changing a feature.
 """
 
 import pickle
@@ -14,32 +14,35 @@ import numpy as np
 
 from benchmarks.places import CACHE
 from training.augmentation import vary
-from training.sources import Source
-from tunetree.audio.decoding.decoders import BLOCK, open_decoder
+from training.recordings import Recording
+from tunetree.audio.decoding.decoders import BLOCK_SECONDS, open_decoder
 from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.features.extraction import extract_features
-from tunetree.audio.features.spectrograms import levelled
+from tunetree.audio.features.spectrograms import normalise_level
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import HEARD, RATE
+from tunetree.audio.sampling import ANALYSED_SECONDS, RATE
 
 PATCH_SECONDS = 3
-# Patches of a variation that MusiCNN labels: more variations teach more than whole ones do.
+# MusiCNN labels only this many patches of an augmented variant, because more variants help the
+# training more than completely labelled ones do.
 VARIED_PATCHES = 5
-# Every third take is mixed with another source.
+# Every third variant is mixed with another recording.
 MIXED_EVERY = 3
-# Seconds under which a source is a jingle, with too little to teach.
-SHORTEST = 5
+# A shorter recording is a jingle, and is left out.
+MIN_SECONDS = 5
 
 
 @dataclass(frozen=True)
 class Example:
-    """`embeddings` (400 wide) and `tags` (100 logits) have a row for each of `starts`, in seconds.
+    """One variant of a recording, with its features and its labels.
 
-    Both MusiCNNs, MSD and then MTT, are side by side in them.
+    `fine` holds its mel levels, `notes` its note strengths, and `tempo` Tempo-CNN's probabilities.
+    `embeddings` (400 wide) and `tags` (100 logits) have a row for each patch, whose times in
+    seconds are in `starts`. A row holds the output of the MSD MusiCNN and then of the MTT one.
     """
 
-    source: Source
-    take: int
+    recording: Recording
+    variant: int
     features: dict[str, np.ndarray]
     fine: np.ndarray
     notes: np.ndarray
@@ -50,80 +53,95 @@ class Example:
 
     @property
     def is_mixed(self) -> bool:
-        return _is_mixed(self.take)
+        return _is_mixed(self.variant)
 
 
-def examples(sources: list[Source], takes: range) -> list[Example]:
-    """Return these takes of every source."""
-    found = []
-    for fold in sorted({source.fold for source in sources}):
-        # A source is mixed only with another of its fold, so that no held-out artist is heard.
-        members = [source for source in sources if source.fold == fold]
-        for source, companion in zip(members, np.roll(members, len(members) // 2), strict=True):
-            found += _takes_of(source, companion, takes)
-    return found
+def examples(recordings: list[Recording], variants: range) -> list[Example]:
+    """Return an example for each of these variants of every recording."""
+    all_examples = []
+    for fold in sorted({recording.fold for recording in recordings}):
+        # A recording is mixed only with one of its fold, so that no held-out artist is trained on.
+        members = [recording for recording in recordings if recording.fold == fold]
+        for recording, companion in zip(members, np.roll(members, len(members) // 2), strict=True):
+            all_examples += _variants_of(recording, companion, variants)
+    return all_examples
 
 
 @cache
 def teachers():
-    """Return both MusiCNNs, what feeds them, and Tempo-CNN. A full cache spares their imports."""
+    """Return both MusiCNN models, the function that makes their input, and Tempo-CNN.
+
+    They are imported here so that a run whose examples are all cached does not load TensorFlow.
+    """
     from training.teachers import Musicnn, TempoCnn, musicnn_patches
 
     return (Musicnn("MSD"), Musicnn("MTT")), musicnn_patches, TempoCnn()
 
 
-def plain_musicnn(source: Source) -> np.ndarray:
-    """Return the embedding that MusiCNN's users get: its default model, at the file's own level."""
+def plain_musicnn(recording: Recording) -> np.ndarray:
+    """Return the mean embedding of MusiCNN's default model, without normalising the level.
+
+    The benchmarks use it as a baseline, since it is what MusiCNN's users get.
+    """
     (tagger, _), patches_of, _ = teachers()
-    samples = decode_excerpts(source.path).samples
-    return tagger(patches_of(samples, _every_patch(samples)))[0].mean(axis=0)
+    samples = decode_excerpts(recording.path).samples
+    return tagger(patches_of(samples, _patch_starts(samples)))[0].mean(axis=0)
 
 
-def _every_patch(samples):
+def _patch_starts(samples):
     return np.arange(0, len(samples) / RATE - PATCH_SECONDS + 0.01, PATCH_SECONDS)
 
 
-def _is_mixed(take):
-    return take > 0 and take % MIXED_EVERY == 0
+def _is_mixed(variant):
+    return variant > 0 and variant % MIXED_EVERY == 0
 
 
-def _takes_of(source, companion, takes):
-    heard = cache(lambda path: decode_excerpts(path).samples)
-    for take in takes:
-        file = CACHE / "examples" / f"{source.name}-{take}.pickle"
+def _variants_of(recording, companion, variants):
+    decoded = cache(lambda path: decode_excerpts(path).samples)
+    for variant in variants:
+        file = CACHE / "examples" / f"{recording.name}-{variant}.pickle"
         if not file.exists():
-            samples = heard(source.path)
-            if len(samples) < SHORTEST * RATE:
+            samples = decoded(recording.path)
+            if len(samples) < MIN_SECONDS * RATE:
                 return
-            random = np.random.default_rng([zlib.crc32(source.name.encode()), take])
-            if take and source.kind == "games":
-                samples = _passage(source.path, random)
-            if take:
-                samples = vary(samples, random, heard(companion.path) if _is_mixed(take) else None)
+            random = np.random.default_rng([zlib.crc32(recording.name.encode()), variant])
+            if variant and recording.kind == "games":
+                samples = _random_passage(recording.path, random)
+            if variant:
+                samples = vary(
+                    samples, random, decoded(companion.path) if _is_mixed(variant) else None
+                )
             file.parent.mkdir(exist_ok=True)
-            file.write_bytes(pickle.dumps(_study(levelled(samples), random if take else None)))
-        yield Example(source, take, **pickle.loads(file.read_bytes()))
+            file.write_bytes(
+                pickle.dumps(
+                    _features_and_labels(normalise_level(samples), random if variant else None)
+                )
+            )
+        yield Example(recording, variant, **pickle.loads(file.read_bytes()))
 
 
-def _passage(path, random):
-    """Return half a minute from anywhere in a track, or what a scan hears if that is silent."""
+def _random_passage(path, random):
+    """Return a random 30 seconds of a track, or its usual excerpts if that part is silent."""
     with open_decoder(path) as decoder:
-        blocks = decoder.blocks(random.uniform(0, max(decoder.duration - HEARD - 5, 0)))
-        samples = np.concatenate([np.zeros(1, np.float32), *islice(blocks, int(HEARD / BLOCK))])
+        blocks = decoder.blocks(random.uniform(0, max(decoder.duration - ANALYSED_SECONDS - 5, 0)))
+        samples = np.concatenate(
+            [np.zeros(1, np.float32), *islice(blocks, int(ANALYSED_SECONDS / BLOCK_SECONDS))]
+        )
         samples = resample(samples, decoder.rate, RATE)
     return (
         samples
-        if len(samples) > SHORTEST * RATE and samples.std() > 1e-3
+        if len(samples) > MIN_SECONDS * RATE and samples.std() > 1e-3
         else decode_excerpts(path).samples
     )
 
 
-def _study(samples, random):
+def _features_and_labels(samples, random):
+    """Return the computed fields of an Example. `random` is None for an unaugmented variant."""
     taggers, patches_of, tempo_of = teachers()
-    starts = _every_patch(samples)
+    starts = _patch_starts(samples)
     if random:
-        room = (len(samples) / RATE - PATCH_SECONDS - 0.1) / VARIED_PATCHES
-        starts = (np.arange(VARIED_PATCHES) + random.uniform(0.25, 0.75, VARIED_PATCHES)) * room
+        spacing = (len(samples) / RATE - PATCH_SECONDS - 0.1) / VARIED_PATCHES
+        starts = (np.arange(VARIED_PATCHES) + random.uniform(0.25, 0.75, VARIED_PATCHES)) * spacing
     patches = patches_of(samples, starts)
     embeddings, tags = map(np.hstack, zip(*(tagger(patches) for tagger in taggers), strict=True))
     measured = extract_features(samples)

@@ -1,4 +1,4 @@
-"""Fits every layer that follows the network, and stores a whole set of models."""
+"""Fitting the word, mood, tempo and key models on top of the facets, and saving all the models."""
 
 import numpy as np
 
@@ -7,13 +7,13 @@ from training.mood import fit_mood
 from training.tempo import fit_tempo
 from training.tonality import fit_mode
 from training.words import fit_words
-from tunetree.audio.estimates.key import minor_leaning
-from tunetree.audio.estimates.words import word_chances
-from tunetree.audio.features.standardisation import facet_vectors, side_by_side
-from tunetree.audio.features.style_network import patch_styles
+from tunetree.audio.estimates.key import minor_log_odds
+from tunetree.audio.estimates.words import word_probabilities
+from tunetree.audio.features.standardisation import concatenate_facets, facet_vectors
+from tunetree.audio.features.style_network import patch_embeddings
 
-# Values up to which an array is kept in full precision, since it costs next to nothing.
-SMALL = 1024
+# An array of up to this many values is stored in float32, since that takes next to no space.
+MAX_FULL_PRECISION_SIZE = 1024
 
 
 def fit_models(examples, keyed, models):
@@ -22,21 +22,25 @@ def fit_models(examples, keyed, models):
     `keyed` are the examples whose key people have labelled.
     """
     vectors = facets_of(examples, models)
-    facets = side_by_side(vectors)
+    facets = concatenate_facets(vectors)
     models = models | fit_words(examples, facets) | fit_mood(examples, vectors)
     music = [
         row
         for row, each in enumerate(examples)
-        if each.source.kind != "speech" and not each.is_mixed
+        if each.recording.kind != "speech" and not each.is_mixed
     ]
     models |= fit_tempo([examples[row] for row in music], vectors["style"][music])
-    leanings = minor_leaning(word_chances(side_by_side(facets_of(keyed, models)), models))
-    return models | fit_mode(keyed, leanings)
+    log_odds = minor_log_odds(
+        word_probabilities(concatenate_facets(facets_of(keyed, models)), models)
+    )
+    return models | fit_mode(keyed, log_odds)
 
 
 def facets_of(examples, models):
     """Return every facet, with a row for each example."""
-    styles = [patch_styles(each.fine.astype(np.float32), models).mean(axis=0) for each in examples]
+    styles = [
+        patch_embeddings(each.fine.astype(np.float32), models).mean(axis=0) for each in examples
+    ]
     return facet_vectors(stacked_features(examples), np.array(styles), models)
 
 
@@ -48,8 +52,9 @@ def save_models(models, path):
         for part, values in vars(layer).items()
     }
     precision = {
-        name: np.float16 if values.size > SMALL else np.float32 for name, values in arrays.items()
+        name: np.float16 if values.size > MAX_FULL_PRECISION_SIZE else np.float32
+        for name, values in arrays.items()
     }
-    draft = path.with_suffix(".draft.npz")
-    np.savez(draft, **{name: values.astype(precision[name]) for name, values in arrays.items()})
-    draft.replace(path)
+    temporary = path.with_suffix(".draft.npz")
+    np.savez(temporary, **{name: values.astype(precision[name]) for name, values in arrays.items()})
+    temporary.replace(path)

@@ -1,4 +1,4 @@
-"""The style network in PyTorch, trained patch by patch to say what MusiCNN says."""
+"""The style network in PyTorch, trained to predict MusiCNN's embedding of each patch."""
 
 import numpy as np
 import torch
@@ -7,7 +7,7 @@ from torch.nn import functional
 from torch.nn.utils import fuse_linear_bn_eval
 
 from tunetree.audio.features.spectrograms import FRAME_RATE
-from tunetree.audio.features.style_network import CONVOLUTIONS, PATCH
+from tunetree.audio.features.style_network import CONVOLUTIONS, PATCH_FRAMES
 from tunetree.audio.filterbanks import FINE_BANDS
 from tunetree.audio.models import Layer
 
@@ -15,14 +15,18 @@ DENSE = 320
 BATCH = 128
 DROPOUT = 0.1
 WEIGHT_DECAY = 0.1
-# Frames by which a patch may slide from the one that the teacher heard.
+# A patch is shifted at random by up to this many frames from the one that MusiCNN labelled.
 JITTER = 10
-# Bels taken off the input, so that bfloat16 spends its few digits around zero.
+# This many bels are subtracted from the input, because bfloat16 is most precise around zero.
 CENTRE = 2.5
 
 
 class Network(nn.Module):
-    """Weights are (outputs, inputs) matrices with inputs in the order that `patch_styles` uses."""
+    """The trainable form of the style network, with `width` outputs.
+
+    Its weights are (outputs, inputs) matrices, with inputs in the order that `patch_embeddings`
+    uses.
+    """
 
     def __init__(self, width):
         super().__init__()
@@ -61,7 +65,7 @@ class Network(nn.Module):
 
 
 def _convolve(maps, convolution, linear):
-    """Map (patches, frames, bands, channels) to the same."""
+    """Convolve (patches, frames, bands, channels) feature maps with the weights of `linear`."""
     if convolution.kernel == (1, maps.shape[2]):
         return linear(maps.flatten(2))[:, :, None]
     kernel = linear.weight.view(convolution.channels, *convolution.kernel, -1).permute(0, 3, 1, 2)
@@ -74,8 +78,12 @@ def as_layer(linear):
     return Layer(linear.weight.detach().numpy().T.copy(), linear.bias.detach().numpy().copy())
 
 
-def descend(model, losses, *, steps, rate):
-    """Take `steps` on what `losses()` returns: Muon for the matrices, AdamW for the rest."""
+def optimise(model, batch_loss, *, steps, rate):
+    """Train `model` for `steps` steps to minimise `batch_loss()`.
+
+    Muon updates the matrices and AdamW the rest. The learning rate warms up to `rate` and then
+    falls to zero.
+    """
     matrices = [weights for weights in model.parameters() if weights.ndim == 2]
     vectors = [weights for weights in model.parameters() if weights.ndim == 1]
     optimisers = [
@@ -84,7 +92,7 @@ def descend(model, losses, *, steps, rate):
     ]
     model.train()
     for step in range(steps):
-        losses().backward()
+        batch_loss().backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / steps)
             optimiser.step()
@@ -92,7 +100,7 @@ def descend(model, losses, *, steps, rate):
 
 
 def train_network(network, examples, basis, *, steps, rate):
-    """Train `network` on the patches of `examples`, whose targets `basis` makes of embeddings."""
+    """Train `network` on the patches of `examples`. `basis` turns embeddings into targets."""
     random = np.random.default_rng(steps)
     patches = [
         (example.fine, round(start * FRAME_RATE))
@@ -100,17 +108,17 @@ def train_network(network, examples, basis, *, steps, rate):
         for start in example.starts
     ]
     targets = torch.from_numpy(basis(np.vstack([example.embeddings for example in examples])))
-    batch = np.empty((BATCH, PATCH, FINE_BANDS), np.float16)
+    batch = np.empty((BATCH, PATCH_FRAMES, FINE_BANDS), np.float16)
 
-    def losses():
+    def batch_loss():
         chosen = random.integers(len(patches), size=BATCH)
         for row, index, slide in zip(
             batch, chosen, random.integers(-JITTER, JITTER + 1, BATCH), strict=True
         ):
             fine, start = patches[index]
-            row[:] = fine[max(min(start + slide, len(fine) - PATCH), 0) :][:PATCH]
+            row[:] = fine[max(min(start + slide, len(fine) - PATCH_FRAMES), 0) :][:PATCH_FRAMES]
         with torch.autocast("cpu", torch.bfloat16):
             predicted = network(torch.from_numpy(batch).float())
         return functional.mse_loss(predicted.float(), targets[chosen])
 
-    descend(network, losses, steps=steps, rate=rate)
+    optimise(network, batch_loss, steps=steps, rate=rate)

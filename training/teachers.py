@@ -1,8 +1,8 @@
-"""The networks that the shipped models learn to imitate.
+"""The teacher networks, whose outputs the shipped models learn to imitate (distillation).
 
 MusiCNN (Pons and Serra, 2019; ISC licence) comes trained on the Million Song Dataset and on
 MagnaTagATune. Its published weights run here on PyTorch in bfloat16, which is twice as quick as its
-own graph. Tempo-CNN (Schreiber and Müller, 2018 and 2019; AGPL) labels tempo.
+TensorFlow graph. Tempo-CNN (Schreiber and Müller, 2018 and 2019; AGPL) labels tempo.
 """
 
 import importlib.util
@@ -20,18 +20,18 @@ from tunetree.audio.sampling import RATE
 
 MUSICNN_RATE = 16_000
 MUSICNN_HOP = 256
-PATCH_FRAMES = 187
+MUSICNN_PATCH_FRAMES = 187
 TEMPO_RATE = 11_025
 TEMPO_FRAMES = 256
 
 
 def _installed(package):
-    """Return a package's folder without importing it, since its pins are stale."""
+    """Return a package's folder without importing it, since its dependencies are outdated."""
     return Path(importlib.util.find_spec(package).origin).parent
 
 
 def _magnitudes(samples, rate, frame, hop):
-    """Return the (frames, bins) spectrogram, at `rate`, of samples at ours."""
+    """Resample `samples` to `rate`, and return their (frames, bins) magnitude spectrogram."""
     signal = torch.from_numpy(resample(samples, RATE, rate))
     spectrum = torch.stft(signal, frame, hop, window=torch.hann_window(frame), return_complex=True)
     return torch.from_numpy(np.abs(spectrum.T.numpy()))
@@ -47,7 +47,7 @@ def musicnn_patches(samples, starts):
     power = _magnitudes(samples, MUSICNN_RATE, 512, MUSICNN_HOP).square()
     levels = torch.log10(10_000 * power @ _mel(MUSICNN_RATE, 512, 96) + 1)
     firsts = (np.asarray(starts) * MUSICNN_RATE / MUSICNN_HOP).astype(int)
-    return torch.stack([levels[first : first + PATCH_FRAMES] for first in firsts])
+    return torch.stack([levels[first : first + MUSICNN_PATCH_FRAMES] for first in firsts])
 
 
 class Musicnn:
@@ -78,12 +78,13 @@ class Musicnn:
         return values * scale + shift
 
     def _convolve(self, index, values):
-        """Apply a convolution to (patches, frames, bands), and keep its peak over the bands."""
+        """Apply a convolution to (patches, frames, bands), and take the maximum over the bands."""
         kernel, bias = self._layer("conv2d", index, "kernel", "bias")
         frames, _, _, filters = kernel.shape
-        # The peak comes after a normalisation, which makes it a trough where its scale is negative.
+        # MusiCNN takes the maximum after a normalisation. Where that has a negative scale, the
+        # minimum must be taken before it, which flipping the sign achieves.
         sign = self._affine(index + 1)[0].sign()
-        # Reductions are several times quicker over whole vector registers of filters.
+        # The filters are padded to a multiple of 32, which makes the maximum several times quicker.
         kernel = functional.pad(kernel * sign, (0, -filters % 32)).permute(3, 2, 0, 1)
         kernel = kernel.to(torch.bfloat16, memory_format=torch.channels_last)
         padded = functional.pad(values.bfloat16(), (0, 0, (frames - 1) // 2, frames // 2))
@@ -110,7 +111,7 @@ class Musicnn:
 
 
 class TempoCnn:
-    """Three of Tempo-CNN's networks, which vote."""
+    """An ensemble of three Tempo-CNN networks, whose predictions are averaged."""
 
     def __init__(self):
         folder = _installed("tempocnn") / "models"
@@ -131,5 +132,7 @@ class TempoCnn:
         windows = np.stack([bands[:, first : first + TEMPO_FRAMES, None] for first in firsts])
         standard = (windows - windows.mean()) / windows.std()
         inputs = (standard, standard, windows / windows.max())
-        votes = [network(given) for network, given in zip(self._networks, inputs, strict=True)]
-        return np.mean(votes, axis=(0, 1))
+        predictions = [
+            network(batch) for network, batch in zip(self._networks, inputs, strict=True)
+        ]
+        return np.mean(predictions, axis=(0, 1))

@@ -1,4 +1,4 @@
-"""Fits the style words to the teachers' tags, and tells speech from music."""
+"""Fitting the style words to MusiCNN's tags, and fitting the classifier that detects speech."""
 
 import numpy as np
 from musicnn.configuration import MSD_LABELS, MTT_LABELS
@@ -9,7 +9,8 @@ from tunetree.audio.estimates.words import WORDS
 from tunetree.audio.models import Layer
 
 TAGS = [f"msd:{tag.lower()}" for tag in MSD_LABELS] + [f"mtt:{tag}" for tag in MTT_LABELS]
-# The teachers' tags for each word that is not simply the Million Song Dataset's tag of that name.
+# These are MusiCNN's tags for each word that is not simply the Million Song Dataset's tag of the
+# same name.
 SYNONYMS = {
     "alternative": "msd:alternative, msd:alternative rock",
     "chillout": "msd:chillout, msd:chill",
@@ -29,36 +30,39 @@ SYNONYMS = {
     "strings": "mtt:strings, mtt:violin, mtt:cello",
     "synth": "mtt:synth",
 }
-# MagnaTagATune's taggers named far more of what they heard, so its chances run higher.
+# MagnaTagATune's clips were tagged far more completely, so its probabilities are scaled down.
 MTT_WEIGHT = 0.6
-# Chances under this all mean no, and the fit should not labour to tell them apart.
-NEGLIGIBLE = 0.005
-# A middling word's mean chance. Left alone, rock, jazz and guitar would crowd out rarer words.
-USUAL_CHANCE = 0.05
-# The inverse strength of the penalty on the weights.
-SPEECH_FREEDOM = 0.05
+# Lower probabilities are raised to this, so that the fit ignores differences among them.
+MIN_PROBABILITY = 0.005
+# This is the mean probability of an average word. Commoner words are penalised, or else rock, jazz
+# and guitar would crowd out the rarer ones.
+TYPICAL_PROBABILITY = 0.05
+# This is scikit-learn's C, the inverse strength of the penalty on the weights.
+SPEECH_INVERSE_REGULARISATION = 0.05
 
 
 def _layer(model):
     return Layer(model.coef_.T.astype(np.float32), model.intercept_.astype(np.float32))
 
 
-def _word_odds(examples):
-    """Return the teachers' (examples, WORDS) log odds, less part of each word's commonness."""
+def _word_log_odds(examples):
+    """Return MusiCNN's (examples, WORDS) log odds, lowered for the words that are common."""
     tags = np.array([expit(example.tags).mean(axis=0) for example in examples])
     tags[:, len(MSD_LABELS) :] *= MTT_WEIGHT
     synonyms = (SYNONYMS.get(word, f"msd:{word}").split(", ") for word in WORDS)
-    chances = np.column_stack(
+    probabilities = np.column_stack(
         [tags[:, list(map(TAGS.index, names))].max(axis=1) for names in synonyms]
     )
-    commonness = np.maximum(chances.mean(axis=0) / USUAL_CHANCE, 1 / 2)
-    return logit(chances.clip(NEGLIGIBLE)) - np.log(commonness) / 2
+    commonness = np.maximum(probabilities.mean(axis=0) / TYPICAL_PROBABILITY, 1 / 2)
+    return logit(probabilities.clip(MIN_PROBABILITY)) - np.log(commonness) / 2
 
 
 def fit_words(examples, facets):
     """Return the layers that give the log odds of each word, and of speech."""
-    spoken = np.array([example.source.kind == "speech" for example in examples])
+    spoken = np.array([example.recording.kind == "speech" for example in examples])
     return {
-        "words": _layer(Ridge(alpha=100).fit(facets[~spoken], _word_odds(examples)[~spoken])),
-        "speech": _layer(LogisticRegression(C=SPEECH_FREEDOM, max_iter=1000).fit(facets, spoken)),
+        "words": _layer(Ridge(alpha=100).fit(facets[~spoken], _word_log_odds(examples)[~spoken])),
+        "speech": _layer(
+            LogisticRegression(C=SPEECH_INVERSE_REGULARISATION, max_iter=1000).fit(facets, spoken)
+        ),
     }

@@ -1,4 +1,4 @@
-"""An identity that follows a file's sound through moves, renames and retagging."""
+"""The sound hash, which identifies a file's audio after it is moved, renamed or retagged."""
 
 import hashlib
 import re
@@ -7,11 +7,14 @@ from pathlib import Path
 
 from .layout import ByteLayout, read_at, read_layout
 
-WHOLE_BYTES = 1_400_000  # sound up to this size is hashed whole: a short track in any lossy codec
-_WINDOWS = 32  # places sampled in a larger file, each of which is a round trip on a NAS
+# Sound up to this size is hashed whole. That covers a short track in any lossy codec.
+WHOLE_BYTES = 1_400_000
+# A larger file is sampled in this many windows, each of which costs a round trip on a NAS.
+_WINDOWS = 32
 _WINDOW_BYTES = 16_384
 
-# A larger comment renumbers every later Ogg page, which also changes its checksum.
+# Ogg page headers are left out of the hash. A longer tag renumbers every later page, which also
+# changes the checksum in its header.
 _OGG_PAGE_HEADER = re.compile(rb"OggS\0.{0,21}", re.DOTALL)
 _OGG_HEADER_BYTES = 26
 
@@ -27,7 +30,7 @@ def sound_hash(path: Path) -> bytes:
         for window in _windows(layout):
             data = read_at(file, window.start, len(window))
             if layout.magic.startswith(b"OggS"):
-                # The first bytes go too, as a window may begin in the middle of a header.
+                # The first bytes are dropped too, as a window may begin in the middle of a header.
                 data = _OGG_PAGE_HEADER.sub(lambda header: bytes(len(header[0])), data)
                 data = data[_OGG_HEADER_BYTES:]
             digest.update(data)
@@ -35,15 +38,15 @@ def sound_hash(path: Path) -> bytes:
 
 
 def _windows(layout: ByteLayout) -> Iterator[range]:
-    """Yield all of a small file's sound, or even samples from its first byte to its last."""
+    """Yield the byte ranges to hash: all of a small file's sound, or evenly spaced windows."""
     size = layout.sound_size
     if size <= WHOLE_BYTES:
         yield from layout.sound
         return
     starts = [(size - _WINDOW_BYTES) * i // (_WINDOWS - 1) for i in range(_WINDOWS)]
-    passed = 0
+    bytes_before = 0
     for part in layout.sound:
         for start in starts:
-            if passed - _WINDOW_BYTES < start < passed + len(part):
-                yield part[max(0, start - passed) : start + _WINDOW_BYTES - passed]
-        passed += len(part)
+            if bytes_before - _WINDOW_BYTES < start < bytes_before + len(part):
+                yield part[max(0, start - bytes_before) : start + _WINDOW_BYTES - bytes_before]
+        bytes_before += len(part)

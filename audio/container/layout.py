@@ -1,4 +1,4 @@
-"""Where in a file the sound lies, as opposed to tags, cover art and padding.
+"""Finding which bytes of a file hold its sound, as opposed to tags, cover art and padding.
 
 Only block headers are read, so this costs the same for a file of any length, and it works on files
 that no decoder opens.
@@ -11,15 +11,22 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 ASF_MAGIC = bytes.fromhex("3026b2758e66cf11")
-_MAX_BLOCKS = 50_000  # more than a ten-hour fragmented MP4 has; ends the walk through a broken file
+# This limit ends the walk through a broken file. A ten-hour fragmented MP4 has fewer blocks.
+_MAX_BLOCKS = 50_000
+# Padding and an MP3's first frame are looked for within this many bytes.
 _HEAD_BYTES = 4096
-_XING_BYTES = 156  # of a Xing header with its LAME extension, in which a false sync can occur
+# A Xing header with its LAME extension is this long. The search for the next frame skips it,
+# because it can contain bytes that look like the start of a frame.
+_XING_BYTES = 156
 _MPEG_SYNC = re.compile(rb"\xff[\xe2-\xfb]")
 
 
 @dataclass(frozen=True)
 class ByteLayout:
-    """`magic` is the first bytes after any ID3 tag, and `sound` the offsets that hold audio."""
+    """The positions of the sound within a file of `size` bytes.
+
+    `magic` is the first 16 bytes after any ID3 tag, and `sound` is the byte ranges that hold audio.
+    """
 
     magic: bytes
     sound: tuple[range, ...]
@@ -46,6 +53,7 @@ def read_layout(file: BinaryIO) -> ByteLayout:
 
 
 def _sound_parts(file: BinaryIO, magic: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and end offset of each run of sound, for the format that `magic` shows."""
     if magic.startswith((b"RIFF", b"RF64")):
         yield from _chunks(file, start + 12, end, (b"fmt ", b"data"), 4, "little")
     elif magic.startswith(b"FORM"):
@@ -77,6 +85,7 @@ def _id3_size(header: bytes) -> int:
 
 
 def _after_leading_tags(file: BinaryIO) -> int:
+    """Return the offset that follows any ID3v2 tags at the start of the file."""
     offset = 0
     for _ in range(_MAX_BLOCKS):
         header = read_at(file, offset, 10)
@@ -87,7 +96,10 @@ def _after_leading_tags(file: BinaryIO) -> int:
 
 
 def _before_trailing_tags(file: BinaryIO, end: int) -> int:
-    """Return where the APEv2, Lyrics3 and ID3 tags begin that taggers stack in any order."""
+    """Return the offset at which any APEv2, Lyrics3 and ID3 tags at the end of the file begin.
+
+    Taggers append these in any order.
+    """
     for _ in range(_MAX_BLOCKS):
         tail = read_at(file, end - 128, 128)
         if tail[-32:-24] == b"APETAGEX":
@@ -112,7 +124,10 @@ def _chunks(
     width: int,
     order: Literal["little", "big"],
 ) -> Iterator[tuple[int, int]]:
-    """Yield the wanted chunks of an IFF file, in which each size takes `width` bytes."""
+    """Yield the start and end of each wanted chunk of an IFF file, such as WAV or AIFF.
+
+    A chunk's size field takes `width` bytes in the given byte order.
+    """
     for _ in range(_MAX_BLOCKS):
         if offset >= end:
             return
@@ -126,6 +141,7 @@ def _chunks(
 
 
 def _media_atoms(file: BinaryIO, offset: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of the content of each `mdat` atom in an MP4 file."""
     for _ in range(_MAX_BLOCKS):
         if offset >= end:
             return
@@ -148,7 +164,7 @@ def _after_flac_metadata(file: BinaryIO, offset: int) -> int:
 
 
 def _after_ogg_headers(file: BinaryIO, offset: int) -> int:
-    """Return where the first page lies that has a position in time."""
+    """Return the offset of the first Ogg page with a positive granule position, which is audio."""
     for _ in range(_MAX_BLOCKS):
         page = read_at(file, offset, 27 + 255)
         position = int.from_bytes(page[6:14], "little", signed=True)
@@ -159,7 +175,11 @@ def _after_ogg_headers(file: BinaryIO, offset: int) -> int:
 
 
 def _first_frame(file: BinaryIO, offset: int) -> int:
-    """Pass over padding and an MP3's Xing frame, both of which some taggers rewrite."""
+    """Return the offset that follows any zero padding and an MP3's Xing frame.
+
+    Some taggers rewrite both. Stored sound hashes depend on this exact rule, so it does not use
+    mutagen, whose idea of a header is different and may change.
+    """
     head = read_at(file, offset, _HEAD_BYTES)
     padding = len(head) - len(head.lstrip(b"\0"))
     xing = re.search(b"Xing|Info", head[padding : padding + 44])

@@ -14,13 +14,14 @@ from ..arrays import Floats
 from ..errors import UnreadableError
 from .seeking import Packet, timeline
 
-# Seconds in a block: long enough to amortise numpy's overhead, short enough to probe for silence.
-BLOCK = 0.25
-# Packets in a row that may fail to decode, about five seconds of MP3, before we look elsewhere.
-MOST_DAMAGED = 200
-# Hz. Rates outside these come from a damaged header. DSD512 decodes at 2.8 MHz.
-RATES = range(1_000, 3_100_000)
-# Demuxers that read nothing but the file itself: a playlist named .mp3 must not be followed.
+# A block is long enough to amortise numpy's overhead, and short enough to test for silence.
+BLOCK_SECONDS = 0.25
+# Decoding stops when this many packets in a row fail, which is about five seconds of MP3.
+MAX_DAMAGED_PACKETS = 200
+# A sample rate in Hz outside this range comes from a damaged header. DSD512 decodes at 2.8 MHz.
+PLAUSIBLE_RATES = range(1_000, 3_100_000)
+# Only these demuxers are allowed, because they read nothing but the file itself. Others would
+# follow the links in a playlist that is named .mp3.
 CONTAINERS = (
     "aac,ac3,aiff,ape,asf,au,caf,dsf,dts,flac,iff,matroska,mov,mp3,mpc,mpc8,ogg,tak,tta,w64,wav,wv"
 )
@@ -34,18 +35,21 @@ UNKNOWN_FORMAT = "not audio in a known format, or its header is damaged"
 
 
 class Decoder(Protocol):
-    """An open file. `duration` is in seconds and `rate`, in Hz, is that of the latest block."""
+    """An open audio file from which blocks of mono samples can be read.
+
+    `duration` is in seconds, and `rate` is the sample rate in Hz of the latest block.
+    """
 
     duration: float
     rate: int
 
     def blocks(self, start: float) -> Iterator[Floats]:
-        """Yield mono blocks from `start` seconds until the end, or until lasting damage."""
+        """Yield mono blocks from `start` seconds until the end, or until a long damaged part."""
 
 
 @contextmanager
 def open_decoder(path: Path) -> Iterator[Decoder]:
-    """Open `path` by what it holds, whatever its extension says."""
+    """Open a file by its content, whatever its extension says, or raise UnreadableError."""
     with ExitStack() as stack:
         try:
             yield _choose_decoder(path.absolute(), stack)
@@ -69,6 +73,8 @@ def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
 
 
 class _FFmpeg:
+    """The Decoder for nearly all files, which uses FFmpeg through PyAV."""
+
     def __init__(self, container: InputContainer, path: Path) -> None:
         if not container.streams.audio:
             raise UnreadableError("the file holds no audio stream")
@@ -92,23 +98,24 @@ class _FFmpeg:
                 queue = av.AudioFifo()
                 queue.write(frame)
             self.rate = frame.sample_rate
-            while block := queue.read(int(BLOCK * self.rate)):
+            while block := queue.read(int(BLOCK_SECONDS * self.rate)):
                 yield _mono(block)
         if rest := queue.read():
             yield _mono(rest)
 
     def _frames(self, packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
+        """Decode packets, skipping the damaged ones until too many come in a row."""
         damaged = 0
         for packet in packets:
             try:
                 frames = self._codec.decode(packet)
             except av.FFmpegError:
                 damaged += 1
-                if damaged > MOST_DAMAGED:
+                if damaged > MAX_DAMAGED_PACKETS:
                     return
             else:
                 damaged = 0
-                yield from (frame for frame in frames if frame.sample_rate in RATES)
+                yield from (frame for frame in frames if frame.sample_rate in PLAUSIBLE_RATES)
 
 
 def _mono(frame: av.AudioFrame) -> Floats:
@@ -125,15 +132,15 @@ def _mono(frame: av.AudioFrame) -> Floats:
 
 
 class _Sndfile:
-    """libsndfile, which plays the Ogg files with repeated headers that FFmpeg refuses."""
+    """A Decoder using libsndfile, for Ogg files with repeated headers, which FFmpeg refuses."""
 
     def __init__(self, path: Path, stack: ExitStack) -> None:
         import soundfile  # Few files need it, so most workers never pay for the import.
 
-        self._failure = soundfile.SoundFileError
+        self._error_type = soundfile.SoundFileError
         try:
             self._file = stack.enter_context(soundfile.SoundFile(os.fsencode(path)))
-        except self._failure as error:
+        except self._error_type as error:
             raise UnreadableError(UNKNOWN_FORMAT) from error
         self.rate: int = self._file.samplerate
         self.duration: float = self._file.frames / self.rate
@@ -141,7 +148,9 @@ class _Sndfile:
     def blocks(self, start: float) -> Iterator[Floats]:
         try:
             self._file.seek(int(start * self.rate))
-            while len(block := self._file.read(int(BLOCK * self.rate), "float32", always_2d=True)):
+            while len(
+                block := self._file.read(int(BLOCK_SECONDS * self.rate), "float32", always_2d=True)
+            ):
                 yield block.mean(axis=1)
-        except self._failure:
+        except self._error_type:
             return

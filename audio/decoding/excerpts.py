@@ -1,4 +1,4 @@
-"""Which thirty seconds of a track are heard: its opening, and three stretches spread through it."""
+"""Choosing and decoding the parts of a track to analyse: its opening and three later segments."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,18 +10,27 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import UnreadableError
 from ..resampling import resample
-from ..sampling import HEARD, OPENING, RATE, STRETCH, STRETCHES, UNBROKEN
-from .decoders import BLOCK, Decoder, open_decoder
+from ..sampling import (
+    ANALYSED_SECONDS,
+    CONTIGUOUS_SECONDS,
+    OPENING_SECONDS,
+    RATE,
+    SEGMENT_COUNT,
+    SEGMENT_SECONDS,
+)
+from .decoders import BLOCK_SECONDS, Decoder, open_decoder
 
-# Peak-to-peak amplitude, about -60 dB, under which a block is silence, dither or codec noise.
+# A block whose peak-to-peak amplitude is under this (about -60 dB) holds only silence, dither or
+# codec noise.
 SILENCE = 2e-3
-# Seconds of silence read through at the start before we go and search for sound.
-LONGEST_LEAD = 12.0
-# Shares of the track at which stretches are tried, each round halving the gaps of the last.
-PLACES = [odd / 2**level for level in range(2, 6) for odd in range(1, 2**level, 2)]
-PLACES.insert(1, 0.5)
-# Samples beyond this are damage, and one would drown the rest of the track.
-LOUDEST = 4.0
+# After this many seconds of silence at the start, sound is searched for by seeking instead.
+MAX_LEADING_SILENCE = 12.0
+# Segments are tried at these fractions of the track in turn: the quarters first, then the eighths
+# between them, and so on.
+SEGMENT_POSITIONS = [odd / 2**level for level in range(2, 6) for odd in range(1, 2**level, 2)]
+SEGMENT_POSITIONS.insert(1, 0.5)
+# Full scale is 1. A sample beyond this comes from damage, and would outweigh the whole track.
+MAX_AMPLITUDE = 4.0
 
 
 @dataclass(frozen=True)
@@ -34,19 +43,19 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class DecodedTrack:
-    """What is heard of a file that lasts `duration` seconds. Silence has no excerpts."""
+    """The excerpts decoded from a file that lasts `duration` seconds. A silent file has none."""
 
     duration: float
     excerpts: tuple[Excerpt, ...]
 
     @property
     def samples(self) -> Floats:
-        """The excerpts, end to end."""
+        """The samples of all the excerpts, concatenated."""
         return np.concatenate([np.empty(0, np.float32), *(part.samples for part in self.excerpts)])
 
 
 def decode_excerpts(path: Path) -> DecodedTrack:
-    """Decode at most HEARD seconds of `path`, passing over silence and damage."""
+    """Decode at most ANALYSED_SECONDS of a file, skipping silence and damage."""
     with open_decoder(path) as decoder:
         blocks = decoder.blocks(0.0)
         first = next(blocks, None)
@@ -55,45 +64,62 @@ def decode_excerpts(path: Path) -> DecodedTrack:
         opening = _opening(decoder, chain([first], blocks))
         excerpts = [opening] if opening else []
         start = opening.start if opening else 0.0
-        if not opening or decoder.duration - start > UNBROKEN:
-            # The search for a hidden track costs as many bytes as a stretch does.
-            excerpts += islice(_stretches(decoder, start), STRETCHES if opening else STRETCHES - 1)
+        if not opening or decoder.duration - start > CONTIGUOUS_SECONDS:
+            # Reading through a silent start costs as many bytes as a segment, so it replaces one.
+            excerpts += islice(
+                _segments(decoder, start), SEGMENT_COUNT if opening else SEGMENT_COUNT - 1
+            )
         excerpts.sort(key=lambda excerpt: excerpt.start)
-        # A file written to a pipe states no length, so what was heard is all that we know.
-        heard_until = max((part.start + len(part.samples) / RATE for part in excerpts), default=0.0)
-        return DecodedTrack(decoder.duration or heard_until, tuple(excerpts))
+        # A file written to a pipe states no duration, so the end of the last excerpt is used.
+        decoded_until = max(
+            (part.start + len(part.samples) / RATE for part in excerpts), default=0.0
+        )
+        return DecodedTrack(decoder.duration or decoded_until, tuple(excerpts))
 
 
 def _opening(decoder: Decoder, blocks: Iterator[Floats]) -> Excerpt | None:
-    """Return the excerpt that begins with the first sound, unless that is very late."""
-    for index, block in enumerate(islice(blocks, int(LONGEST_LEAD / BLOCK))):
+    """Return the excerpt that begins with the first sound, or None after a long silence."""
+    for index, block in enumerate(islice(blocks, int(MAX_LEADING_SILENCE / BLOCK_SECONDS))):
         if np.ptp(block) > SILENCE:
-            lead = int(np.argmax(np.abs(block[1:] - block[0]) > SILENCE / 2))
-            start = index * BLOCK + lead / decoder.rate
-            seconds = OPENING if decoder.duration - start > UNBROKEN else HEARD
-            return Excerpt(start, _take(decoder, chain([block[lead:]], blocks), seconds))
+            silent_samples = int(np.argmax(np.abs(block[1:] - block[0]) > SILENCE / 2))
+            start = index * BLOCK_SECONDS + silent_samples / decoder.rate
+            seconds = (
+                OPENING_SECONDS
+                if decoder.duration - start > CONTIGUOUS_SECONDS
+                else ANALYSED_SECONDS
+            )
+            return Excerpt(
+                start, _read_samples(decoder, chain([block[silent_samples:]], blocks), seconds)
+            )
     return None
 
 
-def _stretches(decoder: Decoder, start: float) -> Iterator[Excerpt]:
-    """Yield stretches after the opening that begin with sound and do not overlap."""
-    taken: list[float] = []
-    room = max(decoder.duration - start - OPENING, 0.0)
-    for place in PLACES:
-        # This leaves equal gaps before, between and after the stretches of the first round.
-        moment = start + OPENING + max(place * (room + STRETCH) - STRETCH, 0.0)
-        if any(abs(moment - other) < STRETCH for other in taken):
+def _segments(decoder: Decoder, start: float) -> Iterator[Excerpt]:
+    """Yield excerpts that follow the opening at `start`, begin with sound and do not overlap."""
+    chosen_starts: list[float] = []
+    span = max(decoder.duration - start - OPENING_SECONDS, 0.0)
+    for position in SEGMENT_POSITIONS:
+        # This leaves equal gaps before, between and after the segments at the three quarters.
+        segment_start = (
+            start
+            + OPENING_SECONDS
+            + max(position * (span + SEGMENT_SECONDS) - SEGMENT_SECONDS, 0.0)
+        )
+        if any(abs(segment_start - other) < SEGMENT_SECONDS for other in chosen_starts):
             continue
-        blocks = decoder.blocks(moment)
+        blocks = decoder.blocks(segment_start)
         block = next(blocks, None)
-        # The first frames after a seek can be mute or wrong, for want of those before them.
+        # The first frames after a seek can be silent or wrong, because they depend on earlier
+        # frames, so only the second half of the block is tested.
         if block is not None and np.ptp(block[len(block) // 2 :]) > SILENCE:
-            taken.append(moment)
-            yield Excerpt(moment, _take(decoder, chain([block], blocks), STRETCH))
+            chosen_starts.append(segment_start)
+            yield Excerpt(
+                segment_start, _read_samples(decoder, chain([block], blocks), SEGMENT_SECONDS)
+            )
 
 
-def _take(decoder: Decoder, blocks: Iterator[Floats], seconds: float) -> Floats:
-    """Return the next `seconds` at RATE, less any silence at their end."""
+def _read_samples(decoder: Decoder, blocks: Iterator[Floats], seconds: float) -> Floats:
+    """Return the next `seconds` of `blocks`, resampled for analysis and without final silence."""
     samples = np.empty(int(seconds * decoder.rate), np.float32)
     filled = 0
     for block in blocks:
@@ -102,10 +128,10 @@ def _take(decoder: Decoder, blocks: Iterator[Floats], seconds: float) -> Floats:
         filled += len(part)
         if filled == len(samples):
             break
-    size = int(BLOCK * decoder.rate)
+    size = int(BLOCK_SECONDS * decoder.rate)
     while filled > size and np.ptp(samples[filled - size : filled]) <= SILENCE:
         filled -= size
     samples = samples[:filled]
-    if not -LOUDEST <= samples.min() <= samples.max() <= LOUDEST:
+    if not -MAX_AMPLITUDE <= samples.min() <= samples.max() <= MAX_AMPLITUDE:
         samples = np.nan_to_num(samples).clip(-1, 1)
     return resample(samples, decoder.rate, RATE)

@@ -1,4 +1,4 @@
-"""How long a file is, and how to reach a moment in it without reading what comes before."""
+"""Seeking to a time in a file without reading what comes before it, in each container format."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,24 +14,26 @@ from ..stream_duration import mp3_states_duration
 
 Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
-# A stream that does not state its length is counted in full up to this many bytes.
+# A stream that does not state its duration is read in full if it has at most this many bytes.
 COUNTED_BYTES = 4_000_000
-# A longer one has its bit rate sampled at this many places, by the packets in one read buffer.
-SURVEY_PLACES = 96
+# A longer one has its bit rate sampled at this many points, each time from as many packets as fit
+# one read buffer.
+SURVEY_POINTS = 96
 SURVEY_PACKETS = 30
-# An MP3 with one bit rate at every twelfth place passes as constant, which spares the rest.
-GLANCE_STEP = 12
-GOLDEN = (5**0.5 - 1) / 2
-# The share of its raw size above which a FLAC file's bit rate is nearly even.
-DENSE = 0.75
-# Times that reading goes on past a part of the container that fails its checksum.
-MOST_DAMAGED_PAGES = 16
-# Bytes within which a WavPack block must start.
-WAVPACK_REACH = 1 << 20
+# If the bit rate is the same at every twelfth point it is taken as constant, and the other points
+# are not read.
+QUICK_CHECK_STEP = 12
+GOLDEN_RATIO = (5**0.5 - 1) / 2
+# A FLAC file that is larger than this share of its uncompressed size has a nearly even bit rate.
+EVEN_FLAC_SHARE = 0.75
+# Reading continues this many times after a part of the container fails its checksum.
+MAX_DAMAGED_PAGES = 16
+# A WavPack block is at most this long, so the next one starts within this many bytes.
+WAVPACK_SEARCH_BYTES = 1 << 20
 
 
 def timeline(container: InputContainer, path: Path) -> "Timeline":
-    """Return the way to move about in this container."""
+    """Return the Timeline that can seek in this container's format."""
     name = container.format.name
     if name == "aac" or (name == "mp3" and not mp3_states_duration(path)):
         return _Unindexed(container, path)
@@ -39,13 +41,17 @@ def timeline(container: InputContainer, path: Path) -> "Timeline":
 
 
 class Timeline:
-    """A container that knows its `duration`, in seconds, and can seek by time."""
+    """Access by time to the packets of an audio stream that lasts `duration` seconds.
+
+    This class relies on FFmpeg's seeking. Its subclasses serve the formats in which that is slow or
+    wrong.
+    """
 
     def __init__(self, container: InputContainer, path: Path) -> None:
         self._container, self._path = container, path
         self._stream = container.streams.audio[0]
-        self._tick = float(self._stream.time_base or 0)
-        stated = (self._stream.duration or 0) * self._tick
+        self._time_base = float(self._stream.time_base or 0)
+        stated = (self._stream.duration or 0) * self._time_base
         self.duration = max(stated or (container.duration or 0) / av.time_base, 0.0)
         packets = self._demux()
         self._first = next(packets)
@@ -56,105 +62,123 @@ class Timeline:
         """Yield packets from `start` seconds until the end, or until the container is damaged."""
         unread, self._unread = self._unread, None
         with suppress(av.FFmpegError):
-            yield from unread if unread and not start else self._from(start)
+            yield from unread if unread and not start else self._seek(start)
 
     def _demux(self) -> Iterator[Packet]:
-        for _ in range(MOST_DAMAGED_PAGES):
+        """Yield packets from the current position, resuming after any damaged parts."""
+        for _ in range(MAX_DAMAGED_PAGES):
             with suppress(av.FFmpegError):
                 yield from self._container.demux(self._stream)
                 return
         yield from self._container.demux(self._stream)
 
-    def _from(self, start: float) -> Iterator[Packet]:
-        target = (self._stream.start_time or 0) + int(start / self._tick)
+    def _seek(self, start: float) -> Iterator[Packet]:
+        """Return the packets from `start` seconds on."""
+        target = (self._stream.start_time or 0) + int(start / self._time_base)
         self._container.seek(target, stream=self._stream)
         packets = self._demux()
-        for packet in packets:  # Seeks land early.
+        # FFmpeg seeks to a position before the target, so the packets up to it are skipped.
+        for packet in packets:
             if packet.pts is None or packet.pts + (packet.duration or 0) >= target:
                 return chain([packet], packets)
         return packets
 
-    def _from_byte(self, offset: int) -> Iterator[Packet]:
+    def _seek_byte(self, offset: int) -> Iterator[Packet]:
         self._unread = None
         self._container.seek(offset, stream=self._stream, unsupported_byte_offset=True)
         return self._demux()
 
     def _seconds(self, packet: Packet) -> float:
-        return (packet.duration or 0) * self._tick
+        return (packet.duration or 0) * self._time_base
 
     def _byte_near(self, start: float) -> int:
-        """Return where `start` seconds would lie at an even bit rate."""
+        """Return the byte offset at which `start` seconds would lie at a constant bit rate."""
         return self._bytes.start + int(len(self._bytes) * start / max(self.duration, start, 1))
 
 
 class _Unindexed(Timeline):
-    """Raw AAC, or MP3 with no header, whose length FFmpeg guesses from the first frames."""
+    """A Timeline for raw AAC, or for an MP3 without a header that states its duration.
+
+    FFmpeg guesses positions in these from the first frames. This class instead builds a table of
+    byte offsets and their times, whose last time is the duration. The table decides which excerpts
+    are analysed, so any change to it changes the stored features of such files.
+    """
 
     def __init__(self, container: InputContainer, path: Path) -> None:
         super().__init__(container, path)
-        self._offsets = np.linspace(self._bytes.start, self._bytes.stop, SURVEY_PLACES + 1)
-        # Steps of the golden ratio keep the places from falling in time with the music.
-        shifts = np.arange(1, SURVEY_PLACES + 1) * GOLDEN % 1
-        places = self._offsets[:-1] + shifts * np.diff(self._offsets)
-        glances = places[GLANCE_STEP // 2 :: GLANCE_STEP]
-        rates = np.array([rate for offset in glances for rate in self._byte_rates(offset)])
+        self._offsets = np.linspace(self._bytes.start, self._bytes.stop, SURVEY_POINTS + 1)
+        # Shifts by the golden ratio keep the points from coinciding with a period of the music.
+        shifts = np.arange(1, SURVEY_POINTS + 1) * GOLDEN_RATIO % 1
+        points = self._offsets[:-1] + shifts * np.diff(self._offsets)
+        quick_points = points[QUICK_CHECK_STEP // 2 :: QUICK_CHECK_STEP]
+        rates = np.array([rate for offset in quick_points for rate in self._byte_rates(offset)])
         # Padding makes the frames of a constant bit rate differ by one byte.
         if len(rates) and np.ptp(rates) < 0.01 * rates.mean():
             seconds = np.diff(self._offsets) / rates.mean()
         elif len(self._bytes) <= COUNTED_BYTES:
-            packets = self._sample(self._bytes.start, None)
+            packets = self._packets_at(self._bytes.start, None)
             self._offsets = np.cumsum([self._bytes.start, *(packet.size for packet in packets)])
             seconds = np.array([self._seconds(packet) for packet in packets])
         else:
-            surveyed = [np.mean(self._byte_rates(offset) or np.inf) for offset in places]
+            surveyed = [np.mean(self._byte_rates(offset) or np.inf) for offset in points]
             seconds = np.diff(self._offsets) / surveyed
         self._times = np.cumsum([0, *seconds])
         self.duration = float(self._times[-1])
 
-    def _sample(self, offset: float, count: int | None) -> list[Packet]:
+    def _packets_at(self, offset: float, count: int | None) -> list[Packet]:
+        """Return up to `count` packets from a byte offset, or all of them if `count` is None."""
         packets: list[Packet] = []
         with suppress(av.FFmpegError):
-            packets.extend(islice(self._from_byte(int(offset)), count))
+            packets.extend(islice(self._seek_byte(int(offset)), count))
         return [packet for packet in packets if packet.size and packet.duration]
 
     def _byte_rates(self, offset: float) -> list[float]:
-        """Return bytes a second for packets near `offset`, less the first, which is partial."""
-        packets = self._sample(offset, SURVEY_PACKETS)[1:]
+        """Return the bytes per second of the packets near `offset`, except the partial first."""
+        packets = self._packets_at(offset, SURVEY_PACKETS)[1:]
         return [packet.size / self._seconds(packet) for packet in packets]
 
-    def _from(self, start: float) -> Iterator[Packet]:
-        return self._from_byte(int(np.interp(start, self._times, self._offsets)))
+    def _seek(self, start: float) -> Iterator[Packet]:
+        return self._seek_byte(int(np.interp(start, self._times, self._offsets)))
 
 
 class _Flac(Timeline):
-    """A search for a moment reads 50 frames or so, which the densest files cannot afford."""
+    """A Timeline for FLAC, which seeks by byte offset in files that are barely compressed.
 
-    def _from(self, start: float) -> Iterator[Packet]:
+    FFmpeg's search for a time reads about 50 frames, which is too many bytes in those files.
+    """
+
+    def _seek(self, start: float) -> Iterator[Packet]:
         codec = self._stream.codec_context
         raw_bytes = self.duration * codec.sample_rate * codec.channels * codec.format.bytes
-        if len(self._bytes) > DENSE * raw_bytes:
-            return self._from_byte(self._byte_near(start))
-        return super()._from(start)
+        if len(self._bytes) > EVEN_FLAC_SHARE * raw_bytes:
+            return self._seek_byte(self._byte_near(start))
+        return super()._seek(start)
 
 
 class _WavPack(Timeline):
-    """FFmpeg seeks in WavPack by reading from the start, but every block bears a mark."""
+    """A Timeline for WavPack, which seeks by looking for a block's marker near an estimated offset.
 
-    def _from(self, start: float) -> Iterator[Packet]:
+    FFmpeg would read the file from its start.
+    """
+
+    def _seek(self, start: float) -> Iterator[Packet]:
         offset, seen = self._byte_near(start), b""
         with self._path.open("rb") as file:
             file.seek(offset)
-            while len(seen) < WAVPACK_REACH and (more := file.read(1 << 15)):
+            while len(seen) < WAVPACK_SEARCH_BYTES and (more := file.read(1 << 15)):
                 seen += more
                 if b"wvpk" in seen:
-                    return self._from_byte(offset + seen.index(b"wvpk"))
+                    return self._seek_byte(offset + seen.index(b"wvpk"))
         return iter(())
 
 
 class _Dsf(Timeline):
-    """FFmpeg seeks in DSF by reading from the start, but its packets are all of one size."""
+    """A Timeline for DSF, which computes offsets from the fixed size of its packets.
 
-    def _from(self, start: float) -> Iterator[Packet]:
+    FFmpeg would read the file from its start.
+    """
+
+    def _seek(self, start: float) -> Iterator[Packet]:
         size, seconds = self._first.size, self._seconds(self._first)
         if not seconds:
             return

@@ -3,7 +3,7 @@
 from .key import estimate_key
 from .mood import estimate_mood
 from .tempo import estimate_tempo
-from .words import SPEECH, style_words, word_chances
+from .words import SPEECH, style_words, word_probabilities
 
 __all__ = [
     "SPEECH",
@@ -11,5 +11,5 @@ __all__ = [
     "estimate_mood",
     "estimate_tempo",
     "style_words",
-    "word_chances",
+    "word_probabilities",
 ]

@@ -1,4 +1,4 @@
-"""Mood: valence and arousal, from the chances of the four quadrants."""
+"""Estimating the mood as valence and arousal, from the probabilities of their four quadrants."""
 
 import numpy as np
 
@@ -10,17 +10,17 @@ QUADRANTS = {"happy": (1, 1), "tense": (-1, 1), "sad": (-1, -1), "calm": (1, -1)
 _SIGNS = np.array(list(QUADRANTS.values()), np.float32)
 
 
-def likeness(facets: Floats, models: Models) -> Floats:
-    """Return how like each labelled clip the facets are, from 0 to 1."""
+def clip_similarities(facets: Floats, models: Models) -> Floats:
+    """Return a track's similarity, from 0 to 1, to each clip on which the mood model was fitted."""
     return np.exp(models["mood.clips"](unit(models["mood.space"](facets))))
 
 
 def estimate_mood(facets: Floats, models: Models) -> Floats:
-    """Return valence and arousal, given the facets side by side.
+    """Return valence and arousal, each from -1 to 1, given a track's concatenated facets.
 
-    Each is its expected sign: 0.6 means an 80% chance of the positive half.
+    Each is the expected value of its sign, so 0.6 means an 80% probability that it is positive.
     """
-    scores = models["mood.score"](likeness(facets, models))
-    chances = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    expected: Floats = chances @ _SIGNS / chances.sum(axis=-1, keepdims=True)
+    scores = models["mood.score"](clip_similarities(facets, models))
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    expected: Floats = weights @ _SIGNS / weights.sum(axis=-1, keepdims=True)
     return expected.clip(-1, 1)

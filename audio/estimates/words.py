@@ -1,4 +1,4 @@
-"""Style words: the few plain words that best tell a track from other music."""
+"""Estimating a track's style words, such as "jazz" or "piano", and whether it is speech."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..models import Models
 
-# In the order of the model's outputs.
+# The words are in the order of the model's outputs.
 WORDS = (
     "acoustic", "alternative", "ambient", "blues", "chillout", "choir", "classic rock", "classical",
     "country", "dance", "easy listening", "electronic", "experimental", "female vocals", "flute",
@@ -16,25 +16,26 @@ WORDS = (
     "progressive rock", "punk", "r&b", "rock", "soul", "strings", "synth",
 )  # fmt: skip
 SPEECH = "speech"
-MOST_WORDS = 5
-# The teachers learned from sparse tags, so a chance of one in ten is already a clear sign.
-LEAST_CHANCE = 0.1
-# The share of the surest word's chance that another needs.
-LEAST_SHARE = 0.4
-# The chance from which a track is speech. Unheard rap stays far below it.
-SURELY_SPEECH = 0.5
+MAX_WORDS = 5
+# The model imitates MusiCNN, which learned from sparse tags, so a probability of one in ten is
+# already a clear sign.
+MIN_PROBABILITY = 0.1
+# A further word needs at least this share of the best word's probability.
+MIN_SHARE_OF_BEST = 0.4
+# A track is speech from this probability on. Rap that was not in the training set stays far below.
+SPEECH_THRESHOLD = 0.5
 
 
-def word_chances(facets: Floats, models: Models) -> dict[str, Floats]:
-    """Return the chance of each word and of SPEECH, given the facets side by side."""
-    odds = np.concatenate([models["words"](facets), models["speech"](facets)], axis=-1)
-    return dict(zip((*WORDS, SPEECH), ((1 + np.tanh(odds / 2)) / 2).T, strict=True))
+def word_probabilities(facets: Floats, models: Models) -> dict[str, Floats]:
+    """Return the probability of each word and of SPEECH, given a track's concatenated facets."""
+    log_odds = np.concatenate([models["words"](facets), models["speech"](facets)], axis=-1)
+    return dict(zip((*WORDS, SPEECH), ((1 + np.tanh(log_odds / 2)) / 2).T, strict=True))
 
 
-def style_words(chances: Mapping[str, Floats]) -> tuple[str, ...]:
-    """Return one to MOST_WORDS words, surest first. Speech has no musical style."""
-    if chances[SPEECH] >= SURELY_SPEECH:
+def style_words(probabilities: Mapping[str, Floats]) -> tuple[str, ...]:
+    """Return one to MAX_WORDS words, the most probable first, or only SPEECH for speech."""
+    if probabilities[SPEECH] >= SPEECH_THRESHOLD:
         return (SPEECH,)
-    best, *rest = sorted(WORDS, key=lambda word: -float(chances[word]))[:MOST_WORDS]
-    least = max(LEAST_CHANCE, LEAST_SHARE * float(chances[best]))
-    return (best, *(word for word in rest if chances[word] >= least))
+    best, *rest = sorted(WORDS, key=lambda word: -float(probabilities[word]))[:MAX_WORDS]
+    threshold = max(MIN_PROBABILITY, MIN_SHARE_OF_BEST * float(probabilities[best]))
+    return (best, *(word for word in rest if probabilities[word] >= threshold))

@@ -2,21 +2,21 @@
 
 from .extraction import extract_features
 from .kmeans_paper import paper_features
-from .rhythm import onsets, repetition
+from .rhythm import onset_autocorrelation, onset_strengths
 from .spectrograms import FRAME_RATE, HOP
-from .standardisation import facet_vectors, side_by_side
-from .style_network import PATCH, patch_starts, patch_styles
+from .standardisation import concatenate_facets, facet_vectors
+from .style_network import PATCH_FRAMES, patch_embeddings, patch_starts
 
 __all__ = [
     "FRAME_RATE",
     "HOP",
-    "PATCH",
+    "PATCH_FRAMES",
+    "concatenate_facets",
     "extract_features",
     "facet_vectors",
-    "onsets",
+    "onset_autocorrelation",
+    "onset_strengths",
     "paper_features",
+    "patch_embeddings",
     "patch_starts",
-    "patch_styles",
-    "repetition",
-    "side_by_side",
 ]

@@ -1,4 +1,4 @@
-"""Everything that is measured of a signal before any fitted model sees it."""
+"""Computing the raw features of a signal, which need no fitted model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..arrays import Floats
 from .dynamics import dynamics
 from .harmony import Notes, harmony, notes
-from .rhythm import onsets, rhythm
+from .rhythm import onset_strengths, rhythm
 from .spectrograms import Spectra, transform
 from .timbre import timbre
 from .wavelet_texture import Subband, subbands, wavelet_texture
@@ -14,24 +14,27 @@ from .wavelet_texture import Subband, subbands, wavelet_texture
 
 @dataclass(frozen=True)
 class RawFeatures:
-    """`features` holds the raw numbers of each facet but style; the rest is what they came from."""
+    """The raw features of a signal, and the intermediate results that later steps reuse.
+
+    `features` holds a vector, not yet standardised, for each default facet except style.
+    """
 
     spectra: Spectra
-    onsets: Floats
     notes: Notes
     subbands: list[Subband]
     features: Mapping[str, Floats]
 
 
 def extract_features(samples: Floats) -> RawFeatures:
-    """Measure mono `samples` at RATE."""
+    """Compute the raw features of mono `samples` at the analysis sample rate."""
     spectra = transform(samples)
-    strengths, heard, octaves = onsets(spectra.fine), notes(spectra), subbands(spectra.signal)
+    detected_notes = notes(spectra)
+    octaves = subbands(spectra.signal)
     features = {
         "timbre": timbre(spectra),
-        "rhythm": rhythm(spectra, strengths),
-        "harmony": harmony(heard),
+        "rhythm": rhythm(spectra, onset_strengths(spectra.fine)),
+        "harmony": harmony(detected_notes),
         "dynamics": dynamics(spectra),
         "wavelet texture": wavelet_texture(octaves),
     }
-    return RawFeatures(spectra, strengths, heard, octaves, features)
+    return RawFeatures(spectra, detected_notes, octaves, features)

@@ -1,36 +1,38 @@
-"""The 35 features of the k-means paper's section 4."""
+"""The "paper" facet: the 35 features of section 4 of the k-means paper in docs/methods.md."""
 
 import numpy as np
 
-from ..arrays import TINY, Floats, joined
+from ..arrays import EPSILON, Floats, flat_vector
 from .spectrograms import FREQUENCIES, HOP, Spectra
 from .timbre import cepstra
 from .wavelet_texture import Subband
 
 CEPSTRA = 5
+# The spectral roll-off is the frequency below which this share of the magnitude lies.
 ROLLOFF_SHARE = 0.85
-# The paper keeps its subbands 3, 5, 6 and 7; ours are numbered from its 3.
-KEPT_SUBBANDS = (0, 2, 3, 4)
-# Bins summed at once in the search for the roll-off, which spares a cumulative sum of them all.
-GROUP = 16
+# The paper uses its subbands 3, 5, 6 and 7. Index 0 here is its subband 3.
+PAPER_SUBBANDS = (0, 2, 3, 4)
+# The roll-off is first located among groups of this many bins, which is faster than a cumulative
+# sum of all bins.
+BINS_PER_GROUP = 16
 _GROUP_TOTALS = np.greater.outer(
-    np.arange(0, len(FREQUENCIES), GROUP), np.arange(len(FREQUENCIES))
+    np.arange(0, len(FREQUENCIES), BINS_PER_GROUP), np.arange(len(FREQUENCIES))
 ).T.astype(np.float32)
 
 
 def paper_features(spectra: Spectra, octaves: list[Subband]) -> Floats:
-    """Return the 35, in units that keep them within the range of float16.
+    """Return the 35 features, in units that keep them within the range of float16.
 
     First the means, then the variances, of five cepstra (bels), centroid and roll-off (kHz), flux
     (percent) and zero crossings (per 100 samples); then the share of quiet frames; then the mean
     (thousandths), variance (hundredths), skewness and energy (tenths) of four subbands.
     """
     short = spectra.short
-    totals = short.sum(axis=1) + TINY
+    totals = short.sum(axis=1) + EPSILON
     energies = np.einsum("fb,fb->f", short, short)
-    # The squared distance between successive unit spectra, from their cosine.
+    # The flux is the squared distance between successive unit spectra, computed from their cosine.
     lengths = np.sqrt(energies)
-    cosines = np.einsum("fb,fb->f", short[1:], short[:-1]) / (lengths[1:] * lengths[:-1] + TINY)
+    cosines = np.einsum("fb,fb->f", short[1:], short[:-1]) / (lengths[1:] * lengths[:-1] + EPSILON)
     series = [
         *(cepstra(spectra)[:, :CEPSTRA].T / 10),
         short @ FREQUENCIES / totals / 1000,
@@ -38,12 +40,15 @@ def paper_features(spectra: Spectra, octaves: list[Subband]) -> Floats:
         100 * (2 - 2 * cosines),
         100 * _zero_crossings(spectra.signal),
     ]
-    kept = [octaves[index] for index in KEPT_SUBBANDS]
-    return joined(
+    bands = [octaves[index] for index in PAPER_SUBBANDS]
+    return flat_vector(
         [values.mean() for values in series],
         [values.var() for values in series],
         np.mean(energies < energies.mean()),
-        [(1000 * band.mean, 100 * band.variance, band.skewness, 10 * band.energy) for band in kept],
+        [
+            (1000 * band.mean, 100 * band.variance, band.skewness, 10 * band.energy)
+            for band in bands
+        ],
     )
 
 
@@ -53,10 +58,12 @@ def _rolloff(short: Floats, totals: Floats) -> Floats:
     before = short @ _GROUP_TOTALS
     group = np.count_nonzero(before[:, 1:] < wanted, axis=1, keepdims=True)
     last = len(FREQUENCIES) - 1
-    within = np.take_along_axis(short, np.minimum(GROUP * group + np.arange(GROUP), last), axis=1)
+    within = np.take_along_axis(
+        short, np.minimum(BINS_PER_GROUP * group + np.arange(BINS_PER_GROUP), last), axis=1
+    )
     running = np.take_along_axis(before, group, axis=1) + within.cumsum(axis=1)
-    bins = GROUP * group[:, 0] + np.count_nonzero(running < wanted, axis=1)
-    frequencies: Floats = FREQUENCIES[np.minimum(bins, last)] * (totals > 2 * TINY)
+    bins = BINS_PER_GROUP * group[:, 0] + np.count_nonzero(running < wanted, axis=1)
+    frequencies: Floats = FREQUENCIES[np.minimum(bins, last)] * (totals > 2 * EPSILON)
     return frequencies
 
 

@@ -1,4 +1,4 @@
-"""Style: the embedding of a small network that has learned to imitate MusiCNN."""
+"""The style facet: the embedding of a small convolutional network trained to imitate MusiCNN."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..arrays import Floats
 from ..models import Layer, Models
 
-# Short frames in a patch, three seconds, which is what the teacher hears at once.
-PATCH = 150
+# The network takes patches of this many short frames. That is three seconds, as in MusiCNN.
+PATCH_FRAMES = 150
 
 
 @dataclass(frozen=True)
 class Convolution:
-    """Kernel and stride are (frames, bands). If `pooled`, its mean and peak are outputs."""
+    """The shape of one layer of the network.
+
+    `kernel` and `stride` are (frames, bands). If `pooled` is set, the mean and the maximum of each
+    channel are passed to the dense layer.
+    """
 
     kernel: tuple[int, int]
     stride: tuple[int, int]
@@ -22,7 +26,8 @@ class Convolution:
     pooled: bool = False
 
 
-# Two layers find shapes at any pitch, the third sees the whole spectrum, the rest follow time.
+# The first two layers find local patterns at any pitch, the third spans the whole spectrum, and the
+# last two convolve over time only.
 CONVOLUTIONS = (
     Convolution((4, 12), (2, 4), 32),
     Convolution((3, 4), (2, 2), 64),
@@ -32,10 +37,12 @@ CONVOLUTIONS = (
 )
 
 
-def patch_styles(fine: Floats, models: Models) -> Floats:
-    """Return (patches, width) embeddings of (frames, bands) mel levels."""
-    count = round(len(fine) / PATCH)
-    maps = np.stack([fine[start:][:PATCH] for start in patch_starts(len(fine), count)])[..., None]
+def patch_embeddings(fine: Floats, models: Models) -> Floats:
+    """Cut (frames, bands) mel levels into patches, and return their (patches, width) embeddings."""
+    count = round(len(fine) / PATCH_FRAMES)
+    maps = np.stack([fine[start:][:PATCH_FRAMES] for start in patch_starts(len(fine), count)])[
+        ..., None
+    ]
     pooled = []
     for index, convolution in enumerate(CONVOLUTIONS):
         maps = _convolve(maps, convolution, models[f"network.{index}"])
@@ -46,11 +53,11 @@ def patch_styles(fine: Floats, models: Models) -> Floats:
 
 def patch_starts(frames: int, count: int) -> list[int]:
     """Return the first frames of `count` patches spread evenly over `frames`."""
-    return [round(start) for start in np.linspace(0, frames - PATCH, count)]
+    return [round(start) for start in np.linspace(0, frames - PATCH_FRAMES, count)]
 
 
 def _convolve(maps: Floats, convolution: Convolution, layer: Layer) -> Floats:
-    """Map (patches, frames, bands, channels) to the same, by one matrix product."""
+    """Apply a convolution and a ReLU to (patches, frames, bands, channels) feature maps."""
     frames, bands = convolution.stride
     windows = sliding_window_view(maps, convolution.kernel, axis=(1, 2))[:, ::frames, ::bands]
     rows = np.moveaxis(windows, 3, -1).reshape(-1, len(layer.weights))

@@ -1,4 +1,4 @@
-"""What a file says about itself, in any tag format, under one set of field names."""
+"""Reading the raw tags of any tag format into one set of field names."""
 
 # mutagen has few annotations, and makes the attributes of its frames at run time.
 # mypy: disable-error-code="no-untyped-call, attr-defined"
@@ -37,11 +37,13 @@ from mutagen import (
 from ..container import ASF_MAGIC, ByteLayout, read_layout
 from ..stream_duration import aac_duration, mp3_duration
 
-MAX_TAG_BYTES = 64 << 20  # many times the largest cover art; mutagen holds a whole tag in memory
+# Larger tags are not read, because mutagen holds a whole tag in memory. The limit is many times the
+# largest cover art.
+MAX_TAG_BYTES = 64 << 20
 
-# Each field's names in ID3, MP4, Vorbis comments, APEv2, ASF and FFmpeg: in lower case, without
-# spaces or underscores, and without the prefix of a user-defined frame.
-_NAMES = {
+# These are each field's names in ID3, MP4, Vorbis comments, APEv2, ASF and FFmpeg. They are in
+# lower case, without spaces or underscores, and without the prefix of a user-defined frame.
+_TAG_NAMES = {
     "title": "tit2 ©nam title",
     "artist": "tpe1 ©art artist author",
     "artists": "artists",
@@ -58,18 +60,22 @@ _NAMES = {
     "bpm": "bpm tbpm tmpo beatsperminute",
     "key": "tkey initialkey key",
 }
-_FIELDS = {name: field for field, names in _NAMES.items() for name in names.split()}
+_FIELDS = {name: field for field, names in _TAG_NAMES.items() for name in names.split()}
 _PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")
 
 
 class TDRC(id3.TextFrame):
-    """The date as it was typed. mutagen's own frame drops any that is not in ISO form."""
+    """An ID3 date frame that keeps its text as written.
+
+    mutagen's drops any date not in ISO form.
+    """
 
 
 _ID3_OPTIONS = {"known_frames": {**id3.Frames, **id3.Frames_2_2, "TDRC": TDRC}, "translate": False}
 _OGG = (oggvorbis.OggVorbis, oggopus.OggOpus, oggflac.OggFLAC, oggspeex.OggSpeex)
 
-# By content, since mutagen's own guess trusts the file's suffix. MP3 has no magic, so it is last.
+# The reader is chosen by a pattern for the file's first bytes, since mutagen's guess trusts the
+# suffix. MP3 has no signature, so it comes last.
 _READERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"fLaC": flac.FLAC,
     b"OggS": lambda file: mutagen.File(file, options=_OGG),
@@ -94,7 +100,10 @@ _LOSSLESS = re.compile(
 
 @dataclass
 class Metadata:
-    """The values of each field as they stand in the file, and the facts of its audio stream."""
+    """The raw values of each tag field of a file, and the properties of its audio stream.
+
+    `duration` is in seconds, or 0 if unknown, and `sound_size` is in bytes.
+    """
 
     fields: dict[str, list[str]] = field(default_factory=dict)
     duration: float = 0.0
@@ -106,17 +115,20 @@ class Metadata:
         return bool(_LOSSLESS.search(self.codec))
 
     def fill(self, tags: Any) -> None:
-        """Take from a mutagen tag or an FFmpeg dictionary the fields that are still missing."""
-        found: dict[str, list[str]] = {}
-        named = ((_plain_name(name), value) for name, value in (tags or {}).items())
+        """Copy the fields that are still missing from a mutagen tag or an FFmpeg dictionary."""
+        new_fields: dict[str, list[str]] = {}
+        named = ((_normalised_tag_name(name), value) for name, value in (tags or {}).items())
         known = {name: value for name, value in named if name in _FIELDS}
         for name in filter(known.__contains__, _FIELDS):
-            found.setdefault(_FIELDS[name], []).extend(filter(str.strip, _texts(known[name])))
-        self.fields = found | {name: values for name, values in self.fields.items() if values}
+            new_fields.setdefault(_FIELDS[name], []).extend(filter(str.strip, _texts(known[name])))
+        self.fields = new_fields | {name: values for name, values in self.fields.items() if values}
 
 
 def read_metadata(file: BinaryIO) -> Metadata:
-    """Return whatever can be read, which for a broken file may be nothing."""
+    """Try each reader until the title, the artist and the duration are known.
+
+    A broken file gives empty metadata instead of an error.
+    """
     layout = read_layout(file)
     metadata = Metadata(sound_size=layout.sound_size)
     if layout.size - layout.sound_size > MAX_TAG_BYTES:
@@ -132,6 +144,7 @@ def read_metadata(file: BinaryIO) -> Metadata:
 
 
 def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    """Read the tags and stream properties with mutagen's class for the file's format."""
     reader = next(read for magic, read in _READERS.items() if re.match(magic, layout.magic, re.S))
     audio = reader(file)
     info = audio.info
@@ -148,7 +161,7 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
 
 
 def _read_id3(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
-    """Read a tag that was put on a format that has none, or one of its own, such as raw AAC."""
+    """Read an ID3 tag that was put on a format that does not use ID3, such as FLAC or raw AAC."""
     metadata.fill(id3.ID3(file, **_ID3_OPTIONS))
 
 
@@ -157,7 +170,7 @@ def _read_ape(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
 
 
 def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
-    """Read what mutagen does not: a WAV's INFO list, Matroska, and files that it finds damaged."""
+    """Read with FFmpeg what mutagen cannot: a WAV's INFO list, Matroska, and damaged files."""
     if metadata.duration and not layout.magic.startswith((b"RIFF", b"FORM")):
         return
     options = {"probesize": "32768", "protocol_whitelist": "none"}
@@ -168,7 +181,7 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
         metadata.codec = stream.codec_context.name
 
 
-def _plain_name(name: str) -> str:
+def _normalised_tag_name(name: str) -> str:
     return re.sub("[ _]|:.*", "", _PREFIX.sub("", name.lower()))
 
 
@@ -185,7 +198,8 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, list | apev2.APETextValue):
         for item in value:
             yield from _texts(item)
-    elif isinstance(value, tuple):  # MP4's "3 of 12"
+    # MP4 stores "track 3 of 12" as a pair.
+    elif isinstance(value, tuple):
         yield str(value[0])
     elif isinstance(value, bytes):
         yield value.decode(errors="replace")

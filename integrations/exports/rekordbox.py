@@ -1,4 +1,4 @@
-"""A view as Rekordbox XML, which most other DJ programs also import."""
+"""Exporting a view as Rekordbox XML, which most other DJ programs also import."""
 
 import os
 from collections.abc import Iterator
@@ -7,10 +7,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..entries import Crate, Entry, one_line
-from ..errors import IntegrationError, explained, shown
+from ..errors import IntegrationError, explaining_os_errors, printable
 from ..files import write_file
 
-# An earlier export is known by this beginning.
+# Every export begins with this text, and only a file that does may be overwritten.
 _HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<DJ_PLAYLISTS Version="1.0.0">\n'
     '<PRODUCT Name="tunetree" Version="1" Company=""/>'
@@ -20,12 +20,12 @@ _FOLDER, _PLAYLIST = 0, 1
 
 def export_rekordbox(crate: Crate, target: Path) -> None:
     """Write one XML file, in which each group is a playlist or a folder of them."""
-    with explained("write", target):
+    with explaining_os_errors("write", target):
         if target.is_file():
             with target.open("rb") as file:
                 if file.read(len(_HEAD)) not in (b"", _HEAD.encode()):
                     raise IntegrationError(
-                        f"{shown(target)} exists, and no export wrote it. Choose another name."
+                        f"{printable(target)} exists, and no export wrote it. Choose another name."
                     )
     tracks = {entry.path: entry for entry in _entries(crate)}
     ids = {path: number for number, path in enumerate(tracks, 1)}
@@ -47,11 +47,15 @@ def _entries(crate: Crate) -> Iterator[Entry]:
 
 
 def _members(crate: Crate) -> tuple[Crate, ...]:
-    """A folder cannot hold tracks, so those directly in a group become a playlist of its name."""
+    """Return a group's children, plus a playlist of the tracks that are directly in the group.
+
+    That playlist is needed because a Rekordbox folder cannot hold tracks.
+    """
     return (*crate.children, Crate(crate.name, crate.entries)) if crate.entries else crate.children
 
 
 def _folder(name: str, members: tuple[Crate, ...], ids: dict[Path, int]) -> Iterator[str]:
+    """Yield the XML lines of a folder node. `ids` gives each track's id in the collection."""
     yield f"<NODE {_attributes(Type=_FOLDER, Name=name, Count=len(members))}>"
     for crate in members:
         if crate.children:

@@ -1,11 +1,11 @@
-"""A view as a tree of symbolic links, which any player or file manager can browse."""
+"""Exporting a view as a tree of symbolic links, which any player or file manager can browse."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..entries import Crate
-from .export_folder import Names, synchronise
+from .export_folder import UniqueNames, synchronise
 
 
 def export_links(crate: Crate, target: Path) -> None:
@@ -14,9 +14,9 @@ def export_links(crate: Crate, target: Path) -> None:
 
 
 def _links(crate: Crate, prefix: str) -> Iterator[tuple[str, Path]]:
-    names = Names()
+    names = UniqueNames()
     for child in crate.children:
         yield from _links(child, f"{prefix}{names.for_group(child.name)}/")
-    # Sorted, so that namesakes keep their numbers when the group's order changes.
+    # Sorting lets tracks with equal names keep their numbers when the group's order changes.
     for path in sorted((entry.path for entry in crate.entries), key=str):
         yield prefix + names.for_file(*os.path.splitext(path.name)), path

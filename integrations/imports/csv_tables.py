@@ -1,4 +1,4 @@
-"""CSV files as people, spreadsheets and web sites save them."""
+"""Reading CSV files whose encoding, delimiter, column order and headings vary."""
 
 import csv
 import re
@@ -7,21 +7,23 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from ..errors import IntegrationError, fault_at, shown
+from ..errors import IntegrationError, fault_at, printable
 from ..files import read_lines
 
 _DELIMITERS = ",;\t|"
-_PREAMBLE_LINES = 50  # of titles and notes, within which the header must come
-_HEADING_NOISE = re.compile(r"(?<=\w)#.*|\(.*\)|[\W_]")  # as in "Date#name" and "Time (UTC)"
+# The header must be within this many lines, since titles and notes may come before it.
+_PREAMBLE_LINES = 50
+# This matches what is ignored in a heading, as in "Date#name" and "Time (UTC)".
+_HEADING_NOISE = re.compile(r"(?<=\w)#.*|\(.*\)|[\W_]")
 
 
 @dataclass(frozen=True)
 class Columns:
-    """What one kind of file holds.
+    """The columns that one kind of CSV file has, and how to recognise its header.
 
-    `headings` has each field's headings, best first, in lower case and without separators. A header
-    is a line that has all the fields of one set in `required`. `implied` returns the header of a
-    file that has none, if its first row is of a known kind.
+    `headings` gives each field's accepted headings, best first, in lower case and without
+    separators. A line is the header if it has all the fields of one set in `required`. For a file
+    without a header, `implied` takes a row and returns the header that it implies, or None.
     """
 
     headings: Mapping[str, Sequence[str]]
@@ -30,7 +32,11 @@ class Columns:
 
 
 class Table:
-    """Yields each row's line number and its trimmed cells, in the order of `columns.headings`."""
+    """A CSV file of at most `limit` bytes, which can be iterated once.
+
+    It yields each row's line number and its trimmed cells, in the order of `columns.headings`.
+    Blank rows, comments and repeated headers are skipped, and an absent column gives "".
+    """
 
     def __init__(self, path: Path, columns: Columns, limit: int) -> None:
         self._path, self._columns = path, columns
@@ -40,7 +46,7 @@ class Table:
         self._lines = chain(head[self._skipped :], self._lines)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        width, places = len(self.header), list(self._places(self.header).values())
+        width, indices = len(self.header), list(self._column_indices(self.header).values())
         repeated = [cell.strip() for cell in self.header]
         for line, row in self._rows():
             cells = [cell.strip() for cell in row]
@@ -50,12 +56,14 @@ class Table:
             if any(cells[width:]):
                 if cells[0].startswith("# "):
                     continue
-                fault = f"it has more values than the header. Quote any with {self._delimiter!r}."
-                raise fault_at(self._path, line, fault)
-            cells += [""] * (width + 1 - len(cells))  # An absent column reads the last of these.
-            yield line, [cells[place] for place in places]
+                problem = f"it has more values than the header. Quote any with {self._delimiter!r}."
+                raise fault_at(self._path, line, problem)
+            # The padding includes one cell past the header, which is where absent columns point.
+            cells += [""] * (width + 1 - len(cells))
+            yield line, [cells[index] for index in indices]
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each raw row with the number of the line on which it starts."""
         record: list[str] = []
 
         def recorded() -> Iterator[str]:
@@ -66,7 +74,9 @@ class Table:
         line = self._skipped + 1
         try:
             for row in _split(recorded(), self._delimiter):
-                if len(record) > 1:  # Either a cell has a newline, or a quote swallows other rows.
+                # A row spans lines if a cell has a newline or a quote is left open. Parsing it
+                # strictly raises in the second case.
+                if len(record) > 1:
                     list(_split(iter(record), self._delimiter, strict=True))
                 yield line, row
                 line += len(record)
@@ -82,18 +92,21 @@ class Table:
             for delimiter in _DELIMITERS
         ]
         for number, delimiter, cells in splits:
-            found = {field for field, place in self._places(cells).items() if place < len(cells)}
-            if any(found.issuperset(fields) for fields in self._columns.required):
+            present = {
+                field for field, index in self._column_indices(cells).items() if index < len(cells)
+            }
+            if any(present.issuperset(fields) for fields in self._columns.required):
                 return number + 1, delimiter, cells
         for _, delimiter, cells in splits:
             if header := self._columns.implied(cells):
                 return 0, delimiter, header
         needed = " or ".join(f'"{",".join(fields)}"' for fields in self._columns.required)
         raise IntegrationError(
-            f"{shown(self._path)} has no header that names its columns. Begin it with {needed}."
+            f"{printable(self._path)} has no header that names its columns. Begin it with {needed}."
         )
 
-    def _places(self, header: list[str]) -> dict[str, int]:
+    def _column_indices(self, header: list[str]) -> dict[str, int]:
+        """Return each field's index in `header`, or the header's length if it is absent."""
         names = [_HEADING_NOISE.sub("", cell.casefold()) for cell in header]
         return {
             field: next((names.index(name) for name in headings if name in names), len(names))

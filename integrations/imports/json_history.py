@@ -1,4 +1,4 @@
-"""The JSON histories of ListenBrainz and Last.fm, read a play at a time."""
+"""Reading the JSON histories of ListenBrainz and Last.fm, one play at a time."""
 
 import codecs
 import zipfile
@@ -10,29 +10,33 @@ from typing import IO, Any
 
 import ijson
 
-from ..errors import IntegrationError, explained, shown
+from ..errors import IntegrationError, explaining_os_errors, printable
 from ..files import check_size
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _PLAY_KEYS = ("track_metadata", "listened_at", "artist")
-_PROBED_EVENTS = 1000  # the first play of every known export begins far sooner
+# In every known export, the first play begins well within this many parser events.
+_PROBED_EVENTS = 1000
 
 
 def holds_json(path: Path) -> bool:
-    """Return whether this is JSON, or a zip or folder that may hold some."""
-    with explained("read", path):
+    """Return whether `path` is a JSON file, or a zip archive or folder that may hold such files."""
+    with explaining_os_errors("read", path):
         if not path.is_file():
             return path.is_dir()
         with path.open("rb") as file:
             head = b"".join(file.read(256).removeprefix(codecs.BOM_UTF8).split())
-    # A table's first cell may be in brackets too, as Last.fm's "[unknown]" is.
+    # A bracket alone does not show JSON, since a CSV may begin with Last.fm's "[unknown]".
     return head.startswith((_ZIP_MAGIC, b"{", b"[{", b"[[", b"[]"))
 
 
 def read_listens(path: Path, limit: int) -> Iterator[tuple[int, list[str]]]:
-    """Yield each play's number, and its time, path (always empty), artist, title and user."""
+    """Yield each play's number and its cells: time, path (always empty), artist, title and user.
+
+    It raises IntegrationError if the history is damaged, has no plays or exceeds `limit` bytes.
+    """
     number = 0
-    with explained("read", path):
+    with explaining_os_errors("read", path):
         try:
             for file in _files(path, limit):
                 for item in _items(file):
@@ -41,32 +45,38 @@ def read_listens(path: Path, limit: int) -> Iterator[tuple[int, list[str]]]:
                         yield number, play
         except (ijson.JSONError, UnicodeError, RuntimeError, zipfile.BadZipFile, zlib.error):
             raise IntegrationError(
-                f"{shown(path)} is damaged or cut short after {number:,} plays. Export it again."
+                f"{printable(path)} is damaged or cut short after {number:,} plays. "
+                "Export it again."
             ) from None
     if not number:
         raise IntegrationError(
-            f"{shown(path)} holds no plays. Choose an export of Last.fm or ListenBrainz, or a CSV."
+            f"{printable(path)} holds no plays. "
+            "Choose an export of Last.fm or ListenBrainz, or a CSV."
         )
 
 
 def _files(path: Path, limit: int) -> Iterator[IO[bytes]]:
+    """Open each JSON file of a history in turn, whether it is one file, a folder or a zip."""
     if path.is_dir() or not zipfile.is_zipfile(path):
-        paths = sorted(filter(_is_listens, path.rglob("*.jsonl"))) if path.is_dir() else [path]
+        paths = sorted(filter(_is_listens_file, path.rglob("*.jsonl"))) if path.is_dir() else [path]
         check_size(path, sum(part.stat().st_size for part in paths), limit)
         for part in paths:
             with part.open("rb") as file:
                 yield file
         return
     with zipfile.ZipFile(path) as archive:
-        members = [info for info in archive.infolist() if _is_listens(Path(info.filename))]
+        members = [info for info in archive.infolist() if _is_listens_file(Path(info.filename))]
         check_size(path, sum(info.file_size for info in members), limit)
         for member in members:
             with archive.open(member) as packed:
                 yield packed
 
 
-def _is_listens(path: Path) -> bool:
-    """Tell a month of listens from the feedback, pins and macOS litter beside it."""
+def _is_listens_file(path: Path) -> bool:
+    """Return whether a file in a ListenBrainz export holds a month of listens, as "3.jsonl" does.
+
+    The export also has files of feedback and pins, and macOS may add metadata files.
+    """
     return path.suffix == ".jsonl" and path.stem.isdecimal()
 
 
@@ -81,8 +91,8 @@ def _items(file: IO[bytes]) -> Iterator[Any]:
         if event == "map_key" and key in _PLAY_KEYS:
             outer, item, _ = f".{prefix}.".partition(".item.")
             file.seek(start)
-            place = f"{outer}.item"[1:] if item else ""
-            yield from ijson.items(file, place, multiple_values=True, use_float=True)
+            items_prefix = f"{outer}.item"[1:] if item else ""
+            yield from ijson.items(file, items_prefix, multiple_values=True, use_float=True)
             return
 
 
@@ -106,6 +116,10 @@ def _plays(item: Any) -> Iterator[list[str]]:
 
 
 def _text(value: Any) -> str:
+    """Return a JSON value as text.
+
+    Last.fm wraps dates and names in objects, which are unwrapped.
+    """
     if isinstance(value, dict):
         value = value.get("uts") or value.get("#text") or value.get("name")
     return "" if value is None else str(value)

@@ -1,4 +1,4 @@
-"""Listening history: our own CSV, and the exports of Last.fm and ListenBrainz."""
+"""Reading a listening history: tunetree's CSV format, or an export of Last.fm or ListenBrainz."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,12 +7,13 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 
 from ..entries import one_line
-from ..errors import AmbiguousDateError, IntegrationError, fault_at, shown
+from ..errors import AmbiguousDateError, IntegrationError, fault_at, printable
 from .csv_tables import Columns, Table
 from .json_history import holds_json, read_listens
 from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError
 
-MAX_HISTORY_BYTES = 4 << 30  # three million plays in the wordiest format, ListenBrainz's
+# This is enough for three million plays in ListenBrainz's format, which is the most verbose.
+MAX_HISTORY_BYTES = 4 << 30
 
 _LASTFM_HEADER = ["artist", "album", "title", "utc_time"]
 _LASTFM_TIME = re.compile(r"\d\d \w{3} \d{4},? \d\d:\d\d")
@@ -40,14 +41,16 @@ _COLUMNS = Columns(
 )
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?::\d\d)?\s*(?:[ap]m)?", re.IGNORECASE)
 
-_Rows = Iterator[tuple[int, list[str]]]  # a line's number, and its time, path, artist, title, user
+# Each row is a line number and the cells time, path, artist, title and user.
+_Rows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """`time` is in Unix seconds, and `user` is "" where the file names none.
+    """One play of a track, which is named by its path or by its artist and title.
 
-    In JSON, which is often one long line, `line` counts the plays instead.
+    `time` is in Unix seconds, and `user` is "" if the file names none. `line` is the line number in
+    a CSV file. In JSON, which is often one long line, it is the play's position.
     """
 
     line: int
@@ -61,7 +64,8 @@ class Play:
 def read_plays(path: Path, *, day_first: bool | None = None) -> Iterator[Play]:
     """Yield the plays in a file, or in a ListenBrainz export's zip or folder.
 
-    A fault raises IntegrationError when its row is reached, so import within one transaction.
+    `day_first` says how to read a date such as 01/02/2024. An invalid row raises IntegrationError
+    only when it is reached, so the caller should import within one transaction.
     """
     rows, zone = _open(path)
     times = TimeReader(lambda: (row[0] for _, row in rows()), day_first, zone)
@@ -69,14 +73,21 @@ def read_plays(path: Path, *, day_first: bool | None = None) -> Iterator[Play]:
         try:
             seconds = times.read(time)
         except UnreadableTimeError as error:
-            kind = AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError
-            raise kind(*fault_at(path, line, f'"{shown(time, 40)}" {error}').args) from None
+            error_type = (
+                AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError
+            )
+            raise error_type(
+                *fault_at(path, line, f'"{printable(time, 40)}" {error}').args
+            ) from None
         names = one_line(artist) or None, one_line(title) or None, one_line(user)
         yield Play(line, seconds, file or None, *names)
 
 
 def _open(path: Path) -> tuple[Callable[[], _Rows], tzinfo | None]:
-    """Return a way to go through the rows, and the zone of times that state none."""
+    """Return a function that iterates over the rows afresh, and the file's default time zone.
+
+    The zone applies to times that state none, and None means local time.
+    """
     if holds_json(path):
         return lambda: read_listens(path, MAX_HISTORY_BYTES), UTC
     header = Table(path, _COLUMNS, MAX_HISTORY_BYTES).header
@@ -85,6 +96,7 @@ def _open(path: Path) -> tuple[Callable[[], _Rows], tzinfo | None]:
 
 
 def _table_rows(path: Path) -> _Rows:
+    """Yield the rows of a CSV history, joining the date and the time if they are two columns."""
     table = Table(path, _COLUMNS, MAX_HISTORY_BYTES)
     for line, (time, day, *track) in table:
         if day and (not time or _CLOCK_ALONE.fullmatch(time)):

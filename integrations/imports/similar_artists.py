@@ -1,4 +1,4 @@
-"""Which artists are alike, from a CSV file."""
+"""Reading pairs of similar artists from a CSV file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +7,8 @@ from ..entries import one_line
 from ..errors import fault_at
 from .csv_tables import Columns, Table
 
-MAX_ARTISTS_BYTES = 32 << 20  # about a million pairs
+# This is enough for about a million pairs.
+MAX_ARTISTS_BYTES = 32 << 20
 _COLUMNS = Columns(
     {"artist": ("artist", "artistname"), "similar": ("similar", "similarartist", "similarto")},
     required=[("artist", "similar")],
@@ -16,6 +17,8 @@ _COLUMNS = Columns(
 
 @dataclass(frozen=True, slots=True)
 class SimilarArtists:
+    """Two artists that a line of the file calls similar."""
+
     line: int
     artist: str
     similar: str

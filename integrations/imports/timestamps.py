@@ -1,4 +1,4 @@
-"""Dates and times in any spelling, read quickly enough for a million rows."""
+"""Parsing dates and times in any common format, quickly enough for a million rows."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,30 +17,33 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_SPREADSHEET_DAYS = (32_874, 73_051)  # 1990 to 2100
-_LATEST = 4_102_444_800  # 2100, in Unix seconds; larger numbers count in smaller units
+# Spreadsheets store a date as the days since their epoch. This range covers 1990 to 2100.
+_SPREADSHEET_DAYS = (32_874, 73_051)
+# This is the year 2100 in Unix seconds. A larger number is in milliseconds or a smaller unit.
+_LATEST = 4_102_444_800
 
 
 class UnreadableTimeError(ValueError):
-    """The message completes a sentence that begins with the value."""
+    """A value is not a valid time. The message is meant to follow the value, as in "is no date"."""
 
 
 class AmbiguousTimeError(UnreadableTimeError):
-    pass
+    """A date can be read with either its day or its month first."""
 
 
 class TimeReader:
-    """Reads the times of one file, which all have their day and month in the same order.
+    """A parser for the times of one file, which all have their day and month in the same order.
 
-    `everything` goes through the file's times once more. It is called if a date could be read
-    either way and `day_first` does not say which. Times without a zone are in `zone`, or local.
+    If a date is ambiguous and `day_first` is None, `all_times` is called to iterate over the file's
+    times in search of one that shows the order. Times that state no zone are in `zone`, or in local
+    time if that is None.
     """
 
     def __init__(
-        self, everything: Callable[[], Iterable[str]], day_first: bool | None, zone: tzinfo | None
+        self, all_times: Callable[[], Iterable[str]], day_first: bool | None, zone: tzinfo | None
     ) -> None:
-        self._everything, self._day_first, self._zone = everything, day_first, zone
-        self._counts_days: bool | None = None
+        self._all_times, self._day_first, self._zone = all_times, day_first, zone
+        self._uses_spreadsheet_days: bool | None = None
         self._date = lru_cache(maxsize=1 << 16)(self._read_date)
 
     def read(self, text: str) -> float:
@@ -53,7 +56,7 @@ class TimeReader:
             try:
                 return self._unix(datetime.fromisoformat(text))
             except ValueError:
-                return self._unix(self._from_words(text))
+                return self._unix(self._from_text(text))
         except UnreadableTimeError:
             raise
         except (ValueError, OverflowError):
@@ -69,28 +72,31 @@ class TimeReader:
         return seconds
 
     def _from_number(self, text: str) -> float:
+        """Parse a Unix time in any unit, a spreadsheet's day count, or a date such as 20240314."""
         if len(text) in (8, 14) and _COMPACT.fullmatch(text):
             return self._unix(datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}"))
         number = float(text.replace(",", "." if text.count(",") == 1 else ""))
-        # Last.fm numbers its undated plays from 1, so the first value decides what small ones mean.
+        # Last.fm numbers its undated plays from 1, and those numbers can look like a spreadsheet's
+        # days. The file's first number decides which they are.
         is_day = _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]
-        if self._counts_days is None:
-            self._counts_days = is_day
-        if self._counts_days and is_day:
+        if self._uses_spreadsheet_days is None:
+            self._uses_spreadsheet_days = is_day
+        if self._uses_spreadsheet_days and is_day:
             return self._unix(_SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400)))
         for unit in (1, 1e3, 1e6, 1e9):
             if number / unit < _LATEST:
                 return number / unit
         raise OverflowError
 
-    def _from_words(self, text: str) -> datetime:
+    def _from_text(self, text: str) -> datetime:
+        """Parse a date and time that is not in ISO form, such as "14 Mar 2024, 7:30 pm"."""
         clock = _CLOCK.search(text)
         if not clock:
             return datetime.combine(self._date(text), datetime.min.time())
-        hours, minutes, seconds, half, named, sign, zone_hours, zone_minutes = clock.groups()
+        hours, minutes, seconds, meridiem, utc_name, sign, zone_hours, zone_minutes = clock.groups()
         day = self._date(f"{text[: clock.start()].removesuffix('T')} {text[clock.end() :]}")
-        hour = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
-        zone = UTC if named else None
+        hour = int(hours) % 12 + 12 * (meridiem in "pP") if meridiem else int(hours)
+        zone = UTC if utc_name else None
         if sign:
             offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
             zone = timezone(-offset if sign == "-" else offset)
@@ -100,11 +106,12 @@ class TimeReader:
     def _read_date(self, text: str) -> date:
         day_first = False
         if match := _NUMERIC_DATE.search(text):
-            day_first = self._settle_order(match)
+            day_first = self._is_day_first(match)
             if int(match[3 if day_first else 1]) > 12:
                 order = "day" if day_first else "month"
                 raise UnreadableTimeError(f"is no date with the {order} first. Use one order.")
-        # dateutil fills in what is missing, which shows when it is given two different defaults.
+        # dateutil fills in missing parts from a default, so an incomplete date gives two different
+        # results with two different defaults.
         dates = {
             parser.parse(text, default=default, dayfirst=day_first, ignoretz=True)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
@@ -113,12 +120,15 @@ class TimeReader:
             raise ValueError
         return moment.date()
 
-    def _settle_order(self, match: re.Match[str]) -> bool:
+    def _is_day_first(self, match: re.Match[str]) -> bool:
+        """Return whether the file's dates have the day first, or raise AmbiguousTimeError."""
         if self._day_first is None and int(match[1]) != int(match[3]):
-            self._day_first = _evidence(match)
+            self._day_first = _implied_day_first(match)
             if self._day_first is None:
-                others = filter(None, map(_NUMERIC_DATE.search, self._everything()))
-                self._day_first = next((e for e in map(_evidence, others) if e is not None), None)
+                others = filter(None, map(_NUMERIC_DATE.search, self._all_times()))
+                self._day_first = next(
+                    (e for e in map(_implied_day_first, others) if e is not None), None
+                )
             if self._day_first is None and match[2] == ".":
                 self._day_first = True  # No country writes the month first between dots.
             if self._day_first is None:
@@ -129,7 +139,7 @@ class TimeReader:
         return bool(self._day_first)
 
 
-def _evidence(match: re.Match[str]) -> bool | None:
-    """Return whether a date has its day first, if it can be read in only one way."""
+def _implied_day_first(match: re.Match[str]) -> bool | None:
+    """Return whether a date has its day first, or None if the date does not show that."""
     first, second = int(match[1]) > 12, int(match[3]) > 12
     return first if first != second else None

@@ -14,34 +14,42 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from ..entries import UNPRINTABLE
-from ..errors import IntegrationError, shown
+from ..errors import IntegrationError, printable
 from .play_counter import OnPlayed, PlayCounter
 
 if TYPE_CHECKING:
     from mpd import MPDClient
 
 _DEFAULT_PORT = "6600"
-_TIMEOUT_SECONDS = 5.0  # a server that is waking its disks answers within this
-_POLL_SECONDS = 0.5  # fine enough to tell listening from seeking, and far too rare to cost anything
-_RETRY_SECONDS = 5.0  # misses little of the first track after MPD starts
+# A server that has to wake its disks still answers within this time.
+_TIMEOUT_SECONDS = 5.0
+# Polling this often tells listening from seeking, and costs next to nothing.
+_POLL_SECONDS = 0.5
+# Reconnecting at least this often misses little of the first track after MPD starts.
+_RETRY_SECONDS = 5.0
 
 _Song = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Address:
-    """`host` is a name, a socket's path, or "@" and the name of an abstract socket."""
+    """Where MPD listens, and its password.
+
+    `host` is a host name, a socket's path, or "@" followed by the name of an abstract socket.
+    """
 
     host: str
     port: int
     password: str = field(default="", repr=False)
 
     def __str__(self) -> str:
-        return shown(self.host if self.host.startswith(("/", "@")) else f"{self.host}:{self.port}")
+        return printable(
+            self.host if self.host.startswith(("/", "@")) else f"{self.host}:{self.port}"
+        )
 
 
 def find_address(environment: Mapping[str, str]) -> Address:
-    """Return where MPD listens, by the rules of its own client library."""
+    """Return MPD's address from MPD_HOST and MPD_PORT, by the same rules as libmpdclient."""
     host, port = environment.get("MPD_HOST", ""), environment.get("MPD_PORT", "")
     password = ""
     if "@" in host and not host.startswith(("@", "/")):
@@ -51,14 +59,15 @@ def find_address(environment: Mapping[str, str]) -> Address:
         host = next(filter(os.path.exists, sockets), "")
     port = port or _DEFAULT_PORT
     if not (port.isdecimal() and len(port) <= len("65535") and 0 < int(port) < 65536):
-        raise IntegrationError(f"MPD_PORT is {shown(port)}. Set it to a port's number.")
+        raise IntegrationError(f"MPD_PORT is {printable(port)}. Set it to a port's number.")
     return Address(os.path.expanduser(host) or "localhost", int(port), password)
 
 
 def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | None = None) -> int:
     """Add tracks to the end of the queue, and return how many of them MPD could take.
 
-    `music_folder` is where MPD's music folder lies on this machine. It is worked out if not given.
+    `root` is the library's root, and `music_folder` is the path of MPD's music folder on this
+    machine, which is inferred if it is not given.
     """
     from mpd import CommandError, FailureResponseCode
 
@@ -66,7 +75,7 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
     with _connection() as client:
         folder = _MusicFolder(root, music_folder)
         for path in paths:
-            # The protocol is lines of UTF-8, so MPD has no name for any other file.
+            # MPD's protocol is lines of UTF-8, so it cannot express a path with these characters.
             if UNPRINTABLE.search(str(path)):
                 continue
             try:
@@ -78,7 +87,8 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
                     raise
     if paths and not added:
         raise IntegrationError(
-            f"MPD does not know {shown(paths[0])}. Run `mpc update`, and check its music folder."
+            f"MPD does not know {printable(paths[0])}. "
+            "Run `mpc update`, and check its music folder."
         )
     return added
 
@@ -86,8 +96,11 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
 def follow_mpd_plays(
     on_played: OnPlayed, *, root: Path, music_folder: Path | None = None, stop: threading.Event
 ) -> None:
-    """Report each track that MPD plays until `stop` is set, waiting for MPD while it is away."""
-    folder, hearing = _MusicFolder(root, music_folder), PlayCounter()
+    """Call `on_played` for each track that MPD plays, until `stop` is set.
+
+    While MPD cannot be reached, it keeps trying to reconnect.
+    """
+    folder, counter = _MusicFolder(root, music_folder), PlayCounter()
     pause = 0.0
     while not stop.wait(pause):
         pause = min(2 * pause + _POLL_SECONDS, _RETRY_SECONDS)
@@ -99,14 +112,15 @@ def follow_mpd_plays(
                 status, song = client.command_list_end()
                 track = song.get("file") if status["state"] != "stop" else None
                 position, duration = (float(status.get(key, 0)) for key in ("elapsed", "duration"))
-                if hearing.advance(track, position, duration) and (path := folder.path_of(song)):
-                    on_played(path, hearing.began)
+                if counter.advance(track, position, duration) and (path := folder.path_of(song)):
+                    on_played(path, counter.began)
                 pause = _POLL_SECONDS
                 stop.wait(pause)
 
 
 @contextlib.contextmanager
 def _connection() -> Iterator["MPDClient"]:
+    """Connect to MPD, and turn any failure within the block into an IntegrationError."""
     from mpd import CommandError, FailureResponseCode, MPDClient, MPDError
 
     address = find_address(os.environ)
@@ -120,9 +134,9 @@ def _connection() -> Iterator["MPDClient"]:
     except CommandError as error:
         locked = error.errno in (FailureResponseCode.PASSWORD, FailureResponseCode.PERMISSION)
         remedy = "Set MPD_HOST to password@host." if locked else "Check its queue and its log."
-        raise IntegrationError(f"MPD at {address} says: {shown(error.msg)}. {remedy}") from None
+        raise IntegrationError(f"MPD at {address} says: {printable(error.msg)}. {remedy}") from None
     except (OSError, MPDError, UnicodeError) as error:
-        cause = shown(getattr(error, "strerror", None) or str(error))
+        cause = printable(getattr(error, "strerror", None) or str(error))
         raise IntegrationError(
             f"Cannot reach MPD at {address}: {cause}. Start it, or set MPD_HOST and MPD_PORT."
         ) from None
@@ -132,55 +146,62 @@ def _connection() -> Iterator["MPDClient"]:
 
 
 class _MusicFolder:
-    """Translates between our paths and MPD's names, which are relative to its music folder.
+    """A translator between local paths and MPD's names, which are relative to its music folder.
 
-    That folder may be the root, lie above or below it, or link to it, so a name and its path end
-    alike. Where they share little more than a file's name, they must also agree on its mtime.
+    Unless it is configured, that folder is unknown. It may be the library's root, lie above or
+    below it, or link to it, so a name and its path are matched by their common ending. If they
+    share little more than the file name, their modification times must agree too.
     """
 
-    def __init__(self, root: Path, stated: Path | None) -> None:
-        self._root, self._stated = root, stated
-        self._learned: tuple[Path, str] | None = None  # one folder, as we and as MPD name it
+    def __init__(self, root: Path, configured: Path | None) -> None:
+        self._root, self._configured = root, configured
+        # This is a local folder and MPD's prefix for it, as learned from the last match.
+        self._known_prefix: tuple[Path, str] | None = None
 
     def name_of(self, path: Path, client: "MPDClient") -> str | None:
-        if self._stated:
-            for folder in (self._stated, self._stated.resolve()):
+        """Return MPD's name for a local file, or None if none is found."""
+        if self._configured:
+            for folder in (self._configured, self._configured.resolve()):
                 if path.is_relative_to(folder):
                     return str(path.relative_to(folder))
             return None
-        if self._learned and path.is_relative_to(self._learned[0]):
-            name = self._learned[1] + str(path.relative_to(self._learned[0]))
+        if self._known_prefix and path.is_relative_to(self._known_prefix[0]):
+            name = self._known_prefix[1] + str(path.relative_to(self._known_prefix[0]))
             if _songs(client, name):
                 return name
-        own = str(path.relative_to(self._root if path.is_relative_to(self._root) else "/"))
+        relative_path = str(
+            path.relative_to(self._root if path.is_relative_to(self._root) else "/")
+        )
         matches = [
             (same, len(song["file"]), song["file"], folder)
             for folder in path.parents
             for song in _songs(client, str(path.relative_to(folder)))
-            if (same := _same_age(song, path)) or self._root.is_relative_to(folder)
+            if (same := _same_mtime(song, path)) or self._root.is_relative_to(folder)
         ]
         if matches:
             *_, name, folder = max(matches)
-            self._learned = folder, ""
+            self._known_prefix = folder, ""
             return str(name)
-        for song in client.search("file", f"/{own}", "window", "0:50"):
-            if song["file"].endswith(f"/{own}") and _same_age(song, path):
-                self._learned = self._root, song["file"].removesuffix(own)
+        for song in client.search("file", f"/{relative_path}", "window", "0:50"):
+            if song["file"].endswith(f"/{relative_path}") and _same_mtime(song, path):
+                self._known_prefix = self._root, song["file"].removesuffix(relative_path)
                 return str(song["file"])
         return None
 
     def path_of(self, song: _Song) -> Path | None:
+        """Return the local path of a song that MPD reports, or None if none is found."""
         name = PurePosixPath(song["file"])
-        if self._stated or name.is_absolute():
-            return (self._stated or self._root) / name
+        if self._configured or name.is_absolute():
+            return (self._configured or self._root) / name
         above = [folder / name for folder in (self._root, *self._root.parents)]
         below = [folder / name for folder in _subfolders(self._root)]
         linked = [self._root.joinpath(*name.parts[skip:]) for skip in range(1, len(name.parts))]
-        sure = (path for path in (*above, *below, *linked) if _same_age(song, path))
-        return next(sure, None) or next(filter(os.path.isfile, above), None)
+        confirmed = (path for path in (*above, *below, *linked) if _same_mtime(song, path))
+        return next(confirmed, None) or next(filter(os.path.isfile, above), None)
 
 
 def _songs(client: "MPDClient", name: str) -> list[_Song]:
+    """Return the songs in MPD's database that have exactly this name, which are one or none."""
     from mpd import CommandError, FailureResponseCode
 
     try:
@@ -197,7 +218,7 @@ def _subfolders(root: Path) -> list[Path]:
     return []
 
 
-def _same_age(song: _Song, path: Path) -> bool:
+def _same_mtime(song: _Song, path: Path) -> bool:
     try:
         return datetime.fromisoformat(song["last-modified"]).timestamp() == int(
             path.stat().st_mtime

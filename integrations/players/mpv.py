@@ -1,4 +1,4 @@
-"""Playing tracks through an mpv of our own, over its JSON protocol."""
+"""Playing tracks in an mpv process that tunetree starts and controls by mpv's JSON protocol."""
 
 import contextlib
 import json
@@ -14,21 +14,21 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from ..errors import IntegrationError, shown
+from ..errors import IntegrationError, printable
 from .play_counter import OnPlayed, PlayCounter
 
-# The user's mpv.conf chooses the audio device, the volume and the filters. These undo whatever
-# else it may say. An option that mpv does not know stops it, so all are known since 0.33.
+# The user's mpv.conf chooses the audio device, the volume and the filters. These arguments override
+# its other settings. mpv exits on an unknown option, so all of them exist since 0.33.
 _ARGUMENTS = (
     "--idle=yes --no-terminal --no-video --force-window=no --ytdl=no "
-    # The socket and the files that belong to the user's own mpv.
+    # These protect the socket and the files that the user's other mpv processes write.
     "--input-ipc-server= --log-file= --dump-stats= --stream-record= --stream-dump= --o= "
     "--resume-playback=no "
     # Scripts and conditional profiles can set any option later, and add to the playlist.
     "--load-scripts=no --scripts-clr --load-auto-profiles=no --use-filedir-conf=no "
     "--loop-playlist=no --shuffle=no --pause=no --audio-file-auto=no"
 )
-# Given with each track, as a profile such as [extension.mp3] wins over the command line.
+# These are given with each track, as a profile such as [extension.mp3] overrides the command line.
 _TRACK_OPTIONS = {
     "start": "none",
     "end": "none",
@@ -40,19 +40,25 @@ _TRACK_OPTIONS = {
     "keep-open": "no",
     "save-position-on-quit": "no",
 }
-# Options that only later releases know. An earlier one ignores a request to set them.
+# Only later releases have these options. They are switched off by a command, which an earlier
+# release ignores.
 _NEWER_OPTIONS = ("autocreate-playlist", "save-watch-history")
-# Where mpv-mpris is installed. It is the one script that is loaded, since it serves the media keys.
+# mpv-mpris is installed at one of these paths. It is the only script that is loaded, because it
+# makes the media keys work.
 _MPRIS_SCRIPTS = (user_config_path("mpv") / "scripts/mpris.so", Path("/etc/mpv/scripts/mpris.so"))
-_WATCHED = ("path", "duration", "pause", "time-pos")
-_QUIT_SECONDS = 1.0  # mpv quits within milliseconds, unless it is stuck on a dead mount
+_OBSERVED_PROPERTIES = ("path", "duration", "pause", "time-pos")
+# mpv is killed if it takes longer to quit. It needs milliseconds unless a dead mount blocks it.
+_QUIT_SECONDS = 1.0
 
 _Command = Sequence[object] | dict[str, object]
 
 
 @dataclass(frozen=True)
 class NowPlaying:
-    """`position` and `duration` are in seconds, and 0 until mpv knows them."""
+    """The track that mpv is playing.
+
+    `position` and `duration` are in seconds, and are 0 until mpv knows them.
+    """
 
     path: Path
     position: float
@@ -61,19 +67,20 @@ class NowPlaying:
 
 
 class Player:
-    """Starts mpv at the first `play`. Only `close` waits for it.
+    """A music player that starts mpv at the first `play`. Only `close` blocks.
 
-    `on_played` is called from another thread. `arguments` are passed on to mpv.
+    `on_played` is called from another thread for each track that counts as played. `arguments` are
+    passed on to mpv.
     """
 
     def __init__(self, on_played: OnPlayed | None = None, *, arguments: Sequence[str] = ()) -> None:
         self._on_played, self._arguments = on_played, arguments
-        chosen = {argument.lstrip("-").partition("=")[0] for argument in arguments}
-        self._options = {name: v for name, v in _TRACK_OPTIONS.items() if name not in chosen}
+        overridden = {argument.lstrip("-").partition("=")[0] for argument in arguments}
+        self._options = {name: v for name, v in _TRACK_OPTIONS.items() if name not in overridden}
         self._mpv: _Mpv | None = None
 
     def play(self, paths: Sequence[Path], start: float = 0.0) -> None:
-        """Play these in order in place of what is playing, the first from `start` seconds."""
+        """Replace the playlist with `paths`, and play the first from `start` seconds."""
         if not paths:
             return
         if self._mpv is None or not self._mpv.running:
@@ -82,9 +89,9 @@ class Player:
         self._mpv.failure = None
         first, *rest = map(os.path.abspath, paths)
         self._send(
-            _load(first, "replace", self._options | {"start": f"{start:.3f}"}),
+            _load_command(first, "replace", self._options | {"start": f"{start:.3f}"}),
             ["set", "pause", "no"],
-            *(_load(path, "append-play", self._options) for path in rest),
+            *(_load_command(path, "append-play", self._options) for path in rest),
         )
 
     def toggle_pause(self) -> None:
@@ -102,6 +109,7 @@ class Player:
         self._send(["stop"])
 
     def now(self) -> NowPlaying | None:
+        """Return the current track and position, or None if nothing is playing."""
         return self._mpv.now if self._mpv else None
 
     def failure(self) -> str | None:
@@ -118,33 +126,36 @@ class Player:
             self._mpv.outbox.put(commands)
 
 
-def _load(path: str, flags: str, options: dict[str, str]) -> _Command:
-    # By name, since the order of these arguments differs between mpv's releases.
+def _load_command(path: str, flags: str, options: dict[str, str]) -> _Command:
+    # The arguments are named, since their order differs between mpv's releases.
     return {"name": "loadfile", "url": path, "flags": flags, "options": options}
 
 
 class _Mpv:
-    """One mpv process. It quits when its socket closes, so it dies with us however we die."""
+    """One mpv process, with a thread that sends it commands and one that reads its events.
+
+    mpv quits when its socket closes, so it ends with this process even after a crash.
+    """
 
     def __init__(self, on_played: OnPlayed | None, arguments: Sequence[str]) -> None:
         self.now: NowPlaying | None = None
         self.failure: str | None = None
         self.running = True
         self.outbox: SimpleQueue[Sequence[_Command] | None] = SimpleQueue()
-        self._on_played, self._hearing = on_played, PlayCounter()
+        self._on_played, self._counter = on_played, PlayCounter()
         self._properties: dict[str, Any] = {}
-        self._loads = 0
-        self._socket, theirs = socket.socketpair()
-        link = f"--input-ipc-client=fd://{theirs.fileno()}"
+        self._load_count = 0
+        self._socket, child_socket = socket.socketpair()
+        ipc_option = f"--input-ipc-client=fd://{child_socket.fileno()}"
         scripts = [f"--script={path}" for path in _MPRIS_SCRIPTS if path.exists()]
-        with theirs:
+        with child_socket:
             try:
                 self._process = subprocess.Popen(
-                    ["mpv", *_ARGUMENTS.split(), *scripts[:1], link, *arguments],
+                    ["mpv", *_ARGUMENTS.split(), *scripts[:1], ipc_option, *arguments],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
+                    pass_fds=[child_socket.fileno()],
                 )
             except ValueError:
                 self._socket.close()
@@ -157,7 +168,7 @@ class _Mpv:
                     "Playing needs mpv. Install it with `sudo apt install mpv`, "
                     "`sudo dnf install mpv` or `brew install mpv`."
                 ) from None
-        self.outbox.put([["observe_property", 0, name] for name in _WATCHED])
+        self.outbox.put([["observe_property", 0, name] for name in _OBSERVED_PROPERTIES])
         self.outbox.put([["set", name, "no"] for name in _NEWER_OPTIONS])
         for job in (self._write, self._read):
             threading.Thread(target=job, name="mpv", daemon=True).start()
@@ -183,19 +194,23 @@ class _Mpv:
         try:
             with contextlib.suppress(OSError), self._socket.makefile("rb") as lines:
                 for line in lines:
-                    with contextlib.suppress(json.JSONDecodeError):  # cut short by mpv's death
+                    # The last line is incomplete if mpv dies while writing it.
+                    with contextlib.suppress(json.JSONDecodeError):
                         self._handle(json.loads(os.fsdecode(line)))
         finally:
             self.failure = "mpv quit. Run it in a terminal to see why; 0.33 or later is needed."
             self.now, self.running = None, False
 
     def _handle(self, message: dict[str, Any]) -> None:
+        """Update the current track from one of mpv's events, and report a play when it counts."""
         properties, event = self._properties, message.get("event")
         if event == "start-file":
-            self._loads += 1
+            self._load_count += 1
             properties["time-pos"] = None
         elif event == "end-file" and message.get("reason") == "error":
-            self.failure = f"mpv cannot play it: {shown(message.get('file_error', 'no reason'))}."
+            self.failure = (
+                f"mpv cannot play it: {printable(message.get('file_error', 'no reason'))}."
+            )
         elif event == "property-change":
             properties[message["name"]] = message.get("data")
         if not properties.get("path"):
@@ -206,5 +221,8 @@ class _Mpv:
             Path(properties["path"]), position, duration, bool(properties.get("pause"))
         )
         self.now = now
-        if self._hearing.advance((self._loads, now.path), position, duration) and self._on_played:
-            self._on_played(now.path, self._hearing.began)
+        if (
+            self._counter.advance((self._load_count, now.path), position, duration)
+            and self._on_played
+        ):
+            self._on_played(now.path, self._counter.began)

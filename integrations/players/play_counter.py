@@ -1,37 +1,45 @@
-"""When a track has been heard for long enough to count as played."""
+"""Deciding when a track has been listened to for long enough to count as played."""
 
 import time
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
 OnPlayed = Callable[[Path, float], None]
-"""Takes a track and the Unix time at which it began to play."""
+"""A callback that takes a track's path and the Unix time at which it began to play."""
 
-_ENOUGH_SECONDS = 240.0  # or half the track: the rule of Last.fm and ListenBrainz
-_SLACK_SECONDS = 1.0  # by which a player's position may outrun the clock without being a seek
+# A play counts after this long or after half the track, as on Last.fm and ListenBrainz.
+_ENOUGH_SECONDS = 240.0
+# If the position advances by this much more than the clock, the listener has skipped ahead.
+_SLACK_SECONDS = 1.0
 
 
 class PlayCounter:
-    """Follows a player's position, and adds up what was played as opposed to skipped."""
+    """A counter of how much of the current track was played rather than skipped.
+
+    `began` is the Unix time at which that track started.
+    """
 
     def __init__(self) -> None:
         self.began = 0.0
         self._track: Hashable = None
-        self._position = self._heard = self._seen_at = 0.0
+        self._position = self._listened = self._seen_at = 0.0
         self._counted = False
 
     def advance(self, track: Hashable, position: float, duration: float | None) -> bool:
-        """Note where the player is, and return True at the moment that a play counts."""
-        again = self._counted and position < min(self._position, _SLACK_SECONDS)
-        if track != self._track or again:
+        """Record the player's position, and return True once per play, when it first counts.
+
+        `track` is any value that identifies the current track, and the times are in seconds.
+        """
+        restarted = self._counted and position < min(self._position, _SLACK_SECONDS)
+        if track != self._track or restarted:
             self._track, self._counted, self.began = track, False, time.time()
-            self._position, self._heard, self._seen_at = 0.0, 0.0, time.monotonic()
+            self._position, self._listened, self._seen_at = 0.0, 0.0, time.monotonic()
         step, now = position - self._position, time.monotonic()
         if 0 < step <= now - self._seen_at + _SLACK_SECONDS:
-            self._heard += step
+            self._listened += step
         self._position, self._seen_at = position, now
         enough = min(duration / 2, _ENOUGH_SECONDS) if duration else _ENOUGH_SECONDS
-        if self._counted or self._heard < enough:
+        if self._counted or self._listened < enough:
             return False
         self._counted = True
         return True

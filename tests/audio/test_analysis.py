@@ -1,4 +1,4 @@
-"""What a description says, and what it does not depend on."""
+"""The results of analysing a track, and their independence of how it was saved."""
 
 import subprocess
 import sys
@@ -18,12 +18,14 @@ SECONDS = np.arange(12 * RATE) / RATE
 
 
 @pytest.fixture
-def heard(tmp_path):
-    def describe_samples(samples, suffix="wav", rate=RATE):
+def analysed(tmp_path):
+    """Return a function that writes samples to a file and analyses that file."""
+
+    def analyse_samples(samples, suffix="wav", rate=RATE):
         write_audio(tmp_path / f"a.{suffix}", samples, rate=rate)
         return analyse(tmp_path / f"a.{suffix}")
 
-    return describe_samples
+    return analyse_samples
 
 
 def similarity(first, second):
@@ -70,17 +72,15 @@ ODD_SOUNDS = {
 
 
 @pytest.mark.parametrize("name", ODD_SOUNDS)
-def test_odd_sounds_give_every_family_within_bounds(heard, name):
-    description = heard(ODD_SOUNDS[name])
-    assert {name: len(vector) for name, vector in description.vectors.items()} == {
+def test_odd_sounds_give_every_facet_within_bounds(analysed, name):
+    analysis = analysed(ODD_SOUNDS[name])
+    assert {name: len(vector) for name, vector in analysis.vectors.items()} == {
         facet.name: facet.width for facet in ALL_FACETS
     }
-    assert all(
-        np.isfinite(vector.astype(np.float16)).all() for vector in description.vectors.values()
-    )
-    assert max(np.mean(description.vectors[facet] ** 2) for facet in DEFAULT_FACETS) < 4.01
-    assert max(abs(description.valence), abs(description.arousal)) <= 1
-    assert 0 <= description.highlight < description.duration
+    assert all(np.isfinite(vector.astype(np.float16)).all() for vector in analysis.vectors.values())
+    assert max(np.mean(analysis.vectors[facet] ** 2) for facet in DEFAULT_FACETS) < 4.01
+    assert max(abs(analysis.valence), abs(analysis.arousal)) <= 1
+    assert 0 <= analysis.highlight < analysis.duration
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,8 @@ def test_odd_sounds_give_every_family_within_bounds(heard, name):
     [np.zeros(5 * RATE), np.full(5 * RATE, 0.3), synthesise("rock", 0, seconds=0.5)],
     ids=["silence", "offset", "short"],
 )
-def test_silence_and_scraps_have_only_a_duration(heard, samples):
-    assert heard(samples) == Analysis(pytest.approx(len(samples) / RATE))
+def test_silence_and_very_short_tracks_have_only_a_duration(analysed, samples):
+    assert analysed(samples) == Analysis(pytest.approx(len(samples) / RATE))
 
 
 @pytest.mark.parametrize(
@@ -104,9 +104,9 @@ def test_silence_and_scraps_have_only_a_duration(heard, samples):
     ],
     ids=["mp3", "opus", "stereo aac", "48 kHz vorbis", "20 dB down", "leading silence"],
 )
-def test_one_recording_is_described_alike_however_it_is_saved(heard, change, suffix, rate):
+def test_one_recording_is_analysed_alike_however_it_is_saved(analysed, change, suffix, rate):
     samples = synthesise("house", 3, seconds=12)
-    original, copy = heard(samples), heard(change(samples), suffix, rate)
+    original, copy = analysed(samples), analysed(change(samples), suffix, rate)
     assert similarity(original, copy) > 0.98
     assert (copy.bpm, copy.key) == (pytest.approx(original.bpm, abs=0.3), original.key)
     assert (copy.valence, copy.arousal) == pytest.approx(
@@ -114,37 +114,37 @@ def test_one_recording_is_described_alike_however_it_is_saved(heard, change, suf
     )
 
 
-def test_each_piece_is_nearest_to_another_of_its_style(heard):
-    firsts, seconds = ([heard(synthesise(style, seed)) for style in STYLES] for seed in (1, 2))
+def test_each_piece_is_nearest_to_another_of_its_style(analysed):
+    firsts, seconds = ([analysed(synthesise(style, seed)) for style in STYLES] for seed in (1, 2))
     nearest = [np.argmax([similarity(first, second) for second in seconds]) for first in firsts]
     assert nearest == list(range(len(STYLES)))
 
 
 @pytest.mark.parametrize("bpm", [78, 97.5, 120, 128, 140])
-def test_a_drum_machines_tempo_is_found_to_a_fraction_of_a_beat(heard, bpm):
-    assert heard(drums(bpm)).bpm == pytest.approx(bpm, abs=0.3)
+def test_a_drum_machines_tempo_is_found_to_a_fraction_of_a_beat(analysed, bpm):
+    assert analysed(drums(bpm)).bpm == pytest.approx(bpm, abs=0.3)
 
 
 @pytest.mark.parametrize(
     ("tonic", "third", "key"),
     [(3, 4, "C major"), (0, 3, "A minor"), (9, 3, "F# minor"), (1, 4, "A# major")],
 )
-def test_a_cadence_gives_its_key(heard, tonic, third, key):
-    assert heard(cadence(tonic, third)).key == key
+def test_a_cadence_gives_its_key(analysed, tonic, third, key):
+    assert analysed(cadence(tonic, third)).key == key
 
 
-def test_a_tone_has_no_tempo_and_noise_no_key(heard):
-    assert heard(ODD_SOUNDS["tone"]).bpm is None
-    assert heard(ODD_SOUNDS["noise"]).key is None
+def test_a_tone_has_no_tempo_and_noise_no_key(analysed):
+    assert analysed(ODD_SOUNDS["tone"]).bpm is None
+    assert analysed(ODD_SOUNDS["noise"]).key is None
 
 
-def test_the_highlight_lies_in_the_part_that_fills_most_of_the_track(heard):
+def test_the_highlight_lies_in_the_part_that_fills_most_of_the_track(analysed):
     intro, body = synthesise("ambient", 1, seconds=20), synthesise("rock", 1, seconds=60)
-    assert 20 < heard(np.concatenate([intro, body])).highlight < 77
+    assert 20 < analysed(np.concatenate([intro, body])).highlight < 77
 
 
-def test_distortion_and_fast_drums_are_heard_as_aroused_and_soft_tones_as_calm(heard):
-    rock, house, piano = (heard(synthesise(style, 0)) for style in ("rock", "house", "piano"))
+def test_distortion_and_fast_drums_have_high_arousal_and_soft_tones_low(analysed):
+    rock, house, piano = (analysed(synthesise(style, 0)) for style in ("rock", "house", "piano"))
     assert min(rock.arousal, house.arousal) > 0 > piano.arousal
     assert rock.valence < 0 < min(house.valence, piano.valence)
 
@@ -159,7 +159,7 @@ def test_words_and_mood_tell_metal_from_a_string_orchestra(shared):
     assert metal.valence < 0
 
 
-def test_describing_imports_nothing_slow_once_the_banks_are_cached(tmp_path):
+def test_analysis_imports_nothing_slow_once_the_banks_are_cached(tmp_path):
     prepare()
     write_audio(tmp_path / "a.wav", synthesise("jazz", 0))
     script = (

@@ -12,12 +12,12 @@ from tunetree.audio.synthesis import STYLES, synthesise, write_audio
 
 def labels_of(folder, sounds):
     """Write each (samples, suffix), and label the files as they would be after storage."""
-    descriptions = []
+    analyses = []
     for samples, suffix in sounds:
         write_audio(folder / f"a.{suffix}", samples)
-        descriptions.append(analyse(folder / f"a.{suffix}"))
-    prints = np.array([each.vectors["fingerprint"] for each in descriptions], np.float16)
-    return same_recordings(prints, np.array([each.duration for each in descriptions]))
+        analyses.append(analyse(folder / f"a.{suffix}"))
+    fingerprints = np.array([each.vectors["fingerprint"] for each in analyses], np.float16)
+    return same_recordings(fingerprints, np.array([each.duration for each in analyses]))
 
 
 @pytest.mark.parametrize(("style", "seconds"), [("jazz", 8), ("house", 45)])
@@ -43,16 +43,16 @@ def test_pieces_of_one_synthesiser_and_neighbouring_tones_are_all_distinct():
         np.sin(2 * np.pi * hertz * seconds)
         for hertz in (220, 225, 440, 445, 3000, 3050, 5000, 5100)
     ]
-    prints = np.array([fingerprint(transform(sound).long) for sound in sounds])
-    assert len(set(same_recordings(prints, np.full(len(sounds), 8.0)))) == len(sounds)
+    fingerprints = np.array([fingerprint(transform(sound).long) for sound in sounds])
+    assert len(set(same_recordings(fingerprints, np.full(len(sounds), 8.0)))) == len(sounds)
 
 
 def test_copies_are_found_among_thousands_of_one_duration():
     random = np.random.default_rng(0)
-    prints = random.standard_normal((5000, WIDTH))
-    prints[:100] = prints[100:200] + random.normal(0, 0.05, (100, WIDTH))
-    prints[200:250] = prints[200]
-    labels = same_recordings(prints, np.full(len(prints), 30.0))
+    fingerprints = random.standard_normal((5000, WIDTH))
+    fingerprints[:100] = fingerprints[100:200] + random.normal(0, 0.05, (100, WIDTH))
+    fingerprints[200:250] = fingerprints[200]
+    labels = same_recordings(fingerprints, np.full(len(fingerprints), 30.0))
     assert (labels[:100] == labels[100:200]).all()
     assert len(set(labels)) == 5000 - 100 - 49
 

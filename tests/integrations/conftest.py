@@ -10,7 +10,7 @@ from tunetree.audio.synthesis import synthesise, write_audio
 
 @pytest.fixture
 def track(tmp_path):
-    """Write a track at a path within the folder "music"."""
+    """Return a function that writes a track at a path within the folder "music"."""
 
     def write(name, seconds=0.2):
         path = tmp_path / "music" / name
@@ -22,7 +22,7 @@ def track(tmp_path):
 
 @pytest.fixture
 def odd_tracks(track):
-    """MPD can name all but the last two, as its protocol is lines of UTF-8."""
+    """Return tracks with awkward names. MPD's protocol cannot express the last two."""
     names = [
         "#1 & <b>.wav",
         "-100%25 ?.wav",

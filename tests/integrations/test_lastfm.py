@@ -17,7 +17,7 @@ KEY = "0123456789abcdef"
 
 @pytest.fixture
 def service(monkeypatch):
-    """Answers each request with the next of `replies`: a status and a body, or None to hang up."""
+    """Serve each request with the next of `replies`: a status and a body, or None to hang up."""
     replies, requests = [], []
 
     class Handler(BaseHTTPRequestHandler):
@@ -97,7 +97,7 @@ def test_a_failure_says_whether_to_try_again_and_never_shows_the_key(service, re
     assert KEY not in "".join(traceback.format_exception(error.value)) + repr(service.client)
 
 
-def test_requests_wait_their_turn(service, monkeypatch):
+def test_requests_are_a_second_apart(service, monkeypatch):
     waits = []
     monkeypatch.setattr(lastfm, "time", SimpleNamespace(monotonic=lambda: 50, sleep=waits.append))
     service.replies += [similar([])] * 2

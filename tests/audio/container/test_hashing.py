@@ -1,4 +1,4 @@
-"""The hash that follows a file's sound."""
+"""The sound hash, which must survive retagging and change with the sound."""
 
 import shutil
 
@@ -21,8 +21,8 @@ PIECE = synthesise("rock", 0, seconds=1.5)
 
 
 @pytest.fixture(params=["whole", "sampled"])
-def either_way(request, monkeypatch):
-    """Shrink the limits, so that short files also take the way of long ones."""
+def whole_or_sampled(request, monkeypatch):
+    """Run a test twice, once with limits so small that short files are hashed in windows."""
     if request.param == "sampled":
         monkeypatch.setattr(hashing, "WHOLE_BYTES", 1000)
         monkeypatch.setattr(hashing, "_WINDOW_BYTES", 300)
@@ -34,7 +34,7 @@ def retag(path):
     media.save()
 
 
-@pytest.mark.usefixtures("either_way")
+@pytest.mark.usefixtures("whole_or_sampled")
 @pytest.mark.parametrize("suffix", TAGGABLE)
 def test_adding_and_removing_tags_and_cover_art_keeps_the_hash(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
@@ -71,17 +71,17 @@ def test_foreign_tags_stacked_at_either_end_keep_the_hash(tmp_path, suffix):
 def test_retagging_by_copying_the_stream_with_ffmpeg_keeps_the_hash(tmp_path, suffix):
     old, new = tmp_path / f"a.{suffix}", tmp_path / f"b.{suffix}"
     write_audio(old, PIECE)
-    with av.open(old) as source, av.open(new, "w") as copy:
+    with av.open(old) as original, av.open(new, "w") as copy:
         copy.metadata["title"] = "Another"
-        stream = copy.add_stream_from_template(source.streams.audio[0])
-        for packet in source.demux():
+        stream = copy.add_stream_from_template(original.streams.audio[0])
+        for packet in original.demux():
             if packet.size:
                 packet.stream = stream
                 copy.mux(packet)
     assert sound_hash(new) == sound_hash(old)
 
 
-@pytest.mark.usefixtures("either_way")
+@pytest.mark.usefixtures("whole_or_sampled")
 @pytest.mark.parametrize("suffix", [*TAGGABLE, "aac"])
 def test_other_sound_has_another_hash_however_much_is_the_same(tmp_path, suffix):
     whole = np.concatenate([np.zeros(11025, np.float32), PIECE])

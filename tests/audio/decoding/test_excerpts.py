@@ -1,4 +1,4 @@
-"""Reading the right half minute of real files, however they were saved."""
+"""Decoding the right excerpts of real files, however they were saved."""
 
 import os
 import struct
@@ -17,16 +17,16 @@ from tunetree.audio.sampling import RATE
 from tunetree.audio.synthesis import write_audio
 
 LENGTH = 48
-MOST_BYTES = 6_000_000
+MAX_BYTES_READ = 6_000_000
 
 
 def sweep(seconds, rate=RATE):
-    """Return a tone that tells the time: 200 Hz, and 50 Hz more for each second."""
+    """Return a rising tone whose pitch shows the time: 200 Hz, plus 50 Hz for each second."""
     time = np.arange(int(seconds * rate)) / rate
     return 0.5 * np.sin(2 * np.pi * (200 * time + 25 * time**2)).astype(np.float32)
 
 
-def time_told(excerpt):
+def sweep_time(excerpt):
     """Return the second of the sweep at which `excerpt` starts."""
     second = excerpt.samples[RATE : 2 * RATE]
     power = np.abs(np.fft.rfft(second * np.hanning(RATE))) ** 4
@@ -69,21 +69,21 @@ def headerless_mp3(tmp_path_factory):
 @pytest.mark.parametrize(
     "suffix", ["wav", "aiff", "flac", "wv", "mp3", "ogg", "opus", "m4a", "aac", "wma", "dsf"]
 )
-def test_every_format_is_heard_at_the_stated_moments_whatever_its_extension(tmp_path, suffix):
+def test_every_format_is_decoded_at_the_stated_moments_whatever_its_extension(tmp_path, suffix):
     path = tmp_path / f"sweep.{suffix}"
     if suffix == "dsf":
         write_dsf(path, sweep(LENGTH, 8 * RATE), 8 * RATE)
     else:
         write_audio(path, sweep(LENGTH))
-    recording = decode_excerpts(
+    decoded = decode_excerpts(
         path.rename(tmp_path / ("wrong.FLAC" if suffix == "mp3" else "wrong.MP3"))
     )
-    assert recording.duration == pytest.approx(LENGTH, abs=0.3)
-    assert len(recording.samples) / RATE == pytest.approx(30, abs=0.01)
-    # WavPack is entered by the share of its bytes, and a rising sweep packs ever less well.
+    assert decoded.duration == pytest.approx(LENGTH, abs=0.3)
+    assert len(decoded.samples) / RATE == pytest.approx(30, abs=0.01)
+    # WavPack is sought by byte offset, and the sweep compresses less well as it rises.
     tolerance = 6 if suffix == "wv" else 0.5
-    starts = [excerpt.start for excerpt in recording.excerpts]
-    assert list(map(time_told, recording.excerpts)) == pytest.approx(starts, abs=tolerance)
+    starts = [excerpt.start for excerpt in decoded.excerpts]
+    assert list(map(sweep_time, decoded.excerpts)) == pytest.approx(starts, abs=tolerance)
     assert starts == pytest.approx([0, 10.5, 23, 35.5], abs=0.3)
 
 
@@ -106,20 +106,20 @@ def test_an_mp3_without_a_header_gets_its_true_duration(tmp_path, headerless_mp3
         once = sum(frame.samples for frame in container.decode(audio=0)) / RATE
     with (tmp_path / "many.mp3").open("wb") as file:
         file.writelines([headerless_mp3] * repeats)
-    recording, read = read_counting_bytes(tmp_path / "many.mp3")
+    decoded, read = read_counting_bytes(tmp_path / "many.mp3")
     (tmp_path / "many.mp3").unlink()
-    assert recording.duration == pytest.approx(repeats * once, rel=error)
-    assert read < MOST_BYTES
+    assert decoded.duration == pytest.approx(repeats * once, rel=error)
+    assert read < MAX_BYTES_READ
 
 
 def test_a_hidden_track_is_found_after_ten_minutes_of_silence(tmp_path):
     soundfile.write(
         tmp_path / "a.wav", np.concatenate([np.zeros(600 * 8000), sweep(60, 8000)]), 8000
     )
-    recording, read = read_counting_bytes(tmp_path / "a.wav")
-    assert len(recording.samples) >= 16 * RATE
-    assert all(excerpt.start >= 599 for excerpt in recording.excerpts)
-    assert read < MOST_BYTES
+    decoded, read = read_counting_bytes(tmp_path / "a.wav")
+    assert len(decoded.samples) >= 16 * RATE
+    assert all(excerpt.start >= 599 for excerpt in decoded.excerpts)
+    assert read < MAX_BYTES_READ
 
 
 def test_hours_of_silence_at_cd_quality_cost_few_bytes(tmp_path):
@@ -144,9 +144,9 @@ def test_hours_of_silence_at_cd_quality_cost_few_bytes(tmp_path):
             )
         )
         file.truncate(44 + size)
-    recording, read = read_counting_bytes(tmp_path / "a.wav")
-    assert (recording.duration, recording.excerpts) == (6 * 3600, ())
-    assert read < MOST_BYTES
+    decoded, read = read_counting_bytes(tmp_path / "a.wav")
+    assert (decoded.duration, decoded.excerpts) == (6 * 3600, ())
+    assert read < MAX_BYTES_READ
 
 
 @pytest.mark.parametrize("suffix", ["mp3", "flac", "ogg", "aac"])
@@ -164,9 +164,9 @@ def test_samples_that_are_no_numbers_are_passed_over(tmp_path):
     samples = sweep(2)
     samples[[6000, 7000, 9000]] = np.nan, np.inf, 1e30
     soundfile.write(tmp_path / "a.wav", samples, RATE, "FLOAT")
-    heard = decode_excerpts(tmp_path / "a.wav").samples
-    assert len(heard) == pytest.approx(2 * RATE, abs=10)
-    assert np.abs(heard).max() <= 1
+    decoded_samples = decode_excerpts(tmp_path / "a.wav").samples
+    assert len(decoded_samples) == pytest.approx(2 * RATE, abs=10)
+    assert np.abs(decoded_samples).max() <= 1
 
 
 @pytest.mark.parametrize("name", [b"caf\xe9.mp3", b"Live: 1999.mp3", b"-a\nb %d.mp3"])
@@ -177,7 +177,7 @@ def test_any_name_opens(tmp_path, monkeypatch, name):
     assert decode_excerpts(path).duration == pytest.approx(2, abs=0.1)
 
 
-def test_an_ogg_that_repeats_its_headers_is_heard(tmp_path):
+def test_an_ogg_that_repeats_its_headers_is_decoded(tmp_path):
     path = tmp_path / "a.ogg"
     write_audio(path, sweep(LENGTH))
     with path.open("rb") as file:
@@ -188,7 +188,7 @@ def test_an_ogg_that_repeats_its_headers_is_heard(tmp_path):
     with pytest.raises(av.FFmpegError):
         av.open(path)
     last = decode_excerpts(path).excerpts[-1]
-    assert time_told(last) == pytest.approx(last.start, abs=0.5)
+    assert sweep_time(last) == pytest.approx(last.start, abs=0.5)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Each measurement, on signals whose answer is known, and beside librosa."""
+"""The raw features, checked on signals with a known answer and against librosa."""
 
 import numpy as np
 import pytest
@@ -11,9 +11,9 @@ from scipy.signal import ShortTimeFFT, get_window
 
 from tunetree.audio.features.extraction import extract_features
 from tunetree.audio.features.kmeans_paper import paper_features
-from tunetree.audio.features.rhythm import repetition
-from tunetree.audio.features.spectrograms import FLOOR, FRAME_RATE, HOP, LEVEL, levelled
-from tunetree.audio.filterbanks import COARSE_BANDS, FRAME, HIGHEST
+from tunetree.audio.features.rhythm import onset_autocorrelation, onset_strengths
+from tunetree.audio.features.spectrograms import FLOOR, FRAME_RATE, HOP, LEVEL, normalise_level
+from tunetree.audio.filterbanks import COARSE_BANDS, FRAME, HIGHEST_HZ
 from tunetree.audio.resampling import resample
 from tunetree.audio.sampling import RATE
 from tunetree.audio.synthesis import synthesise
@@ -33,15 +33,15 @@ def paper(samples):
 
 @pytest.mark.parametrize("rate", [8_000, 16_000, 32_000, 44_100, 48_000, 96_000, 352_800])
 def test_resampling_keeps_a_tone_in_pitch_level_and_phase(rate):
-    source = np.sin(2 * np.pi * 1234 * np.arange(rate) / rate).astype(np.float32)
-    resampled = resample(source, rate, RATE)
+    original = np.sin(2 * np.pi * 1234 * np.arange(rate) / rate).astype(np.float32)
+    resampled = resample(original, rate, RATE)
     assert len(resampled) == RATE
     assert resampled[100:-100] == pytest.approx(tone(1234)[100 : RATE - 100], abs=3e-3)
 
 
 def test_resampling_does_not_fold_high_tones_down():
-    source = np.sin(2 * np.pi * 15_000 * np.arange(44_100) / 44_100).astype(np.float32)
-    assert np.abs(resample(source, 44_100, RATE)[100:-100]).max() < 2e-3
+    original = np.sin(2 * np.pi * 15_000 * np.arange(44_100) / 44_100).astype(np.float32)
+    assert np.abs(resample(original, 44_100, RATE)[100:-100]).max() < 2e-3
 
 
 def test_the_paper_features_of_a_tone_are_its_frequency():
@@ -63,8 +63,10 @@ def test_the_spectral_features_match_a_plain_calculation_with_librosas_bank():
     samples = synthesise("rock", 1)
     stft = ShortTimeFFT(get_window("hann", FRAME), HOP, RATE)
     frames = (len(samples) - FRAME) // HOP + 1
-    magnitudes = np.abs(stft.stft(levelled(samples).astype(float), 0, frames, k_offset=FRAME // 2))
-    bank = mel(sr=RATE, n_fft=FRAME, n_mels=COARSE_BANDS, fmax=HIGHEST)
+    magnitudes = np.abs(
+        stft.stft(normalise_level(samples).astype(float), 0, frames, k_offset=FRAME // 2)
+    )
+    bank = mel(sr=RATE, n_fft=FRAME, n_mels=COARSE_BANDS, fmax=HIGHEST_HZ)
     shares = magnitudes / magnitudes.sum(axis=0)
     series = [
         *dct(np.log10(1 + bank @ magnitudes**2 / FLOOR), axis=0, norm="ortho")[:5],
@@ -85,7 +87,7 @@ def test_a_tone_lands_in_the_papers_wavelet_subband(subband, hertz):
 
 def test_the_low_subbands_match_a_full_db8_decomposition():
     samples = synthesise("jazz", 2)
-    reference = pywt.wavedec(levelled(samples), "db8", "periodization", level=5)[2::-1]
+    reference = pywt.wavedec(normalise_level(samples), "db8", "periodization", level=5)[2::-1]
     # The halving that stands in for the first split keeps amplitude, where a split keeps energy.
     variances = 2 * paper(samples)[19:].reshape(4, 4)[1:, 1] / 100
     assert variances == pytest.approx([each.var() for each in reference], rel=0.1)
@@ -109,13 +111,15 @@ def test_harmony_tells_major_from_minor_but_not_one_key_from_another():
 def test_clicks_repeat_at_their_interval():
     clicks = np.zeros(len(SECONDS), np.float32)
     clicks[:: RATE * 3 // 5] = 1
-    correlations = repetition(extract_features(clicks).onsets)
+    correlations = onset_autocorrelation(onset_strengths(extract_features(clicks).spectra.fine))
     assert set(5 + correlations[:, 5:45].argmax(axis=1)) == {0.6 * FRAME_RATE}
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.integers(0, 1000), st.floats(1e-3, 4), st.floats(-0.5, 0.5), st.floats(0.25, 7))
-def test_any_gain_offset_and_length_is_levelled_and_measured_finitely(seed, gain, offset, seconds):
+def test_any_gain_offset_and_length_is_normalised_and_measured_finitely(
+    seed, gain, offset, seconds
+):
     noise = np.random.default_rng(seed).standard_normal(int(seconds * RATE), np.float32)
     measured = extract_features(noise * np.float32(gain) + np.float32(offset))
     assert measured.spectra.signal.std() == pytest.approx(LEVEL, rel=0.02)

@@ -1,4 +1,4 @@
-"""Tags as twenty years of rippers, shops and taggers left them."""
+"""Reading tags in the many forms that rippers, shops and taggers write."""
 
 import av
 import mutagen
@@ -19,7 +19,7 @@ LOSSLESS, LOSSY = ["wav", "flac", "aiff", "wv"], ["mp3", "ogg", "opus", "m4a", "
 
 @pytest.fixture(scope="module")
 def tagged(tmp_path_factory):
-    """Return the tags read from a FLAC file that has exactly these Vorbis comments."""
+    """Return a function that reads the tags of a FLAC file with exactly the given comments."""
     write_audio(path := tmp_path_factory.mktemp("tags") / "a.flac", PIECE)
 
     def read(**comments):

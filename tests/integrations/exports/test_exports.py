@@ -22,27 +22,31 @@ FOLDER_EXPORTS = pytest.mark.parametrize("export", [export_m3u, export_links])
 
 
 def listing(folder):
-    """Return each file and link with what would change if it were written again."""
+    """Return the inode and ctime of each file and link, which change if it is written again."""
     paths = (path for path in folder.rglob("*") if not path.is_dir())
     return {str(p.relative_to(folder)): (p.lstat().st_ino, p.lstat().st_ctime_ns) for p in paths}
 
 
 def test_playlists_nest_as_the_groups_do(tmp_path):
     export_m3u(VIEW, tmp_path, relative=True)
-    found = {
+    playlists = {
         name: read_playlist(tmp_path / name) for name in listing(tmp_path).keys() - {EXPORT_MARKER}
     }
-    assert found == {"learned.m3u8": [A.path], "Dance.m3u8": [B.path], "Dance/80s.m3u8": [C.path]}
+    assert playlists == {
+        "learned.m3u8": [A.path],
+        "Dance.m3u8": [B.path],
+        "Dance/80s.m3u8": [C.path],
+    }
 
 
-def test_every_track_gets_a_link_even_among_namesakes(tmp_path, odd_tracks, track):
+def test_every_track_gets_a_link_even_if_names_are_equal(tmp_path, odd_tracks, track):
     tracks = [*odd_tracks, track(f"twin/{'X' * 251}.wav"), track("twin/#1 & <b>.wav")]
     export_links(Crate("v", (), (Crate("G", tuple(map(Entry, tracks))),)), tmp_path / "out")
     assert sorted(link.resolve() for link in (tmp_path / "out/G").iterdir()) == sorted(tracks)
 
 
 @FOLDER_EXPORTS
-def test_any_group_name_becomes_a_file_name_of_its_own(tmp_path, export):
+def test_any_group_name_becomes_a_distinct_file_name(tmp_path, export):
     names = [
         "..",
         "",

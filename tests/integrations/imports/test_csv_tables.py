@@ -24,9 +24,9 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("way", SAVED)
-def test_however_a_file_was_saved_it_gives_the_same_rows(tmp_path, way):
-    (path := tmp_path / "a.csv").write_bytes(SAVED[way])
+@pytest.mark.parametrize("saved_as", SAVED)
+def test_however_a_file_was_saved_it_gives_the_same_rows(tmp_path, saved_as):
+    (path := tmp_path / "a.csv").write_bytes(SAVED[saved_as])
     assert [(row.artist, row.similar) for row in read_similar_artists(path)] == PAIRS
 
 

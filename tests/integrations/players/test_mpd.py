@@ -20,8 +20,8 @@ from tunetree.integrations.players.mpd import (
 def layout(request, tmp_path, track):
     """Return a track, its root, MPD's music folder, and the name by which MPD knows the track."""
     song, root = track("Jazz/Album/01.wav", 2), tmp_path / "music"
-    for namesake in ("01.wav", "Album/01.wav", "Jazz/01.wav"):
-        os.utime(track(namesake), (1e9, 1e9))
+    for same_name in ("01.wav", "Album/01.wav", "Jazz/01.wav"):
+        os.utime(track(same_name), (1e9, 1e9))
     if request.param == "linked":
         (tmp_path / "mpd").mkdir()
         (tmp_path / "mpd/NAS").symlink_to(root)
@@ -31,7 +31,7 @@ def layout(request, tmp_path, track):
 
 
 @pytest.fixture
-def start_listening(mpd):
+def start_following(mpd):
     plays, stop, threads = [], threading.Event(), []
 
     def start(root):
@@ -49,10 +49,12 @@ def start_listening(mpd):
     threads[0].join()
 
 
-def test_a_track_is_queued_and_its_play_heard_wherever_mpds_folder_is(mpd, layout, start_listening):
+def test_a_track_is_queued_and_its_play_reported_wherever_mpds_folder_is(
+    mpd, layout, start_following
+):
     song, root, folder, name = layout
     mpd.start(folder)
-    plays = start_listening(root)
+    plays = start_following(root)
     assert enqueue_in_mpd([song], root=root) == 1
     assert enqueue_in_mpd([song, song], root=root) == 2
     assert mpd.queue() == [name] * 3
@@ -61,9 +63,9 @@ def test_a_track_is_queued_and_its_play_heard_wherever_mpds_folder_is(mpd, layou
     assert (path, began) == (song, pytest.approx(time.time(), abs=60))
 
 
-def test_listening_waits_for_mpd_and_survives_its_restart(mpd, track, start_listening):
+def test_following_plays_waits_for_mpd_and_survives_its_restart(mpd, track, start_following):
     songs = [track("a.wav", 2), track("b.wav", 2)]
-    plays = start_listening(songs[0].parent)
+    plays = start_following(songs[0].parent)
     for song in songs:
         mpd.start(song.parent)
         mpd.client.add(song.name)

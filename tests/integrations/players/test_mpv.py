@@ -56,12 +56,13 @@ def test_tracks_with_any_name_are_played_and_counted_once(player, played, track)
 @pytest.fixture
 def mpv_home(mpv_arguments, monkeypatch):
     """A folder from which mpv reads its mpv.conf, and in which it keeps its resume files."""
-    with tempfile.TemporaryDirectory() as home:  # pytest's own is too long for a socket's path
+    # pytest's temporary folder is too long for a socket's path.
+    with tempfile.TemporaryDirectory() as home:
         monkeypatch.setenv("MPV_HOME", home)
         yield Path(home)
 
 
-def test_the_socket_and_files_of_the_users_own_mpv_are_left_alone(mpv_home, track):
+def test_the_socket_and_files_of_the_users_other_mpv_are_left_alone(mpv_home, track):
     files = ["log-file", "dump-stats", "stream-record", "stream-dump", "o"]
     (mpv_home / "mpv.conf").write_text(
         f"ao=null\ninput-ipc-server={mpv_home}/socket\nsave-position-on-quit\n"
@@ -141,10 +142,10 @@ def test_without_mpv_it_says_how_to_get_it(tmp_path, monkeypatch):
         Player().play([tmp_path / "a.mp3"])
 
 
-def test_a_play_counts_at_half_a_track_or_four_minutes_and_seeking_is_not_hearing():
+def test_a_play_counts_at_half_a_track_or_four_minutes_and_seeking_is_not_listening():
     def counted(positions, duration):
-        hearing = PlayCounter()
-        return [at for at in positions if hearing.advance("track", at, duration)]
+        counter = PlayCounter()
+        return [at for at in positions if counter.advance("track", at, duration)]
 
     assert counted([*range(100), *range(100)], 100) == [50, 50]
     assert counted(range(3600), 3600) == [240]

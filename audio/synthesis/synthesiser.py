@@ -3,20 +3,20 @@
 import zlib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-import av
-import mediafile
 import numpy as np
-import soundfile
 from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
 
-_STEPS = 16  # sixteenth notes in a bar, which is the length of every pattern
-_TABLE = 2048  # samples in one cycle of a waveform; a power of two, so that a mask wraps it
-_RELEASE_SECONDS = 0.02  # long enough that a note ends without a click
-_PEAK = 0.8  # leaves room for the overshoot of lossy codecs
+# A bar has this many sixteenth notes, which is the length of every pattern.
+_STEPS = 16
+# One cycle of a waveform has this many samples. It is a power of two, so that a mask wraps it.
+_TABLE = 2048
+# A note fades out for this long, so that it ends without a click.
+_RELEASE_SECONDS = 0.02
+# The peak amplitude leaves room for the overshoot of lossy codecs.
+_PEAK = 0.8
 _MAJOR = (0, 2, 4, 5, 7, 9, 11)
 _MINOR = (0, 2, 3, 5, 7, 8, 10)
 _PROGRESSIONS = ((0, 3, 4, 0), (0, 5, 3, 4), (0, 4, 5, 3), (0, 3, 0, 4), (0, 5, 0, 4))
@@ -24,6 +24,8 @@ _PROGRESSIONS = ((0, 3, 4, 0), (0, 5, 3, 4), (0, 4, 5, 3), (0, 3, 0, 4), (0, 5, 
 
 @dataclass(frozen=True)
 class _Voice:
+    """The sound of an instrument: the amplitudes of its harmonics, and its envelope."""
+
     harmonics: tuple[float, ...]
     attack: float  # seconds
     decay: float  # seconds in which the level falls to 1/e
@@ -31,7 +33,10 @@ class _Voice:
 
 @dataclass(frozen=True)
 class _Part:
-    """What one instrument plays in each bar: "x" starts a note, "-" holds it and "." rests."""
+    """What one instrument plays in each bar.
+
+    In `pattern`, "x" starts a note, "-" holds it and "." is a rest.
+    """
 
     voice: _Voice
     pattern: str
@@ -42,6 +47,12 @@ class _Part:
 
 @dataclass(frozen=True)
 class _Style:
+    """The recipe for pieces in one style.
+
+    `tempo` is a range in BPM, `minor_share` is the probability of a minor key, and each drum has a
+    pattern in which "x" is a hit.
+    """
+
     tempo: tuple[int, int]
     minor_share: float
     parts: tuple[_Part, ...]
@@ -51,7 +62,7 @@ class _Style:
     drum_level: float = 1.0
     swing: float = 0.0  # steps by which the off-beat eighths are late
     drive: float = 0.0  # gain into the distortion
-    wash: float = 0.0  # level of the ringing cymbals, without which a piece is heard as calm
+    wash: float = 0.0  # level of the ringing cymbals, without which the estimated mood is calm
 
 
 _PAD = _Voice((1, 0.2, 0.05), 0.9, 9.0)
@@ -99,31 +110,14 @@ _STYLES = {
 # fmt: on
 STYLES = tuple(_STYLES)
 
-# The container and the codec for each suffix. Vorbis is left to libsndfile, as PyAV's wheel has
-# only an experimental encoder.
-_ENCODERS = {
-    ".wav": ("wav", "pcm_s16le"),
-    ".aiff": ("aiff", "pcm_s16be"),
-    ".flac": ("flac", "flac"),
-    ".wv": ("wv", "wavpack"),
-    ".mp3": ("mp3", "libmp3lame"),
-    ".opus": ("opus", "libopus"),
-    ".m4a": ("ipod", "aac"),
-    ".aac": ("adts", "aac"),
-    ".wma": ("asf", "wmav2"),
-}
-_OPUS_RATE = 48_000
-_BITS_PER_SECOND = 64_000  # for each channel: ample for these sounds, and valid in every codec
-_VORBIS_BLOCK = 1 << 16  # frames; libvorbis keeps a whole write on the stack
-
 
 def synthesise(style: str, seed: int, *, seconds: float = 8.0, rate: int = 22050) -> Samples:
-    """Return a mono piece in one of STYLES. Each seed has its own tempo, key and melody."""
-    plan = _STYLES[style]
+    """Return a mono piece in one of STYLES. The seed decides its tempo, key and melody."""
+    arrangement = _STYLES[style]
     random = np.random.default_rng([zlib.crc32(style.encode()), seed])
-    step = rate * 60 / random.uniform(*plan.tempo) / 4
+    step = rate * 60 / random.uniform(*arrangement.tempo) / 4
     tonic = int(random.integers(12))
-    scale = _MINOR if random.random() < plan.minor_share else _MAJOR
+    scale = _MINOR if random.random() < arrangement.minor_share else _MAJOR
     roots = _PROGRESSIONS[random.integers(len(_PROGRESSIONS))]
     mix = np.zeros(round(seconds * rate), np.float32)
 
@@ -132,63 +126,35 @@ def synthesise(style: str, seed: int, *, seconds: float = 8.0, rate: int = 22050
         held = [(i, len(pattern[i + 1 :]) - len(pattern[i + 1 :].lstrip("-")) + 1)
                 for i, mark in enumerate(pattern) if mark == "x"]  # fmt: skip
         return [
-            (bar, round((bar * _STEPS + i + plan.swing * (i % 4 == 2)) * step), length)
+            (bar, round((bar * _STEPS + i + arrangement.swing * (i % 4 == 2)) * step), length)
             for bar in range(int(len(mix) / step / _STEPS) + 1)
             for i, length in held
         ]
 
-    for part in plan.parts:
+    for part in arrangement.parts:
         level, brightness = part.level * random.uniform(0.8, 1.2), random.uniform(0.85, 1.05)
         note = cache(_Instrument(part.voice, level, brightness, rate).note)
-        wander = 0
+        melody_degree = 0
         for bar, start, length in onsets(part.pattern):
-            wander = min(7, max(0, wander + int(random.integers(-2, 3))))
-            for degree in [roots[bar % 4] + above for above in part.chord] or [wander]:
+            melody_degree = min(7, max(0, melody_degree + int(random.integers(-2, 3))))
+            for degree in [roots[bar % 4] + above for above in part.chord] or [melody_degree]:
                 pitch = 12 * (part.octave + 1 + degree // 7) + tonic - 5 + scale[degree % 7]
                 _add(mix, start, note(pitch, round(length * step)))
-    if plan.drive:
-        mix = np.tanh(np.float32(plan.drive) * _chorus(mix, rate)) / 2
-    for pattern, drum in zip((plan.kick, plan.snare, plan.hat), _drums(random, rate), strict=True):
+    if arrangement.drive:
+        mix = np.tanh(np.float32(arrangement.drive) * _chorus(mix, rate)) / 2
+    for pattern, drum in zip(
+        (arrangement.kick, arrangement.snare, arrangement.hat), _drums(random, rate), strict=True
+    ):
         for _, start, _ in onsets(pattern):
-            _add(mix, start, plan.drum_level * drum)
-    if plan.wash:
-        mix += plan.wash * random.standard_normal(len(mix), np.float32)
+            _add(mix, start, arrangement.drum_level * drum)
+    if arrangement.wash:
+        mix += arrangement.wash * random.standard_normal(len(mix), np.float32)
     mix *= _PEAK / np.abs(mix).max(initial=1e-6)
     return mix
 
 
-def write_audio(path: Path, samples: Samples, *, rate: int = 22050, **tags: object) -> None:
-    """Encode (frames,) or (frames, 2) samples as the suffix says, and tag them.
-
-    The tags have mediafile's field names. Raw AAC takes none.
-    """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    frames = np.ascontiguousarray(samples if samples.ndim == 2 else samples[:, None], np.float32)
-    with path.open("wb") as file:
-        if path.suffix.lower() == ".ogg":
-            with soundfile.SoundFile(file, "w", rate, frames.shape[1], format="OGG") as vorbis:
-                for start in range(0, len(frames), _VORBIS_BLOCK):
-                    vorbis.write(frames[start : start + _VORBIS_BLOCK])
-        else:
-            muxer, codec = _ENCODERS[path.suffix.lower()]
-            layout = "mono" if frames.shape[1] == 1 else "stereo"
-            frame = av.AudioFrame.from_ndarray(frames.reshape(1, -1), format="flt", layout=layout)
-            frame.sample_rate, frame.pts = rate, 0
-            with av.open(file, "w", format=muxer) as container:
-                stream = container.add_stream(codec, _OPUS_RATE if codec == "libopus" else rate)
-                assert isinstance(stream, av.AudioStream)
-                stream.layout, stream.bit_rate = layout, _BITS_PER_SECOND * frames.shape[1]
-                container.mux(stream.encode(frame) + stream.encode(None))
-    if tags:
-        media = mediafile.MediaFile(path)
-        for field, value in tags.items():
-            getattr(media, field)  # A misspelt field raises here instead of being dropped.
-            setattr(media, field, value)
-        media.save()
-
-
 class _Instrument:
-    """A voice as one piece plays it: one cycle of its waveform, read at each note's pitch."""
+    """A wavetable oscillator, which plays notes by reading one cycle of a voice's waveform."""
 
     def __init__(self, voice: _Voice, level: float, brightness: float, rate: int) -> None:
         weights = np.array(voice.harmonics) * brightness ** np.arange(len(voice.harmonics))
@@ -197,6 +163,7 @@ class _Instrument:
         self._voice, self._rate = voice, rate
 
     def note(self, pitch: int, length: int) -> Samples:
+        """Return `length` samples of the note with this MIDI pitch."""
         time = np.arange(length, dtype=np.float32) / self._rate
         hertz = 440 * 2 ** ((pitch - 69) / 12)
         wave = self._cycle[(time * (hertz * _TABLE)).astype(np.intp) & (_TABLE - 1)]
@@ -216,12 +183,15 @@ def _drums(random: np.random.Generator, rate: int) -> tuple[Samples, ...]:
 
 
 def _chorus(mix: Samples, rate: int) -> Samples:
-    """Double the players with copies that waver in pitch, which roughens the distortion."""
-    now = np.arange(len(mix))
-    sways = (0.002 * rate * np.sin(2 * np.pi * hertz * now / rate) for hertz in (1.3, 2.1))
-    return np.asarray(mix + sum(np.interp(now + sway, now, mix) for sway in sways), np.float32)
+    """Add copies of the mix that waver in pitch, which makes the distortion sound rougher."""
+    positions = np.arange(len(mix))
+    delays = (0.002 * rate * np.sin(2 * np.pi * hertz * positions / rate) for hertz in (1.3, 2.1))
+    return np.asarray(
+        mix + sum(np.interp(positions + sway, positions, mix) for sway in delays), np.float32
+    )
 
 
 def _add(mix: Samples, start: int, sound: Samples) -> None:
-    room = mix[start : start + len(sound)]
-    room += sound[: len(room)]
+    """Add `sound` to `mix` from sample `start` on, cutting off what does not fit."""
+    target = mix[start : start + len(sound)]
+    target += sound[: len(target)]

@@ -14,7 +14,7 @@ from benchmarks.music import full_tracks
 from benchmarks.places import CACHE
 from tunetree.audio.sampling import RATE
 
-MUSIC = """
+MUSIC_PACKAGES = """
     ardentryst asc-music btanks-data caveexpress-data colobot-common-sounds davegnukem-data
     drascula-music extremetuxracer-data flare-game freecol freedroidrpg-data freeorion-data
     fretsonfire-songs-muldjord fretsonfire-songs-sectoid frozen-bubble-data gigalomania-data
@@ -24,23 +24,27 @@ MUSIC = """
     supertux-data supertuxkart-data trackballs-data ufoai-music unknown-horizons warmux-data
     warzone2100-music wesnoth-1.16-music widelands-data wizznic-data xmoto-data zaz-data
 """
-VOICES = """
+VOICE_PACKAGES = """
     asterisk-core-sounds-en-g722 asterisk-core-sounds-es-g722 asterisk-core-sounds-fr-g722
     asterisk-core-sounds-it-g722 asterisk-core-sounds-ru-g722 fillets-ng-data-cs fillets-ng-data-nl
 """
-# Half-minute readings joined from the short lines of each package of voices.
+# The short spoken lines of each voice package are joined into this many half-minute readings.
 READINGS = 16
-# The fold of audio that no benchmark tests on.
-ALWAYS = -1
+# This is the fold of the recordings that no benchmark tests on, which are always trained on.
+NEVER_HELD_OUT = -1
 
 
 @dataclass(frozen=True)
-class Source:
-    """A file of one `kind`: genres, moods, gtzan, games or speech."""
+class Recording:
+    """An audio file to train on.
+
+    `kind` names its collection: genres, moods, gtzan, games or speech. `clip` holds its labels, if
+    it is one of the shared clips.
+    """
 
     path: Path
     kind: str
-    fold: int = ALWAYS
+    fold: int = NEVER_HELD_OUT
     clip: Clip | None = None
 
     @property
@@ -48,28 +52,29 @@ class Source:
         return f"{self.path.parent.name}-{self.path.name}"
 
 
-def clips(kind: str) -> list[Source]:
+def clips(kind: str) -> list[Recording]:
     """Return one set of the shared clips."""
-    return [Source(clip.path, kind, clip.fold, clip) for clip in read_clips(kind)]
+    return [Recording(clip.path, kind, clip.fold, clip) for clip in read_clips(kind)]
 
 
-def games() -> list[Source]:
+def games() -> list[Recording]:
     """Return full-length tracks from Debian's games."""
-    return [Source(path, "games") for path in full_tracks(MUSIC)]
+    return [Recording(path, "games") for path in full_tracks(MUSIC_PACKAGES)]
 
 
-def speech() -> list[Source]:
-    """Return readings by the voices of a telephone exchange and of a game."""
-    sources = []
-    for package in VOICES.split():
+def speech() -> list[Recording]:
+    """Return recordings of speech, made from Asterisk's telephone prompts and a game's dialogue."""
+    readings = []
+    for package in VOICE_PACKAGES.split():
         folder = CACHE / "readings" / package
         if not folder.exists():
             _write_readings(_unpacked(package), folder)
-        sources += [Source(path, "speech") for path in sorted(folder.iterdir())]
-    return sources
+        readings += [Recording(path, "speech") for path in sorted(folder.iterdir())]
+    return readings
 
 
 def _unpacked(package: str) -> Path:
+    """Return the folder that holds a Debian package's files, downloading it the first time."""
     folder = CACHE / "voices" / package
     if not folder.exists():
         folder.parent.mkdir(exist_ok=True)
