@@ -14,8 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.libraries import Shape, build, environment
+from tests.tagging import write_tagged_audio
 from tests.tui.driver import Driver
-from tunetree.audio.synthesis import synthesise, write_audio
+from tunetree.audio.synthesis import synthesise
 from tunetree.library import Library, engine_requests, open_library
 from tunetree.tui.app import Browser
 
@@ -50,7 +51,7 @@ def _library(root: Path) -> Library:
 
     def write(folder: str, style: str, **tags: object) -> None:
         title, samples = titles.pop(), synthesise(style, next(seeds), seconds=SECONDS)
-        write_audio(root / folder / f"{title}.flac", samples, title=title, **tags)
+        write_tagged_audio(root / folder / f"{title}.flac", samples, title=title, **tags)
 
     for style, folder in FOLDERS.items():
         for _ in range(FILED_ALBUMS):

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from ..audio.synthesis import synthesise, write_audio
+from ..audio.synthesis import synthesise, write_audio, write_flac_tags
 
 SECONDS = 12.0
 TRACKS_PER_ALBUM = 2
@@ -33,14 +33,15 @@ def build(root: Path) -> str:
         title = next(names)
         path = root / folder / f"{title}.flac"
         samples = synthesise(style, next(seeds), seconds=SECONDS)
-        write_audio(path, samples, title=title, artist=artist, **tags)
+        write_audio(path, samples)
+        write_flac_tags(path, title=title, artist=artist, **tags)
         return path
 
     for style, folder, albums in _COLLECTION:
         for band in range(albums):
             artist, album = f"{style.title()} Machine {band + 1}", next(names)
             for number in range(1, TRACKS_PER_ALBUM + 1):
-                write(folder, style, artist, album=album, track=number, year=2001 + 7 * band)
+                write(folder, style, artist, album=album, tracknumber=number, date=2001 + 7 * band)
         for band in range(albums, albums + _UNFILED_SINGLES):
             unfiled[style] = write("inbox", style, f"{style.title()} Machine {band + 1}")
     return f"mv {shlex.quote(str(unfiled['piano']))} {shlex.quote(str(root / 'Late night'))}"

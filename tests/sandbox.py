@@ -14,7 +14,8 @@ from pathlib import Path
 
 from scipy.signal import resample_poly
 
-from tunetree.audio.synthesis import synthesise, write_audio
+from tests.tagging import write_tagged_audio
+from tunetree.audio.synthesis import synthesise
 from tunetree.cli.main import tunetree
 
 COMMAND = [sys.executable, "-P", "-m", "tunetree.cli"]
@@ -63,7 +64,7 @@ class Sandbox:
         samples = synthesise(style, seed, seconds=seconds)
         if rate != 22050:
             samples = resample_poly(samples, rate, 22050)
-        write_audio(self / path, samples, rate=rate, **tags)
+        write_tagged_audio(self / path, samples, rate=rate, **tags)
         return self / path
 
     def move(self, source, target):

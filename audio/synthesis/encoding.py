@@ -1,11 +1,12 @@
 """Writing samples to an audio file in any common format."""
 
 from pathlib import Path
+from typing import Any
 
 import av
-import mediafile
 import numpy as np
 import soundfile
+from mutagen.flac import FLAC
 
 from .synthesiser import Samples
 
@@ -29,11 +30,8 @@ _BITS_PER_SECOND = 64_000
 _VORBIS_BLOCK = 1 << 16
 
 
-def write_audio(path: Path, samples: Samples, *, rate: int = 22050, **tags: object) -> None:
-    """Encode (frames,) or (frames, 2) samples as the suffix says, and tag them.
-
-    The tags have mediafile's field names. Raw AAC takes none.
-    """
+def write_audio(path: Path, samples: Samples, *, rate: int = 22050) -> None:
+    """Encode (frames,) or (frames, 2) samples in the format that the path's suffix names."""
     path.parent.mkdir(parents=True, exist_ok=True)
     frames = np.ascontiguousarray(samples if samples.ndim == 2 else samples[:, None], np.float32)
     with path.open("wb") as file:
@@ -51,9 +49,10 @@ def write_audio(path: Path, samples: Samples, *, rate: int = 22050, **tags: obje
                 assert isinstance(stream, av.AudioStream)
                 stream.layout, stream.bit_rate = layout, _BITS_PER_SECOND * frames.shape[1]
                 container.mux(stream.encode(frame) + stream.encode(None))
-    if tags:
-        media = mediafile.MediaFile(path)
-        for field, value in tags.items():
-            getattr(media, field)  # A misspelt field raises here instead of being dropped.
-            setattr(media, field, value)
-        media.save()
+
+
+def write_flac_tags(path: Path, **comments: object) -> None:
+    """Set Vorbis comments, such as `title` and `tracknumber`, in a FLAC file."""
+    flac: Any = FLAC(path)  # type: ignore[no-untyped-call]
+    flac.update({name: str(value) for name, value in comments.items()})
+    flac.save()

@@ -4,7 +4,8 @@ import av
 import numpy as np
 import pytest
 
-from tunetree.audio.synthesis import STYLES, synthesise, write_audio
+from tunetree.audio.synthesis import STYLES, synthesise, write_audio, write_flac_tags
+from tunetree.audio.tags import read_tags
 from tunetree.conventions.file_names import AUDIO_SUFFIXES
 
 
@@ -30,3 +31,10 @@ def test_what_is_written_decodes_to_the_same_length(tmp_path, suffix, channels):
     assert path.suffix in AUDIO_SUFFIXES
     assert frames[0].layout.nb_channels == channels
     assert sum(frame.samples / frame.rate for frame in frames) == pytest.approx(1, abs=0.1)
+
+
+def test_the_tags_written_to_a_flac_file_are_read_back(tmp_path):
+    write_audio(path := tmp_path / "a.flac", synthesise("piano", 0, seconds=1))
+    write_flac_tags(path, title="Jóga", tracknumber=2, date=1997)
+    tags = read_tags(path)
+    assert (tags.title, tags.number, tags.year) == ("Jóga", 2, 1997)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mutagen import apev2, id3
 
+from tests.tagging import write_tagged_audio
 from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.audio.tags import tag_formats
 from tunetree.audio.tags.normalisation import MAX_TEXT, Tags, read_tags
@@ -51,7 +52,7 @@ def test_every_format_gives_the_same_tags_even_under_a_wrong_name(tmp_path, suff
     }
     more = {"albumartist": "Björk", "comp": True, "track": 3, "initial_key": "Gbm", "genre": "Pop"}
     path = tmp_path / f"a.{suffix}"
-    write_audio(path, PIECE, artist="A; B", composer="C", label="L", **same, **more)
+    write_tagged_audio(path, PIECE, artist="A; B", composer="C", label="L", **same, **more)
     tags = read_tags(path.rename(tmp_path / ("b.FLAC" if suffix == "mp3" else "b.mp3")))
     assert tags == Tags(
         **same,
@@ -220,7 +221,7 @@ def test_any_text_in_any_field_comes_out_printable(tagged, text):
 
 @pytest.mark.parametrize("suffix", [*LOSSLESS, *LOSSY])
 def test_a_damaged_file_never_raises(tmp_path, suffix):
-    write_audio(path := tmp_path / f"a.{suffix}", PIECE, title="Title", artist="Artist")
+    write_tagged_audio(path := tmp_path / f"a.{suffix}", PIECE, title="Title", artist="Artist")
     original, random = np.fromfile(path, np.uint8), np.random.default_rng(0)
     titles = set()
     for _ in range(25):

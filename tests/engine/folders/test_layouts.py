@@ -10,7 +10,7 @@ import pytest
 from tests.engine.identity.test_stable_ids import retag
 from tests.engine.scanning.test_random_operations import without_processes  # noqa: F401
 from tests.sandbox import wait_until
-from tunetree.audio.synthesis import write_audio
+from tests.tagging import write_tagged_audio
 from tunetree.engine.loop import Engine
 from tunetree.engine.options import Options
 from tunetree.library import open_library
@@ -33,7 +33,7 @@ class Collection:
     def add(self, path, artist=None, album=None, **tags):
         noise = self._random.uniform(-0.5, 0.5, 2000).astype(np.float32)
         named = {"artist": artist, "album": album, "title": f"{album} {os.path.basename(path)[0]}"}
-        write_audio(self.sandbox / path, noise, **(named if artist else {}), **tags)
+        write_tagged_audio(self.sandbox / path, noise, **(named if artist else {}), **tags)
 
     def add_album(self, folder, artist, album, suffix="flac"):
         for n in (1, 2):
