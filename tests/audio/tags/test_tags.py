@@ -1,4 +1,4 @@
-"""Tags as twenty years of rippers, shops and taggers left them."""
+"""Reading tags in the many forms that rippers, shops and taggers write."""
 
 import av
 import mutagen
@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mutagen import apev2, id3
 
+from tests.tagging import write_tagged_audio
 from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.audio.tags import tag_formats
 from tunetree.audio.tags.normalisation import MAX_TEXT, Tags, read_tags
@@ -19,7 +20,7 @@ LOSSLESS, LOSSY = ["wav", "flac", "aiff", "wv"], ["mp3", "ogg", "opus", "m4a", "
 
 @pytest.fixture(scope="module")
 def tagged(tmp_path_factory):
-    """Return the tags read from a FLAC file that has exactly these Vorbis comments."""
+    """Return a function that reads the tags of a FLAC file with exactly the given comments."""
     write_audio(path := tmp_path_factory.mktemp("tags") / "a.flac", PIECE)
 
     def read(**comments):
@@ -51,7 +52,7 @@ def test_every_format_gives_the_same_tags_even_under_a_wrong_name(tmp_path, suff
     }
     more = {"albumartist": "Björk", "comp": True, "track": 3, "initial_key": "Gbm", "genre": "Pop"}
     path = tmp_path / f"a.{suffix}"
-    write_audio(path, PIECE, artist="A; B", composer="C", label="L", **same, **more)
+    write_tagged_audio(path, PIECE, artist="A; B", composer="C", label="L", **same, **more)
     tags = read_tags(path.rename(tmp_path / ("b.FLAC" if suffix == "mp3" else "b.mp3")))
     assert tags == Tags(
         **same,
@@ -220,7 +221,7 @@ def test_any_text_in_any_field_comes_out_printable(tagged, text):
 
 @pytest.mark.parametrize("suffix", [*LOSSLESS, *LOSSY])
 def test_a_damaged_file_never_raises(tmp_path, suffix):
-    write_audio(path := tmp_path / f"a.{suffix}", PIECE, title="Title", artist="Artist")
+    write_tagged_audio(path := tmp_path / f"a.{suffix}", PIECE, title="Title", artist="Artist")
     original, random = np.fromfile(path, np.uint8), np.random.default_rng(0)
     titles = set()
     for _ in range(25):
