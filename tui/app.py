@@ -13,11 +13,11 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from ..library import Library, settings
-from .binding import bind
-from .global_keys import COMMANDS
+from .key_bindings import COMMANDS
 from .main_screen import MainScreen
 from .themes import DARK, LIGHT
 from .threads import start
+from .type_ahead import bind
 from .watcher_supervisor import StartWatcher, WatcherSupervisor
 from .welcome import Welcome
 

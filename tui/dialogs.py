@@ -14,10 +14,10 @@ from textual.widgets import Input
 
 from ..library.wording import fold
 from . import styled
-from .binding import bind
 from .styled import Span
+from .type_ahead import bind
 from .widgets.card import Card, prose
-from .widgets.rows import Chosen, Rows
+from .widgets.row_list import Chosen, Rows
 
 
 @dataclass(frozen=True, slots=True)

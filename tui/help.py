@@ -9,8 +9,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 
 from . import styled
-from .binding import bind
-from .global_keys import SECTIONS
+from .key_bindings import SECTIONS
+from .type_ahead import bind
 from .widgets.card import BLANK, Card, Entry, heading
 
 _MOVING = {

@@ -16,16 +16,19 @@ from textual.widgets import Input
 from ..library import EXPECTED, Library, explain
 from ..library.organise import lessons
 from . import styled
-from .actions import filing, sharing
-from .binding import bind, key_name
-from .global_keys import COMMANDS, PAGES, VERBS
+from .actions import exporting, filing
 from .help import Help
-from .pages.page import Page
+from .key_bindings import COMMANDS, VERBS
+from .pages.base import Page
+from .pages.tabs import PAGES
 from .pages.views import ViewsPage
 from .polling import LibraryState, Poller
 from .session import Opened, Session
 from .threads import Said, WorkerThread, start
-from .widgets.bars import Bar, Button, Hint, MessageBar, Pressed, StatusBar, keyed
+from .type_ahead import bind, key_name
+from .widgets.button_bar import Bar, Button, Pressed, keyed
+from .widgets.message_bar import Hint, MessageBar
+from .widgets.status_bar import StatusBar
 
 POLL_S = 0.15
 # After each redraw the browser rests this many times as long, to leave the processor to analysis.
@@ -122,10 +125,11 @@ class MainScreen(Screen[None]):
             tabs.append(keyed(str(number), name, active=page is self.views and name == page.view))
         tabs.append(Button([("│", styled.RULE)]))
         pinned = []
-        for key, (name, kind) in PAGES.items():
+        for key, tab in PAGES.items():
+            active = type(page) is tab.page_class
             count = f" {pulse.waiting:,}" if key == "i" and pulse and pulse.waiting else ""
-            tabs.append(keyed(key, name + count, active=type(page) is kind))
-            if type(page) is kind and sum(styled.length(t.spans) for t in tabs) > self.size.width:
+            tabs.append(keyed(key, tab.label + count, active=active))
+            if active and sum(styled.length(t.spans) for t in tabs) > self.size.width:
                 pinned.append(tabs.pop())
         self._tabs.show(tabs, pinned)
         typing = isinstance(self.focused, Input)
@@ -178,7 +182,7 @@ class MainScreen(Screen[None]):
 
     async def action_page(self, key: str) -> None:
         await self._pop(len(self._pages))
-        await self._push(PAGES[key][1](self.session))
+        await self._push(PAGES[key].page_class(self.session))
 
     async def action_view(self, number: int) -> None:
         if number <= len(self._view_names):
@@ -207,7 +211,7 @@ class MainScreen(Screen[None]):
         start(self, lambda: filing.choose_mode(self.session))
 
     def action_export(self) -> None:
-        start(self, lambda: sharing.export(self.session, self.views.view))
+        start(self, lambda: exporting.export(self.session, self.views.view))
 
     def action_pause(self) -> None:
         if self.session.player.now():

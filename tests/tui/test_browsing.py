@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from tests.tui.driver import SMALL, browse
 from tunetree.library.wording import camelot
 from tunetree.tui import styled
-from tunetree.tui.widgets.columns import STANDARD, arrange
+from tunetree.tui.widgets.track_columns import STANDARD, arrange
 
 
 async def test_it_opens_on_the_top_groups_and_tells_about_each(stocked):

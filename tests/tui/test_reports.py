@@ -5,7 +5,8 @@ import shlex
 from tests.tui.driver import SMALL, Driver, browse
 from tunetree.library import registry, settings
 from tunetree.tui.app import Browser
-from tunetree.tui.global_keys import COMMANDS, PAGES
+from tunetree.tui.key_bindings import COMMANDS
+from tunetree.tui.pages.tabs import PAGES
 
 
 async def test_a_first_run_explains_itself_and_asks_until_it_has_a_folder(sandbox):

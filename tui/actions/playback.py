@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...library import TunetreeError
 from ..session import Selection, Session
-from ..widgets.tracks import MAX_QUEUE
+from ..widgets.track_table import MAX_QUEUE
 
 LEAST_S = 15.0  # a highlight starts early enough to leave this much to hear
 

@@ -15,14 +15,14 @@ from ...library.organise.suggesting import Suggestion
 from ...library.wording import counted
 from .. import styled
 from ..actions import filing, playback
-from ..binding import bind
 from ..session import Selection, Session
 from ..styled import Span
 from ..threads import start
+from ..type_ahead import bind
 from ..widgets.card import Card, Entry, prose
 from ..widgets.details import Details
-from ..widgets.rows import Chosen, Moved, Rows
-from .page import Page
+from ..widgets.row_list import Chosen, Moved, Rows
+from .base import Page
 
 Unit = list[int]  # a single track, or the tracks of an album
 

@@ -13,13 +13,13 @@ from ...library.organise.lessons import Lesson
 from ...library.wording import counted
 from .. import styled
 from ..actions import playback
-from ..binding import bind
 from ..session import Selection, Session
 from ..styled import Span
 from ..threads import start
+from ..type_ahead import bind
 from ..widgets.card import Card, labelled, prose
-from ..widgets.rows import Chosen, Moved, Rows
-from .page import Page
+from ..widgets.row_list import Chosen, Moved, Rows
+from .base import Page
 
 
 class Lessons(Rows[Lesson]):

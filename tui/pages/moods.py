@@ -8,9 +8,9 @@ from ...library.wording import counted
 from ..session import Selection, Session
 from ..threads import latest, start
 from ..widgets.mood_map import MoodMap
-from ..widgets.rows import Moved
-from ..widgets.tracks import TrackTable
-from .page import Hints, TrackPage
+from ..widgets.row_list import Moved
+from ..widgets.track_table import TrackTable
+from .base import Hints, TrackPage
 
 
 class MoodsPage(TrackPage):

@@ -13,13 +13,13 @@ from ...library.organise import teaching
 from .. import styled
 from ..actions import playback
 from ..actions.teaching import teach
-from ..binding import bind
 from ..dialogs import Option, Options
 from ..session import Selection, Session
 from ..threads import latest, start
+from ..type_ahead import bind
 from ..widgets.card import BLANK, Card, Entry, prose
-from ..widgets.rows import Chosen
-from .page import Page
+from ..widgets.row_list import Chosen
+from .base import Page
 
 KEYS = "abc"
 # Questions drawn at once. Each batch is chosen in the light of the answers before it.

@@ -11,12 +11,12 @@ from ...library import engine_requests
 from ...library.browse import browsing
 from ...library.status import Status, status
 from .. import styled
-from ..binding import bind
 from ..session import Session
 from ..threads import WorkerThread, start
+from ..type_ahead import bind
 from ..widgets.card import Card, Entry, labelled
-from ..widgets.columns import Column
-from .page import TrackPage
+from ..widgets.track_columns import Column
+from .base import TrackPage
 
 _LABEL = 9
 

@@ -13,12 +13,12 @@ from ...library.exchange.attribution import credit_lines
 from ...library.wording import counted
 from .. import styled
 from ..actions import filing
-from ..binding import bind
 from ..session import Session
 from ..threads import start
+from ..type_ahead import bind
 from ..widgets.card import BLANK, Card, Entry, prose
-from ..widgets.columns import ARTIST, TITLE, Column
-from .page import TrackPage
+from ..widgets.track_columns import ARTIST, TITLE, Column
+from .base import TrackPage
 
 _NAME, _FIGURE = 16, 5  # cells at either side of a bar
 

@@ -16,14 +16,14 @@ from ...library.browse.hierarchies import Hierarchy, Node, hierarchy
 from ...library.organise import views
 from ...library.wording import counted
 from .. import styled
-from ..actions.sharing import Search
-from ..binding import bind
+from ..actions.exporting import Search
 from ..session import Selection, Session
 from ..threads import latest
-from ..widgets.groups import GroupTree
-from ..widgets.rows import Chosen, Moved
-from ..widgets.tracks import TrackTable
-from .page import Hints, TrackPage
+from ..type_ahead import bind
+from ..widgets.group_tree import GroupTree
+from ..widgets.row_list import Chosen, Moved
+from ..widgets.track_table import TrackTable
+from .base import Hints, TrackPage
 
 _EXAMPLES = "words, artist:, mood:calm, bpm:120..128, key:8A, is:unfiled"
 PREPARE_AFTER_S = 1.0  # the other views are read ahead, once the first has long been drawn

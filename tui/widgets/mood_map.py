@@ -11,9 +11,9 @@ from textual.widget import Widget
 
 from ...library.browse.browsing import MoodCell
 from .. import styled
-from ..binding import bind
 from ..styled import Span
-from .rows import Moved
+from ..type_ahead import bind
+from .row_list import Moved
 
 STEP = 0.1  # of valence or arousal, for each key
 MAX_REACH = 0.5

@@ -8,9 +8,9 @@ from textual.binding import BindingType
 
 from ...library.browse.hierarchies import Hierarchy, Node
 from .. import styled
-from ..binding import bind
 from ..styled import Span
-from .rows import Rows
+from ..type_ahead import bind
+from .row_list import Rows
 
 
 class GroupTree(Rows[Node]):

@@ -12,11 +12,11 @@ from ...library import Track
 from ...library.browse.browsing import Order
 from ...library.wording import counted
 from .. import styled
-from ..binding import bind
 from ..session import Selection, Session
 from ..styled import Span
-from .columns import STANDARD, Column, arrange
-from .rows import Rows
+from ..type_ahead import bind
+from .row_list import Rows
+from .track_columns import STANDARD, Column, arrange
 
 MAX_QUEUE = 500  # tracks that are handed to the player at once: more than a day of music
 _SIGN = 2  # cells before the first column

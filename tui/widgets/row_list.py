@@ -12,8 +12,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from .. import styled
-from ..binding import bind
 from ..styled import Span
+from ..type_ahead import bind
 
 T = TypeVar("T")
 

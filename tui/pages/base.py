@@ -11,10 +11,10 @@ from .. import styled
 from ..actions import playback
 from ..session import Selection, Session
 from ..threads import start
-from ..widgets.columns import STANDARD, Column
 from ..widgets.details import Details
-from ..widgets.rows import Chosen, Moved
-from ..widgets.tracks import TrackTable
+from ..widgets.row_list import Chosen, Moved
+from ..widgets.track_columns import STANDARD, Column
+from ..widgets.track_table import TrackTable
 
 Hints = Sequence[tuple[str, str]]  # keys, and what each does
 

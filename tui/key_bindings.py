@@ -3,30 +3,12 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from .actions import filing, playback, sharing, teaching
-from .pages.inbox import InboxPage
-from .pages.lessons import LessonsPage
-from .pages.lists import DuplicatesPage, RediscoverPage
-from .pages.moods import MoodsPage
-from .pages.page import Page
-from .pages.questions import QuestionsPage
-from .pages.status import StatusPage
-from .pages.taste import TastePage
+from .actions import exporting, filing, playback, playlists, teaching
+from .pages.tabs import PAGES
 from .session import Selection, Session
 
 SEEK_S = 10
 
-# By their keys, each with the name on its tab.
-PAGES: dict[str, tuple[str, Callable[[Session], Page]]] = {
-    "i": ("inbox", InboxPage),
-    "M": ("map", MoodsPage),
-    "T": ("taste", TastePage),
-    "A": ("ask", QuestionsPage),
-    "L": ("lessons", LessonsPage),
-    "R": ("rediscover", RediscoverPage),
-    "D": ("duplicates", DuplicatesPage),
-    "S": ("status", StatusPage),
-}
 VERBS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
     "play": playback.play,
     "play_whole": playback.play_whole,
@@ -35,10 +17,10 @@ VERBS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
     "move": teaching.move,
     "rename": teaching.rename,
     "mood": teaching.correct_mood,
-    "similar": sharing.similar,
-    "playlist": sharing.playlist,
-    "save": sharing.save,
-    "mpd": sharing.send_to_mpd,
+    "similar": playlists.similar,
+    "playlist": playlists.playlist,
+    "save": exporting.save,
+    "mpd": exporting.send_to_mpd,
 }
 
 
@@ -52,14 +34,7 @@ class Command:
 SECTIONS = {
     "Go to": (
         Command("/", "Search", "search"),
-        Command("i", "Inbox: file what is new", "page('i')"),
-        Command("M", "Mood map", "page('M')"),
-        Command("T", "Taste: what was learned", "page('T')"),
-        Command("A", "Answer questions by ear", "page('A')"),
-        Command("L", "Lessons: list and forget", "page('L')"),
-        Command("R", "Rediscover forgotten music", "page('R')"),
-        Command("D", "Duplicates", "page('D')"),
-        Command("S", "Status and failed files", "page('S')"),
+        *(Command(key, tab.title, f"page({key!r})") for key, tab in PAGES.items()),
     ),
     "Listen": (
         Command("p", "Play a highlight, or a group", "apply('play')"),
