@@ -1,6 +1,6 @@
-"""Draws the screenshots in docs/images, from a synthesised library.
+"""Draws the screenshots in docs/images from a synthesised library.
 
-python -m docs.screenshots
+Run it as `python -m docs.screenshots`.
 """
 
 import asyncio
@@ -20,9 +20,9 @@ from tunetree.library import Library, engine_requests, open_library
 from tunetree.tui.app import Browser
 
 IMAGES = Path(__file__).parent / "images"
-SIZE = (140, 34)
-SECONDS = 20.0
-# Each style's taste folder. Piano has none, so it forms a group of its own.
+TERMINAL_SIZE = (140, 34)  # wide enough for the details to lie beside the lists
+TRACK_SECONDS = 20.0
+# Each style is written to this folder. Piano has no taste folder, so it forms a group by sound.
 FOLDERS = {
     "house": "Dance/House",
     "hiphop": "Dance/Beats",
@@ -31,25 +31,29 @@ FOLDERS = {
     "ambient": "Late night",
     "piano": "inbox",
 }
-FILED_ALBUMS, TRACKS_PER_ALBUM, SINGLES = 5, 3, 4
-FIRST = "Amber Paper Quiet Neon Salt Velvet Winter Copper Hollow Glass Slow Northern Blue Last"
-SECOND = (
+FILED_ALBUMS, TRACKS_PER_ALBUM, SINGLES = 5, 3, 4  # albums and singles are counted per style
+# Titles and band names are made of a first word and an ending.
+FIRST_WORDS = (
+    "Amber Paper Quiet Neon Salt Velvet Winter Copper Hollow Glass Slow Northern Blue Last"
+)
+TITLE_ENDINGS = (
     "Harbour Signal Orchard Mirror Lantern Avenue Tide Engine Garden Weather Parade Letters Rooms"
 )
-BANDS = "Machine Circuit Oscillators Waveform Automata"
+BAND_ENDINGS = "Machine Circuit Oscillators Waveform Automata"
 
 
-def _library(root: Path) -> Library:
-    chance, seeds = random.Random(1), itertools.count()
+def _synthesise_library(root: Path) -> Library:
+    """Write albums and singles of each style under `root`, and return the scanned library."""
+    rng, seeds = random.Random(1), itertools.count()
 
     def names(endings: str) -> list[str]:
-        pairs = list(map(" ".join, itertools.product(FIRST.split(), endings.split())))
-        return chance.sample(pairs, len(pairs))
+        pairs = list(map(" ".join, itertools.product(FIRST_WORDS.split(), endings.split())))
+        return rng.sample(pairs, len(pairs))
 
-    titles, bands = names(SECOND), names(BANDS)
+    titles, bands = names(TITLE_ENDINGS), names(BAND_ENDINGS)
 
     def write(folder: str, style: str, **tags: object) -> None:
-        title, samples = titles.pop(), synthesise(style, next(seeds), seconds=SECONDS)
+        title, samples = titles.pop(), synthesise(style, next(seeds), seconds=TRACK_SECONDS)
         write_audio(root / folder / f"{title}.flac", samples, title=title, **tags)
 
     for style, folder in FOLDERS.items():
@@ -57,20 +61,23 @@ def _library(root: Path) -> Library:
             album = {
                 "artist": bands.pop(),
                 "album": titles.pop(),
-                "year": chance.randint(1990, 2024),
+                "year": rng.randint(1990, 2024),
             }
             for number in range(1, TRACKS_PER_ALBUM + 1):
                 write(folder, style, track=number, **album)
         for _ in range(SINGLES):
             write("inbox", style, artist=bands.pop())
-    write("Late night", "house", artist=bands.pop())  # for the taste page to find
+    write("Late night", "house", artist=bands.pop())  # the taste page lists it as misplaced
     library = open_library(str(root))
     engine_requests.scan(library)
     return library
 
 
-async def _shoot(user: Driver, name: str, text: str) -> None:
-    """Write an image that fetches no font, and whose spaces every viewer keeps."""
+async def _save_screenshot(user: Driver, name: str, text: str) -> None:
+    """Wait for `text` to appear, then save the screen as the SVG image `name`.
+
+    The SVG is edited so that it downloads no font and every viewer preserves its spaces.
+    """
     await user.sees(text)
     await user.pilot.pause(0.5)
     svg = re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(simplify=True), flags=re.S)
@@ -80,27 +87,28 @@ async def _shoot(user: Driver, name: str, text: str) -> None:
 
 
 async def _draw_pages(library: Library) -> None:
-    async with Browser(library).run_test(size=SIZE) as pilot:
+    async with Browser(library).run_test(size=TERMINAL_SIZE) as pilot:
         user = Driver(pilot)
         await user.click("Dance/")
         await user.press("l")
         await user.sees("─ Dance")
         await user.click("○ ")
-        await _shoot(user, "browser", "nearest")
+        await _save_screenshot(user, "browser", "nearest")
         await user.press("i")
-        await _shoot(user, "inbox", "nearest")
+        await _save_screenshot(user, "inbox", "nearest")
         await user.press("T")
-        await _shoot(user, "taste", "first suggestions")
+        await _save_screenshot(user, "taste", "first suggestions")
 
 
 async def _draw_map(library: Library) -> None:
-    async with Browser(library).run_test(size=SIZE) as pilot:
+    async with Browser(library).run_test(size=TERMINAL_SIZE) as pilot:
         await pilot.press("M")
-        await _shoot(Driver(pilot), "mood-map", "nearest")
+        await _save_screenshot(Driver(pilot), "mood-map", "nearest")
 
 
 @contextmanager
-def _home() -> Iterator[Path]:
+def _temporary_home() -> Iterator[Path]:
+    """Point the home and XDG folders at a new temporary folder, and yield its path."""
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(environment(Path(home)), HOME=home)
         yield Path(home)
@@ -108,9 +116,10 @@ def _home() -> Iterator[Path]:
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    with _home() as home:
-        asyncio.run(_draw_pages(_library(home / "Music")))
-    with _home() as home:  # synthesised music has few moods, so the map's are simulated
+    with _temporary_home() as home:
+        asyncio.run(_draw_pages(_synthesise_library(home / "Music")))
+    # Synthesised music has few moods, so the map is drawn from simulated features.
+    with _temporary_home() as home:
         asyncio.run(_draw_map(open_library(str(build(home, Shape(500, folders=12, filed=0.7))))))
 
 

@@ -1,4 +1,4 @@
-"""The application: its first run, its theme, its palette and the watcher that it starts."""
+"""The Textual application, which opens the first screen, stores the theme and handles quitting."""
 
 import asyncio
 import contextlib
@@ -16,22 +16,24 @@ from ..library import Library, settings
 from .key_bindings import COMMANDS
 from .main_screen import MainScreen
 from .themes import DARK, LIGHT
-from .threads import start
+from .threads import start_job
 from .type_ahead import bind
 from .watcher_supervisor import StartWatcher, WatcherSupervisor
 from .welcome import Welcome
 
-WIDE = 130  # columns from which the details fit beside the lists
-# Objects made between garbage collections. Drawing makes thousands a frame, and at Python's
-# default the collections cost a third of each key's time.
-COLLECT_AFTER = 50_000
-FAREWELL_S = 5.0  # quitting waits so long for filings and lessons that are still under way
+WIDE_COLUMNS = 130  # in a terminal this wide, the details fit beside the lists
+# Garbage is collected after this many allocations. Drawing makes thousands for each frame, and at
+# Python's default threshold the collections take a third of the time that a key press needs.
+GC_THRESHOLD = 50_000
+QUIT_WAIT_S = 5.0  # quitting waits this long for filings and lessons that are still under way
 
 
 class Browser(App[None]):
+    """The application that shows the main screen, or the welcome screen if it has no library."""
+
     TITLE = "tunetree"
     CSS_PATH = "browser.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_COLUMNS, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [bind("q", "quit"), bind("ctrl+c", "copy_or_quit")]
 
     def __init__(
@@ -41,15 +43,19 @@ class Browser(App[None]):
         *,
         hint: str | None = None,
     ) -> None:
-        """`start_watcher` starts a child that keeps the library current when no daemon does."""
+        """Set up the browser with the theme that the settings name.
+
+        `start_watcher` starts a child process that keeps the library current when no daemon does.
+        `hint` is a line of advice that stays below the pages.
+        """
         super().__init__()
         self._library, self._hint = library, hint
         self._supervisor = WatcherSupervisor(start_watcher) if start_watcher else None
-        self.shell: MainScreen | None = None
+        self.main_screen: MainScreen | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         for theme in self.available_themes.values():
-            if theme.ansi:  # the browser blends colours, which the terminal's own sixteen cannot
+            if theme.ansi:  # the browser blends colours, and ANSI colours cannot be blended
                 self.unregister_theme(theme.name)
         self._chosen_theme = settings.load().theme
         self.theme = (
@@ -64,35 +70,37 @@ class Browser(App[None]):
 
     async def _open(self, library: Library | None) -> None:
         assert library is not None
-        self.shell = MainScreen(library, self._hint)
-        await self.push_screen(self.shell)
+        self.main_screen = MainScreen(library, self._hint)
+        await self.push_screen(self.main_screen)
         if self.theme != self._chosen_theme:
-            complaint = f"there is no theme `{self._chosen_theme}`; choose one with ctrl+p"
-            self.shell.session.say(complaint, failure=True)
-        self.watch(self, "theme", self._keep_theme, init=False)
+            problem = f"there is no theme `{self._chosen_theme}`; choose one with ctrl+p"
+            self.main_screen.session.say(problem, failure=True)
+        self.watch(self, "theme", self._store_theme, init=False)
         if self._supervisor:
-            start(self.shell, partial(self._supervisor.run, self.shell.session))
+            start_job(self.main_screen, partial(self._supervisor.run, self.main_screen.session))
 
     def on_unmount(self) -> None:
         if self._supervisor:
             self._supervisor.stop()
 
-    def _keep_theme(self, theme: str) -> None:
-        if shell := self.shell:
-            start(shell, lambda: shell.session.write(settings.store, "theme", theme))
+    def _store_theme(self, theme: str) -> None:
+        if screen := self.main_screen:
+            start_job(screen, lambda: screen.session.write(settings.store, "theme", theme))
 
     async def on_event(self, event: events.Event) -> None:
+        """Handle an event, but drop keys that were typed ahead and arrive after quitting began."""
         quitting = self.return_code is not None
-        if not (quitting and isinstance(event, events.Key)):  # as when it was typed ahead
+        if not (quitting and isinstance(event, events.Key)):
             await super().on_event(event)
 
     async def action_quit(self) -> None:
-        if self.shell:
+        if self.main_screen:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.shell.session.written(), FAREWELL_S)
+                await asyncio.wait_for(self.main_screen.session.wait_for_writes(), QUIT_WAIT_S)
         self.exit()
 
     async def action_copy_or_quit(self) -> None:
+        """Copy the text that is selected with the mouse, or quit if there is none."""
         if text := self.screen.get_selected_text():
             self.copy_to_clipboard(text)
             self.screen.clear_selection()
@@ -103,18 +111,22 @@ class Browser(App[None]):
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """Yield the entries of the command palette."""
         if isinstance(screen, MainScreen):
-            for own in COMMANDS:
-                title = f"{own.title}  ({own.key})" if own.key else own.title
-                yield SystemCommand(title, "", partial(screen.run_action, own.action))
+            for command in COMMANDS:
+                title = f"{command.title}  ({command.key})" if command.key else command.title
+                yield SystemCommand(title, "", partial(screen.run_action, command.action))
         yield SystemCommand("Choose among all themes", "", self.action_change_theme)
         yield SystemCommand("Quit  (q)", "", self.action_quit)
 
 
 def run(library: Library | None, start_watcher: StartWatcher, *, hint: str | None = None) -> None:
-    """Browse a library, or without one ask for its folder. `hint` stays on the screen."""
+    """Run the browser until the user quits. Without a library, it first asks for a folder.
+
+    `hint` is a line of advice that stays below the pages.
+    """
     gc.freeze()
-    gc.set_threshold(COLLECT_AFTER)
+    gc.set_threshold(GC_THRESHOLD)
     browser = Browser(library, start_watcher, hint=hint)
     browser.run()
     if browser.return_code:

@@ -1,4 +1,4 @@
-"""Questions that wait for an answer. Escape answers None."""
+"""Modal dialogs that ask for a choice or a line of text. Escape closes each with None."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,22 +17,26 @@ from . import styled
 from .styled import Span
 from .type_ahead import bind
 from .widgets.card import Card, prose
-from .widgets.row_list import Chosen, Rows
+from .widgets.row_list import RowChosen, RowList
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    value: str
+    """One line of a list of choices."""
+
+    value: str  # what is returned when it is chosen
     text: str
-    note: str = ""
+    note: str = ""  # shown in a muted colour at the right
 
 
-class Options(Rows[Option]):
-    def line(self, item: Option, width: int) -> list[Span]:
+class Options(RowList[Option]):
+    """A list of options, in which a single click chooses one."""
+
+    def format_row(self, item: Option, width: int) -> list[Span]:
         note = styled.fit(f" {item.note}", min(len(item.note) + 1, width * 3 // 4))
         return [
-            (styled.fit(item.text, width - styled.length([(note, "")])), styled.PLAIN),
-            (note, styled.SOFT),
+            (styled.fit(item.text, width - styled.cell_width([(note, "")])), styled.PLAIN),
+            (note, styled.MUTED),
         ]
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
@@ -40,6 +44,8 @@ class Options(Rows[Option]):
 
 
 class Dialog(ModalScreen[str | None]):
+    """A framed window with a title, an optional explanation (`about`) and the given widgets."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bind("escape", "dismiss")]
 
     def __init__(self, title: str, about: str, *parts: Widget) -> None:
@@ -52,12 +58,13 @@ class Dialog(ModalScreen[str | None]):
         yield self._frame
 
     def answer(self, value: str) -> None:
+        """Close the dialog with a result, unless an earlier key has already closed it."""
         if self.is_active:
             self.dismiss(value)
 
 
 class Menu(Dialog):
-    """Choose one of a few things, given as their names and a note on each."""
+    """A dialog for choosing one of a few names. `notes` maps each name to a note about it."""
 
     def __init__(self, title: str, notes: Mapping[str, str], about: str = "") -> None:
         self._options = Options(classes="")
@@ -68,13 +75,13 @@ class Menu(Dialog):
     def on_mount(self) -> None:
         self._options.show(self._choices, 0)
 
-    @on(Chosen)
+    @on(RowChosen)
     def _chosen(self) -> None:
         self.answer(self._choices[self._options.cursor].value)
 
 
 class Prompt(Dialog):
-    """Type a line."""
+    """A dialog for typing one line, which starts as `value`. An empty line is not accepted."""
 
     def __init__(self, title: str, value: str, about: str = "") -> None:
         super().__init__(title, about, Input(styled.plain(value).plain, compact=True))
@@ -85,30 +92,36 @@ class Prompt(Dialog):
 
 
 class Picker(Dialog):
-    """Choose one of many things by typing part of its name, or type the name of a new one."""
+    """A dialog for choosing one of many options by typing part of its name.
+
+    A name that matches no option exactly is offered as a new one. `noun` says what the options are,
+    such as "folder".
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [bind("up", "step(-1)"), bind("down,tab", "step(1)")]
 
     def __init__(
         self, title: str, options: Sequence[Option], noun: str, *, value: str = "", about: str = ""
     ) -> None:
-        self._all, self._noun = [(fold(option.text), option) for option in options], noun
+        self._by_folded_name, self._noun = [(fold(option.text), option) for option in options], noun
         self._options = Options(classes="matches")
         self._options.can_focus = False
-        self._options.empty = f"Type a name for the first {noun}."
+        self._options.empty_text = f"Type a name for the first {noun}."
         hint = f"type to find a {noun}, or to name a new one"
         self._input = Input(styled.plain(value).plain, placeholder=hint, compact=True)
         super().__init__(title, about, self._input, self._options)
 
     def on_mount(self) -> None:
-        self._narrow()
+        self._filter()
 
     @on(Input.Changed)
-    def _narrow(self) -> None:
+    def _filter(self) -> None:
         typed = self._input.value.strip()
-        wanted = fold(typed).rstrip("/")
-        exact = [option for name, option in self._all if name == wanted]
-        partial = [option for name, option in self._all if wanted in name and name != wanted]
+        folded = fold(typed).rstrip("/")
+        exact = [option for name, option in self._by_folded_name if name == folded]
+        partial = [
+            option for name, option in self._by_folded_name if folded in name and name != folded
+        ]
         new = [Option(typed, f"+ {typed}", f"new {self._noun}")] if typed and not exact else []
         self._options.show([*exact, *partial, *new], 0)
 
@@ -116,7 +129,7 @@ class Picker(Dialog):
         self._options.action_step(lines)
 
     @on(Input.Submitted)
-    @on(Chosen)
+    @on(RowChosen)
     def _chosen(self) -> None:
         if option := self._options.current:
             self.answer(option.value)

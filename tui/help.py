@@ -1,4 +1,4 @@
-"""The keys, the signs and the query language, on one screen."""
+"""The help screen, which lists the keys, the signs beside tracks and the search fields."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
@@ -13,7 +13,7 @@ from .key_bindings import SECTIONS
 from .type_ahead import bind
 from .widgets.card import BLANK, Card, Entry, heading
 
-_MOVING = {
+_NAVIGATION_KEYS = {
     "1 2 3…": "Switch view, on one track",
     "↑↓ j k": "Move; g and G to the ends",
     "←→ h l": "Fold, unfold, change pane",
@@ -46,7 +46,8 @@ def _section(title: str, lines: Mapping[str, str]) -> Iterator[Entry]:
 
 
 def _column(*titles: str) -> Card:
-    sections = {"Move around": _MOVING, "Signs": _SIGNS, "Search for": _QUERIES} | {
+    """Return one column of the help, holding the sections with these titles."""
+    sections = {"Move around": _NAVIGATION_KEYS, "Signs": _SIGNS, "Search for": _QUERIES} | {
         title: {command.key: command.title for command in commands if command.key}
         for title, commands in SECTIONS.items()
     }

@@ -1,4 +1,9 @@
-"""Every key that works on all pages. The bindings, the palette and the help all come from here."""
+"""The keys that work on every page, from which the bindings, palette and help are all made.
+
+To add a key, add a `Command` to `SECTIONS`. If it acts on the selected tracks, also add its
+function to `SELECTION_ACTIONS`. A key of a single page or widget goes in the `BINDINGS` of that
+class.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -7,11 +12,12 @@ from .actions import exporting, filing, playback, playlists, teaching
 from .pages.tabs import PAGES
 from .session import Selection, Session
 
-SEEK_S = 10
+SEEK_S = 10  # one press skips about a musical phrase
 
-VERBS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
+# The action `apply('name')` calls the function of that name with the current selection.
+SELECTION_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
     "play": playback.play,
-    "play_whole": playback.play_whole,
+    "play_from_start": playback.play_from_start,
     "file": filing.file,
     "confirm": filing.confirm,
     "move": teaching.move,
@@ -26,11 +32,14 @@ VERBS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
 
 @dataclass(frozen=True)
 class Command:
-    key: str  # empty if it is only in the palette
+    """A global key, with its text in the help and the command palette."""
+
+    key: str  # empty for a command that is only in the palette
     title: str
-    action: str  # of the shell
+    action: str  # a Textual action: "seek(10)" calls `MainScreen.action_seek(10)`
 
 
+# The commands are grouped under the headings of the help screen.
 SECTIONS = {
     "Go to": (
         Command("/", "Search", "search"),
@@ -38,7 +47,7 @@ SECTIONS = {
     ),
     "Listen": (
         Command("p", "Play a highlight, or a group", "apply('play')"),
-        Command("0", "Play from the beginning", "apply('play_whole')"),
+        Command("0", "Play from the beginning", "apply('play_from_start')"),
         Command("space", "Pause or resume", "pause"),
         Command(",", f"Seek back {SEEK_S} s", f"seek({-SEEK_S})"),
         Command(".", f"Seek forward {SEEK_S} s", f"seek({SEEK_S})"),

@@ -1,4 +1,4 @@
-"""The one screen: bars above and below, and a stack of pages between them."""
+"""The main screen, which has tabs at the top, bars at the bottom and a page between them."""
 
 import asyncio
 import contextlib
@@ -18,28 +18,34 @@ from ..library.organise import lessons
 from . import styled
 from .actions import exporting, filing
 from .help import Help
-from .key_bindings import COMMANDS, VERBS
+from .key_bindings import COMMANDS, SELECTION_ACTIONS
 from .pages.base import Page
 from .pages.tabs import PAGES
 from .pages.views import ViewsPage
 from .polling import LibraryState, Poller
-from .session import Opened, Session
-from .threads import Said, WorkerThread, start
+from .session import OpenPage, Session
+from .threads import Notice, WorkerThread, start_job
 from .type_ahead import bind, key_name
-from .widgets.button_bar import Bar, Button, Pressed, keyed
-from .widgets.message_bar import Hint, MessageBar
+from .widgets.button_bar import Button, ButtonBar, KeyClicked, key_button
+from .widgets.message_bar import CommandHint, MessageBar
 from .widgets.status_bar import StatusBar
 
-POLL_S = 0.15
-# After each redraw the browser rests this many times as long, to leave the processor to analysis.
-REST = 3
+POLL_S = 0.15  # at this interval, a change made by another process seems to show at once
+# After a poll and its redraw, the browser waits this many times as long as they took, up to
+# MAX_REST_S. That leaves most of the processor to analysis while the library changes constantly.
+REST_FACTOR = 3
 MAX_REST_S = 1.0
 
 
 class MainScreen(Screen[None]):
+    """The screen that holds the pages and carries out the global keys.
+
+    The views page is always open. Other pages are stacked on it, and only the top one is visible.
+    """
+
     AUTO_FOCUS = "GroupTree"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(bind(key_name(own.key), own.action) for own in COMMANDS if own.key),
+        *(bind(key_name(command.key), command.action) for command in COMMANDS if command.key),
         *(bind(str(number), f"view({number})") for number in range(1, 10)),
         bind("escape", "back"),
     ]
@@ -48,70 +54,71 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.session = Session(library, self)
         self.views = ViewsPage(self.session)
-        self._pages: list[tuple[Page, Widget | None]] = []  # each with the focus to go back to
-        self._stage = Container(self.views, id="stage")
-        self._tabs, self._hints, self._status = Bar(), Bar(), StatusBar(self.session)
-        self._message, self._hint = MessageBar(), hint
+        # Each page above the views page is stored with the widget that had the focus before it.
+        self._pages: list[tuple[Page, Widget | None]] = []
+        self._page_container = Container(self.views, id="pages")
+        self._tabs, self._key_hints = ButtonBar(), ButtonBar()
+        self._status = StatusBar(self.session)
+        self._message, self._command_hint = MessageBar(), hint
         self._view_names = ["learned", "artist", "mood", "folders"]
 
     @property
     def page(self) -> Page:
+        """The page that is visible."""
         return self._pages[-1][0] if self._pages else self.views
 
     def compose(self) -> ComposeResult:
         yield self._tabs
-        yield self._stage
-        if self._hint:
-            yield Hint(self._hint)
+        yield self._page_container
+        if self._command_hint:
+            yield CommandHint(self._command_hint)
         yield self._message
         yield self._status
-        yield self._hints
+        yield self._key_hints
 
     def on_mount(self) -> None:
-        start(self.views, self.views.load)
-        start(self, self._watch_library)
+        start_job(self.views, self.views.load)
+        start_job(self, self._poll_library)
 
     def on_unmount(self) -> None:
         self.session.close()
 
-    async def _watch_library(self) -> None:
-        session, monitor = self.session, Poller(self.session.library)
-        with contextlib.closing(WorkerThread("pulse")) as lane:
+    async def _poll_library(self) -> None:
+        """Keep the screen in step with the library for as long as the screen is open."""
+        session, poller = self.session, Poller(self.session.library)
+        with contextlib.closing(WorkerThread("poll")) as thread:
             while True:
-                began, wrote = time.monotonic(), session.changed.is_set()
-                session.changed.clear()
+                started_at, must_reload = time.monotonic(), session.reload_requested.is_set()
+                session.reload_requested.clear()
                 try:
-                    await self._follow(await lane(monitor.take), wrote)
+                    await self._show_state(await thread(poller.poll), must_reload)
                 except EXPECTED as error:
                     session.say(explain(error), failure=True)
-                rest = max(POLL_S, min(MAX_REST_S, REST * (time.monotonic() - began)))
+                rest = max(POLL_S, min(MAX_REST_S, REST_FACTOR * (time.monotonic() - started_at)))
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(session.changed.wait(), rest)
+                    await asyncio.wait_for(session.reload_requested.wait(), rest)
 
-    async def _follow(self, pulse: LibraryState, wrote: bool) -> None:
-        before, self.session.pulse = self.session.pulse, pulse
-        if pulse != before:
-            self._view_names = list(pulse.revisions)
-            self._announce(before, pulse)
+    async def _show_state(self, state: LibraryState, must_reload: bool) -> None:
+        """Redraw what the new state changes. With `must_reload`, always reload the page."""
+        before, self.session.library_state = self.session.library_state, state
+        if state != before:
+            self._view_names = list(state.revisions)
+            self._announce(before, state)
             self._draw_bars()
-            self._status.renew()
-        if self.session.view not in pulse.revisions or self.views.view not in pulse.revisions:
+            self._status.redraw()
+        if self.session.view not in state.revisions or self.views.view not in state.revisions:
             self.session.view = self._view_names[0]
             await self.action_view(1)
-        elif wrote or before is None or pulse.contents != before.contents:
+        elif must_reload or before is None or state.contents != before.contents:
             await self.page.reload()
 
-    def _announce(self, before: LibraryState | None, pulse: LibraryState) -> None:
-        """Say what a move in the file manager has taught, and what has just gone wrong."""
-        for warning in pulse.status.warnings[:1]:
+    def _announce(self, before: LibraryState | None, state: LibraryState) -> None:
+        """Tell the user of a new warning, and of a new lesson that came from moving a file."""
+        for warning in state.status.warnings[:1]:
             if before is None or warning not in before.status.warnings:
                 self.session.say(warning, failure=True)
-        if (
-            before
-            and (lesson := pulse.lesson) != before.lesson
-            and lesson
-            and lesson.given_by == "move"
-        ):
+        lesson = state.newest_lesson
+        if before and lesson and lesson != before.newest_lesson and lesson.given_by == "move":
             what = lessons.describe(self.session.library, lesson)
             self.session.say(f"You moved {what}; {lesson.effect}")
 
@@ -119,37 +126,41 @@ class MainScreen(Screen[None]):
         self._draw_bars()
 
     def _draw_bars(self) -> None:
-        page, pulse = self.page, self.session.pulse
-        tabs = [Button([(" ♫ tunetree ", f"bold {styled.BRAND}")], "?")]
+        """Redraw the tabs at the top and the key hints at the bottom."""
+        page, state = self.page, self.session.library_state
+        tabs = [Button([(" ♫ tunetree ", f"bold {styled.PRIMARY}")], "?")]
         for number, name in enumerate(self._view_names[:9], 1):
-            tabs.append(keyed(str(number), name, active=page is self.views and name == page.view))
+            tabs.append(
+                key_button(str(number), name, active=page is self.views and name == page.view)
+            )
         tabs.append(Button([("│", styled.RULE)]))
-        pinned = []
+        pinned = []  # the active tab goes to the right edge if it would otherwise be cut off
         for key, tab in PAGES.items():
             active = type(page) is tab.page_class
-            count = f" {pulse.waiting:,}" if key == "i" and pulse and pulse.waiting else ""
-            tabs.append(keyed(key, tab.label + count, active=active))
-            if active and sum(styled.length(t.spans) for t in tabs) > self.size.width:
+            count = f" {state.inbox_size:,}" if key == "i" and state and state.inbox_size else ""
+            tabs.append(key_button(key, tab.label + count, active=active))
+            if active and sum(styled.cell_width(t.spans) for t in tabs) > self.size.width:
                 pinned.append(tabs.pop())
         self._tabs.show(tabs, pinned)
         typing = isinstance(self.focused, Input)
         always = [("escape", "back")] * bool(self._pages) + [("?", "help"), ("q", "quit")]
-        self._hints.show(
-            [keyed(*hint) for hint in page.hints()], [keyed(*hint) for hint in always if not typing]
+        self._key_hints.show(
+            [key_button(*hint) for hint in page.hints()],
+            [key_button(*hint) for hint in always if not typing],
         )
 
-    @on(Said)
-    def _said(self, message: Said) -> None:
+    @on(Notice)
+    def _show_notice(self, message: Notice) -> None:
         self._message.say(message.text, failure=message.failure)
 
-    @on(Pressed)
-    def _pressed(self, message: Pressed) -> None:
+    @on(KeyClicked)
+    def _press_clicked_key(self, message: KeyClicked) -> None:
         if isinstance(self.focused, Input) and message.key not in ("enter", "escape"):
             self.focus_next()
         self.app.simulate_key(key_name(message.key))
 
-    @on(Opened)
-    async def _opened(self, message: Opened) -> None:
+    @on(OpenPage)
+    async def _open_page(self, message: OpenPage) -> None:
         assert isinstance(message.page, Page)
         await self._push(message.page)
 
@@ -158,22 +169,23 @@ class MainScreen(Screen[None]):
         with self.app.batch_update():
             self.page.display, focused = False, self.focused
             self._pages.append((page, focused))
-            await self._stage.mount(page)
-            # It has no widgets if it was closed meanwhile.
-            if first := next((own for own in page.query(Widget) if own.can_focus), None):
+            await self._page_container.mount(page)
+            # The page has no widgets if it was closed while it was being mounted.
+            if first := next((child for child in page.query(Widget) if child.can_focus), None):
                 self.set_focus(first)
-                page.call_after_refresh(start, page, page.load)
+                page.call_after_refresh(start_job, page, page.load)
         self._draw_bars()
 
     async def _pop(self, count: int) -> None:
+        """Close the top `count` pages, and restore the focus of the page below them."""
         if count:
-            left, self._pages = self._pages[-count:], self._pages[:-count]
+            closed, self._pages = self._pages[-count:], self._pages[:-count]
             with self.app.batch_update():
                 self.page.display = True
-                self.set_focus(left[0][1])
-                await self._stage.remove_children([page for page, _ in left])
+                self.set_focus(closed[0][1])
+                await self._page_container.remove_children([page for page, _ in closed])
             self._draw_bars()
-            self.session.changed.set()
+            self.session.reload_requested.set()
 
     async def action_back(self) -> None:
         self._message.clear()
@@ -181,10 +193,12 @@ class MainScreen(Screen[None]):
             await self._pop(1)
 
     async def action_page(self, key: str) -> None:
+        """Open the page whose tab has this key, in place of any pages that are stacked."""
         await self._pop(len(self._pages))
         await self._push(PAGES[key].page_class(self.session))
 
     async def action_view(self, number: int) -> None:
+        """Show the view with this number, counted from 1, and stay on the current track."""
         if number <= len(self._view_names):
             selection = self.page.selection() if self._pages else None
             await self._pop(len(self._pages))
@@ -196,24 +210,26 @@ class MainScreen(Screen[None]):
         await self._pop(len(self._pages))
         self.views.open_search()
 
-    def action_apply(self, verb: str, whole: bool = False) -> None:
-        if selection := self.page.whole() if whole else self.page.selection():
-            start(self, lambda: VERBS[verb](self.session, selection))
-            if verb not in ("play", "play_whole"):
+    def action_apply(self, name: str, whole_list: bool = False) -> None:
+        """Run one of `SELECTION_ACTIONS` on the page's selection, or on its whole list."""
+        if selection := self.page.whole_list() if whole_list else self.page.selection():
+            start_job(self, lambda: SELECTION_ACTIONS[name](self.session, selection))
+            if name not in ("play", "play_from_start"):
                 self.page.unmark()
         else:
             self.session.say("There is no track under the cursor")
 
     def action_undo(self) -> None:
-        start(self, lambda: filing.undo(self.session))
+        start_job(self, lambda: filing.undo(self.session))
 
     def action_filing_mode(self) -> None:
-        start(self, lambda: filing.choose_mode(self.session))
+        start_job(self, lambda: filing.choose_mode(self.session))
 
     def action_export(self) -> None:
-        start(self, lambda: exporting.export(self.session, self.views.view))
+        start_job(self, lambda: exporting.export(self.session, self.views.view))
 
     def action_pause(self) -> None:
+        """Pause or resume, or play the selection if nothing is playing."""
         if self.session.player.now():
             self.session.player.toggle_pause()
         else:
@@ -230,7 +246,8 @@ class MainScreen(Screen[None]):
 
     def action_details(self) -> None:
         self.toggle_class("-no-details")
-        self.call_after_refresh(self.session.changed.set)  # some pages draw to their panes' size
+        # Some pages fit their contents to the size of their panes, which has just changed.
+        self.call_after_refresh(self.session.reload_requested.set)
 
     async def action_help(self) -> None:
         await self.app.push_screen(Help())

@@ -1,4 +1,4 @@
-"""Noticing that the library has changed."""
+"""Polls the library, so that the browser notices changes made by other threads and processes."""
 
 import time
 from dataclasses import dataclass
@@ -8,36 +8,40 @@ from ..library.organise import lessons, suggesting, views
 from ..library.organise.lessons import Lesson
 from ..library.status import Status, status
 
-# A daemon's start or death writes nothing, so the status is read this often regardless.
-STATUS_S = 2.0
+# A daemon writes nothing when it starts or dies, so the status is read at least this often.
+STATUS_INTERVAL_S = 2.0
 
 
 @dataclass(frozen=True)
 class LibraryState:
-    """How the library stands."""
+    """A snapshot of the few facts about the library that tell whether to redraw."""
 
     status: Status
-    revisions: dict[str, int]  # of each view, in the order of their keys
-    waiting: int  # tracks in the inbox
-    lesson: Lesson | None  # the newest
+    revisions: dict[str, int]  # by view name, in the order of the views' number keys
+    inbox_size: int  # in tracks
+    newest_lesson: Lesson | None
 
     @property
     def contents(self) -> tuple[object, ...]:
-        """What differs whenever a page may have something new to show."""
+        """A value that differs between two snapshots if a page may have something new to show."""
         state = self.status
         counts = state.analysed, state.pending, state.failed, state.missing
-        return self.revisions, self.lesson, counts, state.warnings, state.daemon_running
+        return self.revisions, self.newest_lesson, counts, state.warnings, state.daemon_running
 
 
 class Poller:
-    """Takes the pulse. Use it from one thread, since each has its own `Library.version`."""
+    """A reader of `LibraryState` that reuses its last result while the database is unchanged.
+
+    Use it from one thread only. Each thread has a separate database connection, and the change
+    counters (`Library.version`) of two connections cannot be compared.
+    """
 
     def __init__(self, library: Library) -> None:
         self._library = library
         self._last: LibraryState | None = None
         self._version, self._due = 0, 0.0
 
-    def take(self) -> LibraryState:
+    def poll(self) -> LibraryState:
         library, last = self._library, self._last
         version, now = library.version(), time.monotonic()
         if last and version == self._version and now < self._due:
@@ -46,10 +50,10 @@ class Poller:
         self._last = LibraryState(
             status(library),
             revisions,
-            last.waiting
+            last.inbox_size
             if last and last.revisions == revisions
             else suggesting.inbox_size(library),
             lessons.newest(library),
         )
-        self._version, self._due = version, now + STATUS_S
+        self._version, self._due = version, now + STATUS_INTERVAL_S
         return self._last

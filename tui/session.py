@@ -1,10 +1,10 @@
-"""What every page shares: the library, the threads that call it, and the player."""
+"""The state that all pages share: the library, the threads that call it, and the player."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from textual.message import Message
 from textual.screen import Screen
@@ -15,24 +15,31 @@ from ..library.browse import browsing, similarity
 from ..library.browse.hierarchies import Hierarchy, Node
 from ..library.exchange import players
 from .polling import LibraryState
-from .threads import Said, WorkerThread
+from .threads import Notice, WorkerThread
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
+class Group(NamedTuple):
+    """A group, together with the hierarchy of the view that it belongs to."""
+
+    tree: Hierarchy
+    node: Node
+
+
 @dataclass(frozen=True)
 class Selection:
-    """What a key acts on: a group, or some tracks."""
+    """The tracks or the group that a key acts on."""
 
-    name: str
-    ids: Sequence[int] = ()  # those of a group are looked up if they are not given
-    group: tuple[Hierarchy, Node] | None = None
-    following: Sequence[int] = ()  # what is played after it
+    name: str  # how dialogs and messages refer to it
+    ids: Sequence[int] = ()  # may be empty for a group, whose tracks `Session.ids` looks up
+    group: Group | None = None
+    following: Sequence[int] = ()  # the tracks to play after the selected ones
 
 
-class Opened(Message):
-    """A page to show above the present one."""
+class OpenPage(Message):
+    """A message that asks the main screen to show a page on top of the current one."""
 
     def __init__(self, page: Widget) -> None:
         super().__init__()
@@ -40,51 +47,56 @@ class Opened(Message):
 
 
 class Session:
+    """The access that pages and actions have to the library, the player and the user.
+
+    Library calls run on worker threads, as in `await session.read(function, *arguments)`.
+    """
+
     def __init__(self, library: Library, screen: Widget) -> None:
         self.library = library
         self.player = players.player(library)
-        self.queue: dict[Path, Track] = {}  # what the player was last given
-        self.pulse: LibraryState | None = None
-        self.view = "learned"  # the learned view that lessons and comparisons go by
-        self.changed = asyncio.Event()  # set after each write, to redraw at once
-        self.asking = asyncio.Lock()
-        # A lane for each pace, so that a keystroke's read never queues behind a slow call.
-        self.read, self.think, self.aside = (
-            WorkerThread("read"),
-            WorkerThread("think"),
-            WorkerThread("aside"),
-        )
+        self.queue: dict[Path, Track] = {}  # the tracks that the player was last given
+        self.library_state: LibraryState | None = None
+        self.view = "learned"  # the learned view that receives lessons and compares tracks
+        self.reload_requested = asyncio.Event()  # set to reload the page at once
+        self.filing_mode_lock = asyncio.Lock()  # held while the user is asked for the mode
+        # Each kind of call has a thread, so that a quick read never waits behind a slow call.
+        self.read = WorkerThread("read")  # for quick database reads
+        self.compute = WorkerThread("compute")  # for slow work, such as comparing tracks
+        self.external_io = WorkerThread("external_io")  # for exported files and other programs
         self._write, self._screen = WorkerThread("write"), screen
 
     async def write(self, call: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
-        """Change something, after all changes asked for earlier."""
+        """Run a call that changes the library after all earlier ones, then reload the page."""
         try:
             return await self._write(call, *args, **kwargs)
         finally:
-            self.changed.set()
+            self.reload_requested.set()
 
-    def written(self) -> Awaitable[None]:
-        """Wait for all the changes that have been asked for."""
+    def wait_for_writes(self) -> Awaitable[None]:
+        """Wait until every call that was passed to `write` has finished."""
         return self._write(lambda: None)
 
-    async def comparable(self) -> bool:
-        """Say whether tracks can be compared now, without waiting for a model to be learned."""
+    async def has_model(self) -> bool:
+        """Return whether the learned view already has a model with which to compare tracks."""
         return bool((await self.read(self.library.view, self.view)).vector_file)
 
     async def require_model(self) -> None:
-        if not await self.comparable():
+        """Raise an error for the user if the learned view has no model yet."""
+        if not await self.has_model():
             raise TunetreeError("too little is analysed for that yet; try again in a moment")
 
     async def ids(self, selection: Selection) -> Sequence[int]:
+        """Return the ids of the selected tracks, looking up a group's if necessary."""
         if selection.group and not selection.ids:
             return await self.read(browsing.find, self.library, within=selection.group)
         return selection.ids
 
     async def tracks(self, selection: Selection) -> list[Track]:
-        return await self.think(self.library.tracks, await self.ids(selection))
+        return await self.compute(self.library.tracks, await self.ids(selection))
 
-    async def described(self, selection: Selection) -> list[Track]:
-        """Return the tracks that can be compared, or say why there are none."""
+    async def tracks_with_features(self, selection: Selection) -> list[Track]:
+        """Return the selected tracks that have features and a file. Raise if there are none."""
         tracks = await self.tracks(selection)
         usable = [track for track in tracks if track.has_features and track.state != "missing"]
         if not usable:
@@ -93,15 +105,18 @@ class Session:
         return usable
 
     def say(self, text: str, *, failure: bool = False) -> None:
-        self._screen.post_message(Said(text, failure=failure))
+        """Show a line in the message bar."""
+        self._screen.post_message(Notice(text, failure=failure))
 
     def open(self, page: Widget) -> None:
-        self._screen.post_message(Opened(page))
+        """Show a page on top of the current one."""
+        self._screen.post_message(OpenPage(page))
 
     def ask(self, dialog: Screen[R]) -> Awaitable[R]:
+        """Show a dialog, and wait for its result."""
         return self._screen.app.push_screen_wait(dialog)
 
     def close(self) -> None:
         self.player.close()
-        for lane in (self.read, self.think, self.aside, self._write):
-            lane.close()
+        for thread in (self.read, self.compute, self.external_io, self._write):
+            thread.close()

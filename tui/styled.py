@@ -1,4 +1,8 @@
-"""Styled text. It is never parsed as markup, and its colours are the theme's."""
+"""Styled text, as lists of spans whose colours come from the theme.
+
+The text is never parsed as markup and its control characters are replaced, so any title or file
+name is safe to show. Widths are in terminal cells.
+"""
 
 import os
 from collections.abc import Iterable
@@ -12,24 +16,24 @@ from textual.widget import Widget
 from ..library import Track
 from ..library.wording import printable
 
-Span = tuple[str, str]  # text, and its style
+Span = tuple[str, str]  # a text and its Textual style
 
 PLAIN = ""
 STRONG = "bold"
-SOFT = "$foreground 68%"
+MUTED = "$foreground 68%"
 FAINT = "$foreground 42%"
-RULE = "$foreground 16%"
-BRAND = "$primary"
-KEY = "bold $accent"
-GOOD = "$success"
-WARY = "$warning"
-BAD = "$error"
-MOODS = {"happy": "$warning", "tense": "$error", "sad": "$secondary", "calm": "$success"}
+RULE = "$foreground 16%"  # for dividing lines and the empty part of a bar
+PRIMARY = "$primary"
+KEY = "bold $accent"  # for the names of keys, and other highlights
+SUCCESS = "$success"
+WARNING = "$warning"
+ERROR = "$error"
+MOOD_COLOURS = {"happy": "$warning", "tense": "$error", "sad": "$secondary", "calm": "$success"}
 DOT: Span = (" · ", FAINT)
 
 
 def fit(text: str, width: int, *, right: bool = False) -> str:
-    """Return printable text of exactly so many cells."""
+    """Return printable text, cut or padded to exactly `width` cells. `right` aligns it right."""
     text = printable(text)
     spare = width - cell_len(text)
     if spare < 0:
@@ -37,7 +41,7 @@ def fit(text: str, width: int, *, right: bool = False) -> str:
     return " " * spare + text if right else text + " " * spare
 
 
-def length(spans: Iterable[Span]) -> int:
+def cell_width(spans: Iterable[Span]) -> int:
     return sum(cell_len(text) for text, _ in spans)
 
 
@@ -47,36 +51,47 @@ def dotted(*spans: Span) -> list[Span]:
 
 
 def bar(share: float, width: int, style: str) -> list[Span]:
+    """Return a horizontal bar of `width` cells, of which `share` (0 to 1) is filled."""
     filled = round(min(1.0, max(0.0, share)) * width)
     return [("━" * filled, style), ("┄" * (width - filled), RULE)]
 
 
-def mark(track: Track) -> Span:
-    """Return the sign of a track's standing, which differs in shape as well as in colour."""
+def status_sign(track: Track) -> Span:
+    """Return the sign that shows whether a track is filed, pending, failed or missing.
+
+    The signs differ in shape as well as in colour, so that they can be read without colour.
+    """
     if track.state != "analysed":
-        return {"pending": ("…", FAINT), "failed": ("✗", BAD), "missing": ("?", WARY)}[track.state]
+        return {"pending": ("…", FAINT), "failed": ("✗", ERROR), "missing": ("?", WARNING)}[
+            track.state
+        ]
     if track.guessed:
-        return "◐", WARY
-    return ("●", BRAND) if track.filed else ("○", KEY)
+        return "◐", WARNING
+    return ("●", PRIMARY) if track.filed else ("○", KEY)
 
 
-def homely(path: str) -> str:
+def abbreviate_home(path: str) -> str:
     """Return a path with `~` for the home folder."""
     home = os.path.expanduser("~")
     return "~" + path.removeprefix(home) if f"{path}/".startswith(f"{home}/") else path
 
 
 def content(*spans: Span) -> Content:
+    """Return spans as Textual `Content`, which can be wrapped and truncated."""
     return Content.assemble(*((printable(text), style) for text, style in spans))
 
 
 def plain(text: str) -> Content:
+    """Return unstyled `Content` in which brackets are not taken for markup."""
     return Content(printable(text))
 
 
-def paint(widget: Widget, spans: Iterable[Span], width: int, ground: str = PLAIN) -> Strip:
-    """Return one line of a widget. This is several times quicker than rendering `Content`."""
+def paint(widget: Widget, spans: Iterable[Span], width: int, base_style: str = PLAIN) -> Strip:
+    """Render spans as one line of a widget, `width` cells wide, with `base_style` under them.
+
+    This is several times quicker than rendering `Content`.
+    """
     parse = widget.app.stylesheet.parse_style
-    base = widget.visual_style + parse(ground)
+    base = widget.visual_style + parse(base_style)
     segments = [Segment(printable(text), (base + parse(style)).rich_style) for text, style in spans]
     return Strip(segments).adjust_cell_length(width, base.rich_style)

@@ -1,4 +1,4 @@
-"""The two themes of our own."""
+"""The colours of tunetree's dark and light themes."""
 
 from textual.theme import Theme
 

@@ -1,4 +1,4 @@
-"""Running calls off the interface's thread, and catching what they raise."""
+"""Worker threads and background jobs, which keep slow calls from blocking the interface."""
 
 import asyncio
 import functools
@@ -19,9 +19,10 @@ W = TypeVar("W", bound=Widget)
 
 
 class WorkerThread:
-    """One thread that runs calls in order, and skips any that nobody awaits any more.
+    """A thread that runs calls in order. Calling the object queues one and returns an awaitable.
 
-    Unlike an executor's, its thread never holds up quitting.
+    A call that is cancelled before its turn is skipped. Unlike the thread of an executor, this is a
+    daemon thread, so a slow call never delays quitting.
     """
 
     def __init__(self, name: str) -> None:
@@ -34,6 +35,7 @@ class WorkerThread:
         return asyncio.wrap_future(future)
 
     def close(self) -> None:
+        """Let the thread end once the queued calls have run."""
         self._calls.put(None)
 
     def _serve(self) -> None:
@@ -45,34 +47,41 @@ class WorkerThread:
                     future.set_exception(error)
 
 
-class Said(Message):
-    """A line for the user."""
+class Notice(Message):
+    """A message that carries a line of text for the message bar."""
 
     def __init__(self, text: str, *, failure: bool = False) -> None:
         super().__init__()
         self.text, self.failure = text, failure
 
 
-def start(widget: Widget, job: Callable[[], Awaitable[object]], *, replacing: str = "") -> None:
-    """Run a job beside the interface. It cancels the widget's last job of the name `replacing`."""
+def start_job(widget: Widget, job: Callable[[], Awaitable[object]], *, replacing: str = "") -> None:
+    """Run `job` as a background task of a widget, and show an expected error as a notice.
 
-    async def guarded() -> None:
+    If `replacing` names the job, the widget's earlier job of that name is cancelled.
+    """
+
+    async def run_and_report() -> None:
         try:
             await job()
         except EXPECTED as error:
-            widget.post_message(Said(explain(error), failure=True))
+            widget.post_message(Notice(explain(error), failure=True))
 
-    # Given as a function, a job that is cancelled before it starts leaves no coroutine behind.
-    work: Any = guarded
-    widget.run_worker(work, group=replacing or "errands", exclusive=bool(replacing))
+    # Passing the function, and not a coroutine, avoids a "never awaited" warning when the job is
+    # cancelled before it starts.
+    work: Any = run_and_report
+    widget.run_worker(work, group=replacing or "jobs", exclusive=bool(replacing))
 
 
-def latest(
+def exclusive_job(
     method: Callable[Concatenate[W, P], Awaitable[None]],
 ) -> Callable[Concatenate[W, P], None]:
-    """Make a widget's method run beside the interface, where each call cancels the one before."""
+    """Decorate a widget's async method so that calling it starts a background job.
 
-    def begin(widget: W, /, *args: P.args, **kwargs: P.kwargs) -> None:
-        start(widget, lambda: method(widget, *args, **kwargs), replacing=method.__name__)
+    Each call cancels the job of the call before, if that is still running.
+    """
 
-    return begin
+    def start_method(widget: W, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        start_job(widget, lambda: method(widget, *args, **kwargs), replacing=method.__name__)
+
+    return start_method

@@ -1,12 +1,13 @@
-"""Binding keys."""
+"""Makes Textual bindings that keep their order when the user types ahead of the screen."""
 
 from textual.binding import Binding
 
 
 def bind(keys: str, action: str) -> Binding:
-    """Return a binding that acts before the next key is read, so that typing ahead is safe.
+    """Return a binding of comma-separated `keys` whose action runs before the next key is read.
 
-    A text field still keeps the characters that are typed into it.
+    A quick burst such as `/jazz` therefore opens the search before its letters are handled. A text
+    field that has the focus still receives the characters that are typed into it.
     """
     return Binding(keys, action, show=False, priority=True)
 

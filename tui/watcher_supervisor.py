@@ -1,4 +1,4 @@
-"""Keeping a process alive that watches the library for as long as the browser is open."""
+"""Keeps a child process watching the library for as long as the browser is open."""
 
 import asyncio
 import contextlib
@@ -9,18 +9,21 @@ from collections.abc import Callable
 from ..library import Library, explain
 from .session import Session
 
-# Starts a watcher, which ends when its standard input is closed.
+# A function of this type starts a watcher process, which ends when its standard input is closed.
 StartWatcher = Callable[[Library], subprocess.Popen[bytes]]
 
-POLL_S = 0.5
-# The pause before a restart doubles from the first to the longest, while watchers die young.
+POLL_S = 0.5  # a watcher that has ended is noticed within this time
+# The pause before a restart doubles each time, from the first value to the longest. It is reset
+# when a watcher has run for longer than the longest pause.
 FIRST_PAUSE_S = 1.0
 LONGEST_PAUSE_S = 60.0
-# A watcher ends within milliseconds, unless it is stuck on a dead mount.
+# Stopping waits this long. A watcher ends within milliseconds, unless a mount does not respond.
 STOP_S = 0.5
 
 
 class WatcherSupervisor:
+    """A supervisor that runs one watcher process at a time and restarts it when it ends."""
+
     def __init__(self, start_watcher: StartWatcher) -> None:
         self._start_watcher = start_watcher
         self._process: subprocess.Popen[bytes] | None = None
@@ -40,6 +43,7 @@ class WatcherSupervisor:
             pause = min(2 * pause, LONGEST_PAUSE_S)
 
     def stop(self) -> None:
+        """Close the watcher's standard input, which makes it end, and wait briefly for that."""
         if process := self._process:
             self._process = None
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -48,7 +52,9 @@ class WatcherSupervisor:
     async def _run_once(self, session: Session) -> str:
         """Run one watcher until it ends, and return why it did."""
         try:
-            process = self._process = await session.aside(self._start_watcher, session.library)
+            process = self._process = await session.external_io(
+                self._start_watcher, session.library
+            )
         except OSError as error:
             return explain(error)
         while (code := process.poll()) is None:

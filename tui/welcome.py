@@ -1,4 +1,4 @@
-"""The first run: what tunetree does, and where the music is."""
+"""The screen of the first run, which says what tunetree does and asks for the music folder."""
 
 import asyncio
 
@@ -11,7 +11,7 @@ from ..library import EXPECTED, Library, explain, open_library, registry
 from . import styled
 from .widgets.card import BLANK, Card, Entry, heading, prose
 
-_PROMISES = (
+_INTRODUCTION = (
     "It listens to your music, and learns your taste from the folders that you keep.",
     "It arranges the rest the same way. Move a file, and similar tracks follow.",
     "It only reads. A file moves when you ask, and nothing leaves this machine.",
@@ -19,6 +19,8 @@ _PROMISES = (
 
 
 class Welcome(Screen[Library]):
+    """A screen that asks for a folder until one can be opened, and returns its library."""
+
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as frame:
             frame.border_title, frame.border_subtitle = "Welcome", "⏎ start · ctrl+q quit"
@@ -26,12 +28,15 @@ class Welcome(Screen[Library]):
                 [
                     heading("♫ tunetree"),
                     BLANK,
-                    *(Entry([(line, styled.PLAIN)], ("● ", styled.BRAND), 3) for line in _PROMISES),
+                    *(
+                        Entry([(line, styled.PLAIN)], ("● ", styled.PRIMARY), 3)
+                        for line in _INTRODUCTION
+                    ),
                     BLANK,
                     prose("Which folder holds your music?", styled.STRONG),
                 ]
             )
-            yield Input(styled.homely(registry.default_folder()), compact=True)
+            yield Input(styled.abbreviate_home(registry.default_folder()), compact=True)
             yield Card([BLANK, prose("No music at hand? Run `tunetree demo`.")], id="remark")
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -40,6 +45,8 @@ class Welcome(Screen[Library]):
         try:
             library = await asyncio.to_thread(open_library, folder, remember=True)
         except EXPECTED as error:
-            self.query_one("#remark", Card).show([BLANK, prose(f"✗ {explain(error)}", styled.BAD)])
+            self.query_one("#remark", Card).show(
+                [BLANK, prose(f"✗ {explain(error)}", styled.ERROR)]
+            )
         else:
             self.dismiss(library)

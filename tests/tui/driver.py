@@ -1,4 +1,4 @@
-"""Using the browser as a person does: by keys and clicks, and by reading the screen."""
+"""Drives the browser as a person does, with keys and clicks and by reading the screen."""
 
 import asyncio
 import time
@@ -8,10 +8,12 @@ from tests.sandbox import PATIENCE_S
 from tunetree.library import open_library
 from tunetree.tui.app import Browser
 
-SMALL, LARGE = (80, 24), (160, 44)
+SMALL, LARGE = (80, 24), (160, 44)  # terminal sizes, as columns and lines
 
 
 class Driver:
+    """A wrapper around Textual's pilot whose methods wait for text on the screen."""
+
     def __init__(self, pilot):
         self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
 
@@ -25,7 +27,7 @@ class Driver:
 
     @property
     def cursor(self):
-        """The line of the list that has the focus."""
+        """The text of the row under the cursor, in the list that has the focus."""
         return next((line.split("▌")[1].split("│")[0] for line in self.lines if "▌" in line), "")
 
     async def until(self, condition, what="the condition"):
@@ -37,16 +39,19 @@ class Driver:
         return result
 
     async def sees(self, *texts):
+        """Wait until all these texts are on the screen."""
         await self.until(lambda: all(text in self.text for text in texts), texts)
 
-    async def misses(self, text):
+    async def stops_seeing(self, text):
+        """Wait until a text is not on the screen."""
         await self.until(lambda: text not in self.text, f"{text!r} to go")
 
     async def is_on(self, text):
+        """Wait until the row under the cursor contains a text."""
         await self.until(lambda: text in self.cursor, f"the cursor on {text!r}")
 
     async def answer(self, question, text="", *keys):
-        """Wait for a dialog, type in it and accept."""
+        """Wait for a dialog that shows `question`, type `text` and `keys`, and press Enter."""
         await self.sees(question)
         await self.press(*text, *keys, "enter")
 
@@ -63,7 +68,10 @@ class Driver:
 
 @asynccontextmanager
 async def browse(sandbox, size=LARGE, **options):
-    """Open the browser without its watcher, so that each call brings the views up to date."""
+    """Open the browser on a sandbox's library, and yield its driver.
+
+    No watcher runs by default, so the browser runs the engine itself for each change.
+    """
     browser = Browser(open_library(str(sandbox.root)), **options)
     async with browser.run_test(size=size) as pilot:
         driver = Driver(pilot)

@@ -1,4 +1,4 @@
-"""Looking around, and finding."""
+"""Tests of moving around, searching, sorting and drawing text in the browser."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from tunetree.tui import styled
 from tunetree.tui.widgets.track_columns import STANDARD, arrange
 
 
-async def test_it_opens_on_the_top_groups_and_tells_about_each(stocked):
+async def test_it_opens_on_the_top_groups_and_shows_the_details_of_each(stocked):
     async with browse(stocked, SMALL) as user:
         await user.sees("Bar jazz/", "Dance/", "Loud/", "21 tracks, up to date")
         assert "House/" not in user.text
@@ -22,10 +22,10 @@ async def test_it_opens_on_the_top_groups_and_tells_about_each(stocked):
         await user.press("l", "j")
         await user.sees("Dance › House", "7 tracks", "typical", "● House 4", "○ House 5")
         await user.press("h", "h")
-        await user.misses("House/")
+        await user.stops_seeing("House/")
 
 
-async def test_a_track_shows_its_sound_its_places_its_neighbours_and_why(stocked):
+async def test_a_track_shows_its_sound_its_groups_its_neighbours_and_why(stocked):
     stocked.add("inbox/long.flac", "jazz", seconds=12, title="Long", artist="Trio")
     stocked.scan()
     track = stocked.tracks()["inbox/long.flac"]

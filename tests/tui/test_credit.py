@@ -1,3 +1,5 @@
+"""Tests that the browser credits the services whose data it uses."""
+
 from tests.tui.driver import SMALL, browse
 from tunetree.library.browse import learning_reports
 

@@ -1,4 +1,4 @@
-"""Emptying the inbox."""
+"""Tests of filing tracks from the inbox page."""
 
 import pytest
 
@@ -58,28 +58,28 @@ async def test_a_new_folder_can_be_named(stocked):
 
 
 @pytest.mark.parametrize(
-    ("mode", "said", "files"), [("copy", "Copied", 22), ("never", "Placed", 21)]
+    ("mode", "reported", "files"), [("copy", "Copied", 22), ("never", "Placed", 21)]
 )
-async def test_filing_without_moving_also_empties_the_inbox(stocked, mode, said, files):
+async def test_filing_without_moving_also_empties_the_inbox(stocked, mode, reported, files):
     stocked.configure(f'filing = "{mode}"')
     async with browse(stocked) as user:
         await user.press("i")
         await user.sees("6 tracks")
         await user.press("a")
-        await user.sees(f"{said} 1 track", "inbox 5", "5 tracks, surest first")
+        await user.sees(f"{reported} 1 track", "inbox 5", "5 tracks, surest first")
     assert len(unfiled(stocked)) == 6
     assert len(list(stocked.root.rglob("*.flac"))) == files
 
 
 async def test_a_taken_name_is_reported_and_nothing_is_overwritten(stocked):
     stocked.configure('filing = "move"')
-    taken = stocked.add("Loud/jazz5.flac", "rock").read_bytes()
+    existing = stocked.add("Loud/jazz5.flac", "rock").read_bytes()
     async with browse(stocked) as user:
         await user.pick("inbox/jazz5")
         await user.press("f")
         await user.answer("File jazz act 5", "loud")
         await user.sees("✗ jazz5.flac stayed")
-    assert (stocked / "Loud/jazz5.flac").read_bytes() == taken
+    assert (stocked / "Loud/jazz5.flac").read_bytes() == existing
     assert "jazz5.flac" in unfiled(stocked)
 
 

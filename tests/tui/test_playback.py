@@ -1,4 +1,4 @@
-"""Playing through the real mpv, and taking lists to other players."""
+"""Tests of playing through the real mpv, and of taking lists to other players."""
 
 import shutil
 import socket
@@ -9,16 +9,16 @@ from tests.tui.driver import SMALL, browse
 
 
 @pytest.mark.skipif(not shutil.which("mpv"), reason="mpv is not installed")
-async def test_a_track_plays_pauses_seeks_and_gives_way_to_the_next(sandbox):
+async def test_a_track_plays_pauses_seeks_and_skips_to_the_next(sandbox):
     for name in ("One", "Two"):
         sandbox.add(f"{name}.flac", seconds=40, title=name)
     sandbox.scan()
     sandbox.configure('mpv_arguments = ["--no-config", "--ao=null", "--speed=0.01"]')
     async with browse(sandbox, SMALL) as user:
-        player = user.app.shell.session.player
+        player = user.app.main_screen.session.player
         await user.press("tab", "enter")
         await user.sees("▶ One", "/ 0:40")
-        highlight = user.app.shell.views.table.track.highlight
+        highlight = user.app.main_screen.views.table.track.highlight
         await user.until(lambda: player.now().position == pytest.approx(min(highlight, 25), abs=1))
         await user.press("space")
         await user.sees("paused  One")
@@ -28,7 +28,7 @@ async def test_a_track_plays_pauses_seeks_and_gives_way_to_the_next(sandbox):
         await user.press("space", "n")
         await user.sees("▶ Two")
         await user.press("x")
-        await user.misses("▶")
+        await user.stops_seeing("▶")
         await user.press("h", "p")
         await user.sees("▶ One", "0:00 / 0:40")
 
@@ -50,11 +50,11 @@ async def test_a_path_between_marked_tracks_is_saved_and_replaces_nothing_unaske
         await user.answer("Smooth path", "jj")
         await user.answer("How long?", "5")
         await user.sees("Smooth path: 2 marked", "5 tracks")
-        for choice, kept in (("", True), ("j", False)):
+        for choice, unchanged in (("", True), ("j", False)):
             await user.press("w")
             await user.answer("Save Smooth path", "~/way.m3u8")
             await user.answer("That file exists", choice)
-            await user.until(lambda: (target.read_text() == "mine") == kept)  # noqa: B023
+            await user.until(lambda: (target.read_text() == "mine") == unchanged)  # noqa: B023
     files = [line for line in target.read_text().splitlines() if not line.startswith("#")]
     assert len(files) == 5
     assert [files[0], files[-1]] == [
@@ -71,7 +71,8 @@ async def test_a_view_is_exported(stocked):
         await user.answer("How often?")
         await user.sees("Exported 21 tracks")
     assert any(
-        "jazz5.flac" in own.read_text() for own in stocked.folder.glob("tunetree-learned/**/*.m3u8")
+        "jazz5.flac" in playlist.read_text()
+        for playlist in stocked.folder.glob("tunetree-learned/**/*.m3u8")
     )
 
 

@@ -1,4 +1,4 @@
-"""Knowing what is going on, and finding one's way."""
+"""Tests of the first run, the status page, the help and the hints."""
 
 import shlex
 
@@ -43,7 +43,7 @@ async def test_failed_files_are_listed_with_reasons_and_offline_is_shown(stocked
         await user.sees("offline")
 
 
-async def test_help_the_palette_and_the_theme(stocked):
+async def test_help_opens_and_a_theme_chosen_in_the_palette_is_stored(stocked):
     async with browse(stocked, SMALL) as user:
         await user.click("? help")
         await user.sees("Move around", "Teach and file")

@@ -1,4 +1,4 @@
-"""Searching passes over a doubtful term, and writing refuses it."""
+"""Tests that a search ignores a term it cannot parse, while saving or queueing refuses it."""
 
 from tests.tui.driver import browse
 from tunetree.integrations.m3u import read_playlist

@@ -1,9 +1,9 @@
-"""Teaching, and seeing what was learned."""
+"""Tests of giving lessons in the browser, and of the pages that show what was learned."""
 
 from tests.tui.driver import SMALL, browse
 
 
-def kinds(sandbox):
+def lesson_kinds(sandbox):
     return [lesson["kind"] for lesson in sandbox.json("lessons")]
 
 
@@ -38,8 +38,8 @@ async def test_moving_a_filed_track_offers_to_file_it(stocked):
 
 
 async def test_a_mood_is_corrected_listed_and_forgotten(stocked):
-    was = stocked.tracks()["Loud/rock1.flac"]["mood"]["name"]
-    mood, keys = ("calm", "G") if was != "calm" else ("happy", "")
+    original_mood = stocked.tracks()["Loud/rock1.flac"]["mood"]["name"]
+    mood, keys = ("calm", "G") if original_mood != "calm" else ("happy", "")
     async with browse(stocked, SMALL) as user:
         await user.pick("rock1")
         await user.press("e")
@@ -50,7 +50,7 @@ async def test_a_mood_is_corrected_listed_and_forgotten(stocked):
         await user.press("delete")
         await user.sees("No lessons yet")
         await user.press("escape")
-        await user.is_on(was)
+        await user.is_on(original_mood)
 
 
 async def test_an_answer_by_ear_is_a_lesson_about_the_chosen_pair(stocked):
@@ -66,7 +66,7 @@ async def test_an_answer_by_ear_is_a_lesson_about_the_chosen_pair(stocked):
         assert [titles[path] for path in lesson["tracks"][:2]] == pair
         await user.press("u")
         await user.sees("Forgot")
-    assert kinds(stocked) == []
+    assert lesson_kinds(stocked) == []
 
 
 async def test_not_this_takes_a_track_off_the_similar_list(stocked):
@@ -78,18 +78,18 @@ async def test_not_this_takes_a_track_off_the_similar_list(stocked):
         await user.press("-")
         await user.sees("less like", "19 tracks")
         assert nearest not in user.cursor
-    assert kinds(stocked) == ["feedback"]
+    assert lesson_kinds(stocked) == ["feedback"]
 
 
 async def test_the_mood_map_picks_the_tracks_under_its_lens(stocked):
     async with browse(stocked) as user:
         await user.press("M")
         await user.sees("Mood map", "tense", "happy", "sad", "calm")
-        lens = user.app.shell.page.map
+        mood_map = user.app.main_screen.page.map
         await user.until(lambda: any("•" in line for line in user.lines))
         y, line = next((y, line) for y, line in enumerate(user.lines) if "•" in line)
         await user.pilot.click(offset=(line.index("•"), y))
-        expected = [track["title"] for track in stocked.tracks(lens.picked).values()]
+        expected = [track["title"] for track in stocked.tracks(mood_map.lens_query).values()]
         assert 0 < len(expected) < 21
         await user.sees(f"─ {len(expected)} track", *expected)
 

@@ -1,4 +1,4 @@
-"""The real program in a real terminal."""
+"""Tests of the real program in a real terminal, which tmux provides."""
 
 import re
 import shlex
@@ -31,7 +31,7 @@ class Tmux:
 def tmux():
     if not shutil.which("tmux"):
         pytest.skip("tmux is not installed")
-    with tempfile.TemporaryDirectory() as folder:  # pytest's own is too long for a socket's path
+    with tempfile.TemporaryDirectory() as folder:  # `tmp_path` is too long for a socket's path
         yield (server := Tmux(folder))
         server("kill-server")
 
@@ -49,19 +49,19 @@ def test_it_fills_in_follows_a_move_searches_and_quits_with_its_watcher(sandbox,
 
     sandbox.move("Loud/r0.flac", "Fresh/r0.flac")
     tmux.sees("Fresh/", "Loud → Fresh")
-    tmux("send-keys", "/quince", "Enter")  # in one burst, whose q must not quit
+    tmux("send-keys", "/quince", "Enter")  # the q in this burst of keys must not quit
     tmux.sees("Found", "suggested  3 tracks")
     tmux("send-keys", "2")
     tmux.sees("─ Artist", "▌● Quince 0")
 
     processes = psutil.Process(int(tmux("display", "-p", "#{pane_pid}"))).children(recursive=True)
     assert len(processes) >= 2
-    tmux("send-keys", "qT")  # a key after q finds nothing left to act on
+    tmux("send-keys", "qT")  # a key that follows q must be ignored
     tmux.sees("ended 0")
-    wait_until(lambda: not any(map(_runs, processes)), "the watcher to end")
+    wait_until(lambda: not any(map(_is_running, processes)), "the watcher to end")
 
 
-def _runs(process):
+def _is_running(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

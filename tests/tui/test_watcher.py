@@ -1,4 +1,4 @@
-"""The browser keeps its watcher alive."""
+"""Tests that the browser restarts its watcher process."""
 
 import subprocess
 

@@ -1,1 +1,1 @@
-"""What can be done to the tracks under the cursor, on any page."""
+"""What the keys do. Most actions take the selected tracks or group, and work on any page."""

@@ -1,4 +1,4 @@
-"""Giving lessons that touch no file."""
+"""Actions that give a lesson: moving to a group, renaming a group and correcting a mood."""
 
 from collections.abc import Callable
 
@@ -12,18 +12,22 @@ from ..dialogs import Menu, Option, Picker, Prompt
 from ..session import Selection, Session
 from .filing import file_in
 
-_MOODS = ("bright and lively", "dark and lively", "dark and quiet", "bright and quiet")
+_MOOD_NOTES = ("bright and lively", "dark and lively", "dark and quiet", "bright and quiet")
 
 
-async def teach(session: Session, give: Callable[[], Lesson]) -> None:
-    """Give a lesson, and say what it changed."""
+async def teach(session: Session, give_lesson: Callable[[], Lesson]) -> None:
+    """Call a function that gives a lesson, and tell the user what the lesson changed."""
     session.say("Learning…")
-    lesson = await session.write(give)
+    lesson = await session.write(give_lesson)
     session.say(f"{lessons.describe(session.library, lesson)}: {lesson.brief_effect}; u undoes")
 
 
 async def move(session: Session, selection: Selection) -> None:
-    """Ask for a group, and put the selection there. Filed tracks may take their files along."""
+    """Ask for a group, and teach that the selection belongs in it.
+
+    A filed track always stays in the group of its folder. If the chosen group lies in another
+    folder, the user is therefore offered to file the tracks there.
+    """
     library, view = session.library, session.view
     await session.require_model()
     tree = await session.read(hierarchy, library, view)
@@ -36,8 +40,8 @@ async def move(session: Session, selection: Selection) -> None:
     if (path := await session.ask(Picker(f"Move {selection.name} to…", options, "group"))) is None:
         return
     tracks, node = await session.tracks(selection), paths.get(path)
-    way = node.way() if node else []
-    folder = next((step.folder for step in reversed(way) if step.folder), None)
+    lineage = node.way() if node else []
+    folder = next((step.folder for step in reversed(lineage) if step.folder), None)
     if folder and any(t.filed and not t.path.startswith(f"{folder}/") for t in tracks):
         choices = {
             "File it there": f"in {folder.removeprefix(f'{library.root}/')}/",
@@ -53,7 +57,8 @@ async def move(session: Session, selection: Selection) -> None:
 
 
 async def rename(session: Session, selection: Selection) -> None:
-    if not selection.group or not selection.group[0].learned or not selection.group[1].parent:
+    """Ask for a new name for the selected group, which must be in a learned view."""
+    if not selection.group or not selection.group.tree.learned or not selection.group.node.parent:
         raise TunetreeError("to rename, put the cursor on a group in the left pane of view 1")
     tree, node = selection.group
     if name := await session.ask(Prompt("Rename the group", node.name, "No folder is renamed.")):
@@ -61,7 +66,8 @@ async def rename(session: Session, selection: Selection) -> None:
 
 
 async def correct_mood(session: Session, selection: Selection) -> None:
-    menu = Menu(f"The mood of {selection.name} is…", dict(zip(MOODS, _MOODS, strict=True)))
+    """Ask for a mood, and teach that the selected tracks have it."""
+    menu = Menu(f"The mood of {selection.name} is…", dict(zip(MOODS, _MOOD_NOTES, strict=True)))
     if mood := await session.ask(menu):
-        tracks = await session.described(selection)
+        tracks = await session.tracks_with_features(selection)
         await teach(session, lambda: teaching.correct_mood(session.library, tracks, mood))

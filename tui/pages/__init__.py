@@ -1,1 +1,1 @@
-"""What fills the browser between its bars, a module a page."""
+"""The pages that fill the screen between its bars, each in a module. `tabs` gives them keys."""

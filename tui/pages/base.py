@@ -1,4 +1,4 @@
-"""What all pages have in common."""
+"""The base classes of pages."""
 
 from collections.abc import Sequence
 
@@ -10,16 +10,22 @@ from textual.widget import Widget
 from .. import styled
 from ..actions import playback
 from ..session import Selection, Session
-from ..threads import start
+from ..threads import start_job
 from ..widgets.details import Details
-from ..widgets.row_list import Chosen, Moved
+from ..widgets.row_list import CursorMoved, RowChosen
 from ..widgets.track_columns import STANDARD, Column
 from ..widgets.track_table import TrackTable
 
-Hints = Sequence[tuple[str, str]]  # keys, and what each does
+Hints = Sequence[tuple[str, str]]  # pairs of a key and a few words on what it does
 
 
 class Page(Widget):
+    """A widget that fills the main screen between its bars.
+
+    A subclass overrides `reload` to read the library, and `selection` to say what the global keys
+    act on. Its `HINTS` are shown in the bottom line.
+    """
+
     HINTS: Hints = ()
 
     def __init__(self, session: Session) -> None:
@@ -27,6 +33,7 @@ class Page(Widget):
         self.session, self.library = session, session.library
 
     def hints(self) -> Hints:
+        """Return the keys to show in the bottom line. Override this if they depend on the focus."""
         return self.HINTS
 
     async def load(self) -> None:
@@ -37,24 +44,24 @@ class Page(Widget):
         """Show what has changed in the library, without moving the cursor."""
 
     def selection(self) -> Selection | None:
-        """Return what lies under the cursor."""
+        """Return the marked tracks, or else the track or group under the cursor, or None."""
         return None
 
-    def whole(self) -> Selection | None:
-        """Return what is saved or sent to MPD."""
+    def whole_list(self) -> Selection | None:
+        """Return the tracks for the keys that save a whole list or send it to MPD."""
         return self.selection()
 
     def unmark(self) -> bool:
-        """Drop all marks, and say whether there were any."""
+        """Unmark all tracks, and return whether any were marked."""
         return False
 
     def back(self) -> bool:
-        """Take one step back within the page, and say whether there was one to take."""
+        """Handle Escape within the page. Return False if the page should be closed instead."""
         return self.unmark()
 
 
 class TrackPage(Page):
-    """A table of tracks, with the details of the one under the cursor."""
+    """A page with a table of tracks and the details of the track under the cursor."""
 
     HINTS: Hints = (("enter", "play"), ("s", "similar"), ("w", "save list"), ("W", "list to MPD"))
 
@@ -63,6 +70,7 @@ class TrackPage(Page):
         self.table, self.details = TrackTable(session, columns), Details(session)
 
     def lists(self) -> ComposeResult:
+        """Yield the widgets that fill the page apart from the details."""
         yield self.table
 
     def compose(self) -> ComposeResult:
@@ -70,16 +78,18 @@ class TrackPage(Page):
             yield from self.lists()
         yield self.details
 
-    def entitle(self, title: str, subtitle: str = "") -> None:
+    def set_titles(self, title: str, subtitle: str = "") -> None:
+        """Set the texts in the table's top and bottom borders."""
         self.table.border_title = styled.plain(title)
         self.table.border_subtitle = styled.plain(subtitle)
 
     def list_tracks(self, ids: Sequence[int], cursor: int | None = None) -> None:
+        """Show tracks with the cursor on row `cursor`, or by default on the same track."""
         self.table.show(ids, cursor)
-        self.describe()
+        self.show_details()
 
-    def describe(self) -> None:
-        self.details.describe(self.table.track)
+    def show_details(self) -> None:
+        self.details.show(self.table.track)
 
     async def reload(self) -> None:
         self.list_tracks(self.table.items)
@@ -90,11 +100,11 @@ class TrackPage(Page):
     def unmark(self) -> bool:
         return self.table.unmark()
 
-    @on(Moved, "TrackTable")
-    def _track_changed(self) -> None:
-        self.describe()
+    @on(CursorMoved, "TrackTable")
+    def _cursor_moved(self) -> None:
+        self.show_details()
 
-    @on(Chosen, "TrackTable")
+    @on(RowChosen, "TrackTable")
     def _track_chosen(self) -> None:
         if selection := self.table.under_cursor():
-            start(self, lambda: playback.play(self.session, selection))
+            start_job(self, lambda: playback.play(self.session, selection))

@@ -7,10 +7,12 @@ from ...library.browse import similarity
 from .. import styled
 from ..session import Session
 from ..widgets.track_columns import TIME, Column
-from .track_list import ListPage
+from .track_list import TrackListPage
 
 
-class DuplicatesPage(ListPage):
+class DuplicatesPage(TrackListPage):
+    """A list of the copies of each duplicated recording, with the best copy first."""
+
     HINTS = (("enter", "play"), ("w", "save the list"))
 
     def __init__(self, session: Session) -> None:
@@ -20,10 +22,10 @@ class DuplicatesPage(ListPage):
         file = Column("File", lambda track: track.path.removeprefix(root), 30, grow=1)
         columns = (
             replace(
-                copy, style=lambda track: styled.GOOD if track.id in self._best else styled.FAINT
+                copy, style=lambda track: styled.SUCCESS if track.id in self._best else styled.FAINT
             ),
             replace(
-                file, style=lambda track: styled.PLAIN if track.id in self._best else styled.SOFT
+                file, style=lambda track: styled.PLAIN if track.id in self._best else styled.MUTED
             ),
             Column("Quality", _quality, 10, right=True),
             TIME,
@@ -31,9 +33,11 @@ class DuplicatesPage(ListPage):
         super().__init__(session, "Duplicates: nothing is ever deleted here", columns)
 
     async def load(self) -> None:
-        sets = await self.session.think(similarity.duplicates, self.library)
-        self._best = {copies[0].id for copies in sets}
-        self.fill([track for copies in sets for track in copies], "No recording is here twice.")
+        recordings = await self.session.compute(similarity.duplicates, self.library)
+        self._best = {copies[0].id for copies in recordings}
+        self.fill(
+            [track for copies in recordings for track in copies], "No recording is here twice."
+        )
 
 
 def _quality(track: Track) -> str:

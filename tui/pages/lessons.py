@@ -1,4 +1,4 @@
-"""The lessons in force, and what each did."""
+"""The page that lists the lessons in force, shows the effect of each and can forget one."""
 
 import time
 from collections.abc import Hashable
@@ -15,14 +15,16 @@ from .. import styled
 from ..actions import playback
 from ..session import Selection, Session
 from ..styled import Span
-from ..threads import start
+from ..threads import start_job
 from ..type_ahead import bind
 from ..widgets.card import Card, labelled, prose
-from ..widgets.row_list import Chosen, Moved, Rows
+from ..widgets.row_list import CursorMoved, RowChosen, RowList
 from .base import Page
 
 
-class Lessons(Rows[Lesson]):
+class LessonList(RowList[Lesson]):
+    """The list of lessons, each with its date, kind and description."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.library = session.library
@@ -30,12 +32,12 @@ class Lessons(Rows[Lesson]):
     def identity(self, item: Lesson) -> Hashable:
         return item.id
 
-    def line(self, item: Lesson, width: int) -> list[Span]:
+    def format_row(self, item: Lesson, width: int) -> list[Span]:
         spans = [
             (time.strftime("%d %b %H:%M  ", time.localtime(item.at)), styled.FAINT),
-            ("overruled " if item.overruled else f"{item.kind:10}", styled.BRAND),
+            ("overruled " if item.overruled else f"{item.kind:10}", styled.PRIMARY),
         ]
-        text = styled.fit(lessons.describe(self.library, item), width - styled.length(spans))
+        text = styled.fit(lessons.describe(self.library, item), width - styled.cell_width(spans))
         return [*spans, (text, styled.FAINT if item.overruled else styled.PLAIN)]
 
 
@@ -45,7 +47,7 @@ class LessonsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.lessons, self.effect = Lessons(session), Card(id="effect").add_class("pane")
+        self.lessons, self.effect = LessonList(session), Card(id="effect").add_class("pane")
         self.lessons.border_title, self.effect.border_title = "Lessons", "What it did"
 
     def compose(self) -> ComposeResult:
@@ -53,17 +55,17 @@ class LessonsPage(Page):
         yield self.effect
 
     async def reload(self) -> None:
-        found = await self.session.read(lessons.in_force, self.library)
-        self.lessons.empty = (
+        in_force = await self.session.read(lessons.in_force, self.library)
+        self.lessons.empty_text = (
             "No lessons yet. Move a file between your folders, press m on a track,"
             " or press A and answer by ear."
         )
-        self.lessons.border_subtitle = f"{counted(len(found), 'lesson')}, newest first"
-        self.lessons.show(found[::-1])
-        self._explain()
+        self.lessons.border_subtitle = f"{counted(len(in_force), 'lesson')}, newest first"
+        self.lessons.show(in_force[::-1])
+        self._show_effect()
 
-    @on(Moved)
-    def _explain(self) -> None:
+    @on(CursorMoved)
+    def _show_effect(self) -> None:
         self.effect.display = bool(self.lessons.items)
         if lesson := self.lessons.current:
             self.effect.show(
@@ -78,14 +80,14 @@ class LessonsPage(Page):
         lesson = self.lessons.current
         return Selection("the lesson's tracks", lesson.tracks) if lesson and lesson.tracks else None
 
-    @on(Chosen)
-    def _listen(self) -> None:
+    @on(RowChosen)
+    def _preview(self) -> None:
         if selection := self.selection():
-            start(self, lambda: playback.sample(self.session, selection))
+            start_job(self, lambda: playback.preview(self.session, selection))
 
     def action_forget(self) -> None:
         if lesson := self.lessons.current:
-            start(self.screen, lambda: self._forget(lesson))
+            start_job(self.screen, lambda: self._forget(lesson))
 
     async def _forget(self, lesson: Lesson) -> None:
         await self.session.write(lessons.forget, self.library, [lesson.id])

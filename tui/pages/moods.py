@@ -1,4 +1,4 @@
-"""The mood map, and the tracks under its lens."""
+"""The page that shows the mood map and lists the tracks in the selected part of it."""
 
 from textual import on
 from textual.app import ComposeResult
@@ -6,14 +6,16 @@ from textual.app import ComposeResult
 from ...library.browse import browsing
 from ...library.wording import counted
 from ..session import Selection, Session
-from ..threads import latest, start
+from ..threads import exclusive_job, start_job
 from ..widgets.mood_map import MoodMap
-from ..widgets.row_list import Moved
+from ..widgets.row_list import CursorMoved
 from ..widgets.track_table import TrackTable
 from .base import Hints, TrackPage
 
 
 class MoodsPage(TrackPage):
+    """A mood map beside a table of the tracks under its lens, which is a movable rectangle."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.map = MoodMap()
@@ -40,19 +42,19 @@ class MoodsPage(TrackPage):
             await self._list(None)
 
     def on_resize(self) -> None:
-        start(self, self.reload, replacing="resize")
+        start_job(self, self.reload, replacing="resize")
 
-    @on(Moved, "MoodMap")
+    @on(CursorMoved, "MoodMap")
     @on(TrackTable.Sorted)
     def _lens_moved(self) -> None:
         self._relist()
 
-    @latest
+    @exclusive_job
     async def _relist(self) -> None:
         await self._list(0)
 
     async def _list(self, cursor: int | None) -> None:
-        query, table = self.map.picked, self.table
+        query, table = self.map.lens_query, self.table
         ids = await self.session.read(
             browsing.find,
             self.library,
@@ -60,6 +62,10 @@ class MoodsPage(TrackPage):
             order=table.order or "artist",
             descending=table.descending,
         )
-        table.empty = "No track has this mood. Move the lens onto some dots, or widen it with +."
-        self.entitle(counted(len(ids), "track"), query if len(query) + 4 < table.size.width else "")
+        table.empty_text = (
+            "No track has this mood. Move the lens onto some dots, or widen it with +."
+        )
+        self.set_titles(
+            counted(len(ids), "track"), query if len(query) + 4 < table.size.width else ""
+        )
         self.list_tracks(ids, cursor)

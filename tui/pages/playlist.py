@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from ...library import Track
 from ..session import Session
-from .track_list import ListPage
+from .track_list import TrackListPage
 
 
-class PlaylistPage(ListPage):
+class PlaylistPage(TrackListPage):
     def __init__(self, session: Session, title: str, tracks: Sequence[Track]) -> None:
         super().__init__(session, title)
         self._tracks = tracks

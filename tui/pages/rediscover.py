@@ -3,23 +3,23 @@
 from ...library.exchange import playlists
 from ..session import Session
 from ..widgets.track_columns import ARTIST, TIME, TITLE, Column
-from .track_list import ListPage
+from .track_list import TrackListPage
 
-_TOO_EARLY = "Too little is analysed yet. Come back in a moment."
+_NO_MODEL_YET = "Too little is analysed yet. Come back in a moment."
 
 
-class RediscoverPage(ListPage):
+class RediscoverPage(TrackListPage):
     def __init__(self, session: Session) -> None:
         self._reasons: dict[int, str] = {}
         why = Column("Why", lambda track: self._reasons[track.id], 24, grow=8)
         super().__init__(session, "Rediscover: today's forgotten music", (TITLE, ARTIST, why, TIME))
 
     async def load(self) -> None:
-        session, found = self.session, []
+        session, forgotten = self.session, []
         try:
-            if await session.comparable():
+            if await session.has_model():
                 choice = playlists.Choice(view=session.view)
-                found = await session.think(playlists.forgotten, self.library, choice)
+                forgotten = await session.compute(playlists.forgotten, self.library, choice)
         finally:
-            self._reasons = {track.id: reason for track, reason in found}
-            self.fill([track for track, _ in found], _TOO_EARLY)
+            self._reasons = {track.id: reason for track, reason in forgotten}
+            self.fill([track for track, _ in forgotten], _NO_MODEL_YET)

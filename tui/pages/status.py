@@ -1,4 +1,4 @@
-"""How the library stands, and the files that need attention."""
+"""The status page, which shows progress, the daemon, warnings, and failed or missing files."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,13 +12,13 @@ from ...library.browse import browsing
 from ...library.status import Status, status
 from .. import styled
 from ..session import Session
-from ..threads import WorkerThread, start
+from ..threads import WorkerThread, start_job
 from ..type_ahead import bind
 from ..widgets.card import Card, Entry, labelled
 from ..widgets.track_columns import Column
 from .base import TrackPage
 
-_LABEL = 9
+_LABEL_WIDTH = 9  # in cells, enough for the longest label
 
 
 class StatusPage(TrackPage):
@@ -46,19 +46,18 @@ class StatusPage(TrackPage):
         self.card.show(_entries(await read(status, library)))
         failed = await read(browsing.find, library, "is:failed")
         missing = await read(browsing.find, library, "is:missing")
-        self.table.empty = "Every file is there, and could be read."
-        self.entitle("Failed and missing files")
+        self.table.empty_text = "Every file is there, and could be read."
+        self.set_titles("Failed and missing files")
         self.list_tracks(failed + missing)
 
     def action_scan(self) -> None:
-        start(self.screen, self._scan)
+        start_job(self.screen, self._scan)
 
     async def _scan(self) -> None:
         self.session.say("Scanning…")
-        with closing(
-            WorkerThread("scan")
-        ) as lane:  # it may take hours, so nothing queues behind it
-            await lane(engine_requests.scan, self.library, retry=True)
+        # A scan may take hours, so it gets a thread on which no other call has to wait.
+        with closing(WorkerThread("scan")) as thread:
+            await thread(engine_requests.scan, self.library, retry=True)
         self.session.say("The scan is done.")
 
 
@@ -73,9 +72,13 @@ def _entries(state: Status) -> Iterator[Entry]:
         else "not running. The browser watches while it is open; `tunetree service install`"
         " keeps watching afterwards."
     )
-    yield labelled("library", _LABEL, (styled.homely(state.root), styled.PLAIN), lines=2)
-    yield labelled("state", _LABEL, (state.summary, styled.WARY if state.offline else styled.PLAIN))
-    yield labelled("tracks", _LABEL, *styled.dotted(*counts))
-    yield labelled("daemon", _LABEL, (daemon, styled.PLAIN), lines=2)
+    yield labelled(
+        "library", _LABEL_WIDTH, (styled.abbreviate_home(state.root), styled.PLAIN), lines=2
+    )
+    yield labelled(
+        "state", _LABEL_WIDTH, (state.summary, styled.WARNING if state.offline else styled.PLAIN)
+    )
+    yield labelled("tracks", _LABEL_WIDTH, *styled.dotted(*counts))
+    yield labelled("daemon", _LABEL_WIDTH, (daemon, styled.PLAIN), lines=2)
     for warning in state.warnings[:5]:
-        yield labelled("warning", _LABEL, (warning, styled.WARY), lines=3)
+        yield labelled("warning", _LABEL_WIDTH, (warning, styled.WARNING), lines=3)

@@ -1,4 +1,4 @@
-"""What has been learned: the facets that count, how well, and what looks misplaced."""
+"""The taste page, which shows facet weights, accuracy and tracks that may be in a wrong folder."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
@@ -14,13 +14,13 @@ from ...library.wording import counted
 from .. import styled
 from ..actions import filing
 from ..session import Session
-from ..threads import start
+from ..threads import start_job
 from ..type_ahead import bind
 from ..widgets.card import BLANK, Card, Entry, prose
 from ..widgets.track_columns import ARTIST, TITLE, Column
 from .base import TrackPage
 
-_NAME, _FIGURE = 16, 5  # cells at either side of a bar
+_NAME_WIDTH, _PERCENT_WIDTH = 16, 5  # the cells to the left and right of a bar
 
 
 class TastePage(TrackPage):
@@ -28,59 +28,73 @@ class TastePage(TrackPage):
     BINDINGS: ClassVar[list[BindingType]] = [bind("a", "accept")]
 
     def __init__(self, session: Session) -> None:
-        self._better: dict[int, str] = {}
-        now = Column("Is in", lambda track: track.path.rsplit("/", 2)[-2] + "/", 10, 2)
-        fits = Column(
-            "Fits", lambda t: f"{self._better[t.id]}/", 10, 2, style=lambda _: styled.BRAND
+        self._better_folders: dict[int, str] = {}
+        current_folder = Column("Is in", lambda track: track.path.rsplit("/", 2)[-2] + "/", 10, 2)
+        better_folder = Column(
+            "Fits",
+            lambda t: f"{self._better_folders[t.id]}/",
+            10,
+            2,
+            style=lambda _: styled.PRIMARY,
         )
-        super().__init__(session, (TITLE, ARTIST, now, fits))
-        self.facets, self.trust = Card().add_class("pane"), Card().add_class("pane")
-        self.facets.border_title, self.trust.border_title = (
-            "What you sort by",
-            "How well it knows you",
-        )
+        super().__init__(session, (TITLE, ARTIST, current_folder, better_folder))
+        self.facets, self.accuracy = Card().add_class("pane"), Card().add_class("pane")
+        self.facets.border_title = "What you sort by"
+        self.accuracy.border_title = "How well it knows you"
 
     def lists(self) -> ComposeResult:
-        yield Horizontal(self.facets, self.trust)
+        yield Horizontal(self.facets, self.accuracy)
         yield self.table
 
     async def reload(self) -> None:
         taste = await self.session.read(learning_reports.taste, self.library, self.session.view)
-        waiting = prose("Nothing is learned yet. This fills in once your music is analysed.")
-        self.facets.show(list(_bars(taste.facets, self.facets.size.width)) or [waiting])
-        self.trust.show(_trust(taste, self.trust.size.width))
-        self._better = {track.id: folder for track, folder in taste.misplaced}
-        self.table.empty = "No filed track sounds out of place."
-        self.entitle("May be misplaced", counted(len(self._better), "track"))
-        self.list_tracks(list(self._better))
+        placeholder = prose("Nothing is learned yet. This fills in once your music is analysed.")
+        self.facets.show(list(_bars(taste.facets, self.facets.size.width)) or [placeholder])
+        self.accuracy.show(_accuracy_and_trust(taste, self.accuracy.size.width))
+        self._better_folders = {track.id: folder for track, folder in taste.misplaced}
+        self.table.empty_text = "No filed track sounds out of place."
+        self.set_titles("May be misplaced", counted(len(self._better_folders), "track"))
+        self.list_tracks(list(self._better_folders))
 
     def on_resize(self) -> None:
-        start(self, self.reload, replacing="resize")
+        start_job(self, self.reload, replacing="resize")
 
     def action_accept(self) -> None:
+        """File the track under the cursor in the folder that fits it better."""
         if track := self.table.track:
-            folder = self.library.absolute(self._better[track.id])
-            start(self.screen, lambda: filing.file_in(self.session, [track], folder))
+            folder = self.library.absolute(self._better_folders[track.id])
+            start_job(self.screen, lambda: filing.file_in(self.session, [track], folder))
 
 
-def _bars(shares: Mapping[str, float], width: int, full: float = 0.0) -> Iterator[Entry]:
-    full = full or max(shares.values(), default=0.0) or 1.0
+def _bars(shares: Mapping[str, float], width: int, full_scale: float = 0.0) -> Iterator[Entry]:
+    """Yield a labelled bar for each share, largest first.
+
+    A bar is full at `full_scale`, which by default is the largest share.
+    """
+    full_scale = full_scale or max(shares.values(), default=0.0) or 1.0
     for name, share in sorted(shares.items(), key=lambda item: -item[1]):
-        bar = styled.bar(share / full, max(1, width - _NAME - _FIGURE), styled.BRAND)
+        bar = styled.bar(
+            share / full_scale, max(1, width - _NAME_WIDTH - _PERCENT_WIDTH), styled.PRIMARY
+        )
         yield Entry(
-            [(styled.fit(name, _NAME), styled.PLAIN), *bar, (f"{share:{_FIGURE}.0%}", styled.SOFT)]
+            [
+                (styled.fit(name, _NAME_WIDTH), styled.PLAIN),
+                *bar,
+                (f"{share:{_PERCENT_WIDTH}.0%}", styled.MUTED),
+            ]
         )
 
 
-def _trust(taste: Taste, width: int) -> Iterator[Entry]:
+def _accuracy_and_trust(taste: Taste, width: int) -> Iterator[Entry]:
+    """Yield the accuracy of suggestions, then a bar for each trusted source of evidence."""
     if taste.accuracy is None:
         yield prose("Accuracy can be measured once two of your folders hold a few artists each.")
     else:
-        figure = (f"{taste.accuracy:.0%}", f"bold {styled.GOOD}")
+        figure = (f"{taste.accuracy:.0%}", f"bold {styled.SUCCESS}")
         claim = " of first suggestions are right, on your own folders with whole artists held out."
-        yield Entry([figure, (claim, styled.SOFT)], lines=4)
+        yield Entry([figure, (claim, styled.MUTED)], lines=4)
     if trusted := {name: trust for name, trust in taste.sources.items() if trust > 0}:
         yield BLANK
         yield prose("Trust in other evidence", styled.FAINT)
         yield from (prose(line, styled.FAINT) for line in credit_lines(trusted))
-        yield from _bars(trusted, width, full=1.0)
+        yield from _bars(trusted, width, full_scale=1.0)

@@ -1,4 +1,4 @@
-"""Pages that are one list of tracks: a playlist, neighbours, forgotten music and duplicates."""
+"""The base class of pages that consist of one list of tracks, such as a playlist."""
 
 from collections.abc import Sequence
 
@@ -9,22 +9,23 @@ from ..widgets.track_columns import STANDARD, Column
 from .base import TrackPage
 
 
-class ListPage(TrackPage):
-    """A list that is worth keeping whole."""
+class TrackListPage(TrackPage):
+    """A page with a titled list of tracks, which can be saved or sent to MPD as a whole."""
 
     def __init__(self, session: Session, title: str, columns: Sequence[Column] = STANDARD) -> None:
         super().__init__(session, columns)
         self.title = title
-        self.table.empty = "Looking…"
-        self.entitle(title)
+        self.table.empty_text = "Looking…"
+        self.set_titles(title)
 
-    def fill(self, tracks: Sequence[Track], otherwise: str, cursor: int | None = 0) -> None:
+    def fill(self, tracks: Sequence[Track], empty_text: str, cursor: int | None = 0) -> None:
+        """Show tracks with their count and total duration, or `empty_text` if there are none."""
         length = clock(sum(track.duration or 0 for track in tracks))
-        self.table.empty = otherwise
-        self.entitle(self.title, f"{counted(len(tracks), 'track')}, {length}")
+        self.table.empty_text = empty_text
+        self.set_titles(self.title, f"{counted(len(tracks), 'track')}, {length}")
         self.list_tracks([track.id for track in tracks], cursor)
 
-    def whole(self) -> Selection | None:
+    def whole_list(self) -> Selection | None:
         if self.table.marked or not self.table.items:
             return self.selection()
         return Selection(self.title, self.table.items)

@@ -1,4 +1,4 @@
-"""The first page: a view's groups, their tracks, and the search."""
+"""The first page, which shows a view's tree of groups, their tracks and the search box."""
 
 import asyncio
 from dataclasses import dataclass
@@ -12,34 +12,36 @@ from textual.widgets import Input
 
 from ...library.browse import browsing
 from ...library.browse.browsing import Order
-from ...library.browse.hierarchies import Hierarchy, Node, hierarchy
+from ...library.browse.hierarchies import Hierarchy, hierarchy
 from ...library.organise import views
 from ...library.wording import counted
 from .. import styled
 from ..actions.exporting import Search
-from ..session import Selection, Session
-from ..threads import latest
+from ..session import Group, Selection, Session
+from ..threads import exclusive_job
 from ..type_ahead import bind
 from ..widgets.group_tree import GroupTree
-from ..widgets.row_list import Chosen, Moved
+from ..widgets.row_list import CursorMoved, RowChosen
 from ..widgets.track_table import TrackTable
 from .base import Hints, TrackPage
 
 _EXAMPLES = "words, artist:, mood:calm, bpm:120..128, key:8A, is:unfiled"
-PREPARE_AFTER_S = 1.0  # the other views are read ahead, once the first has long been drawn
+PREFETCH_AFTER_S = 1.0  # the other views are read in advance once the first is surely drawn
 
 
 @dataclass(frozen=True)
 class _Listing:
-    """What the table is to show."""
+    """The search or group whose tracks the table shows, and their order."""
 
     query: str
-    group: tuple[Hierarchy, Node] | None
+    group: Group | None
     order: Order
     descending: bool
 
 
 class SearchBox(Input):
+    """The text field for a query, which is hidden until the user starts a search."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bind("enter,down", "app.focus_next")]
 
     def __init__(self) -> None:
@@ -47,15 +49,18 @@ class SearchBox(Input):
         self.border_title, self.display = "Search", False
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Textual knows no character for "slash", which would leave the key to the shell.
+        # Textual gives no character for "slash", so the global search key would take a typed `/`.
         return key == "slash" or super().check_consume_key(key, character)
 
     @property
-    def wanted(self) -> str:
+    def query_text(self) -> str:
+        """The query that is typed in, or an empty string while the box is hidden."""
         return self.value.strip() if self.display else ""
 
 
 class ViewsPage(TrackPage):
+    """A tree of one view's groups beside a table of the current group's tracks or of a search."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.view = "learned"
@@ -72,38 +77,41 @@ class ViewsPage(TrackPage):
         if self.search.has_focus:
             return ("enter", "to the results"), ("escape", "clear")
         if self.groups.has_focus:
-            shaping = ("m", "move"), ("r", "rename"), ("f", "file"), ("P", "playlist")
-            return ("/", "search"), ("p", "play"), *shaping, ("E", "export"), ("u", "undo")
-        teaching = ("m", "move"), ("f", "file"), ("e", "mood"), ("u", "undo")
-        more = ("o", "sort"), ("v", "mark"), ("P", "playlist"), ("d", "to MPD")
-        return ("/", "search"), ("enter", "play"), ("s", "similar"), *teaching, *more
+            group_hints = ("m", "move"), ("r", "rename"), ("f", "file"), ("P", "playlist")
+            return ("/", "search"), ("p", "play"), *group_hints, ("E", "export"), ("u", "undo")
+        teaching_hints = ("m", "move"), ("f", "file"), ("e", "mood"), ("u", "undo")
+        other_hints = ("o", "sort"), ("v", "mark"), ("P", "playlist"), ("d", "to MPD")
+        return ("/", "search"), ("enter", "play"), ("s", "similar"), *teaching_hints, *other_hints
 
     def selection(self) -> Selection | None:
         if self.groups.has_focus and (group := self.groups.group):
             ids = self.table.items if self._listed and self._listed.group == group else ()
-            return Selection(group[1].name if group[1].parent else "All tracks", ids, group)
+            return Selection(group.node.name if group.node.parent else "All tracks", ids, group)
         return super().selection()
 
-    def whole(self) -> Selection | None:
-        wanted = self._listing()
-        if wanted.query and not self.table.marked:
-            return Search(wanted.query, order=wanted.order, descending=wanted.descending)
+    def whole_list(self) -> Selection | None:
+        listing = self._listing()
+        if listing.query and not self.table.marked:
+            return Search(listing.query, order=listing.order, descending=listing.descending)
         return self.selection()
 
-    def describe(self) -> None:
-        self.details.describe(self.selection() if self.groups.has_focus else self.table.track)
+    def show_details(self) -> None:
+        self.details.show(self.selection() if self.groups.has_focus else self.table.track)
 
     def on_descendant_focus(self) -> None:
-        self.describe()
+        self.show_details()
 
     def switch(self, view: str, track: int | None) -> None:
-        """Show a view at the group that holds a track."""
+        """Show a view with the cursor on the group that holds `track`.
+
+        If no track is given, or the user was just looking at "All tracks", it opens at the top.
+        """
         at_top = self.groups.has_focus and self.groups.cursor == 0 and track == self.table.current
         self.view = view
         self._close_search()
         self._switch(None if at_top else track)
 
-    @latest
+    @exclusive_job
     async def _switch(self, track: int | None) -> None:
         tree, group = await self.session.read(self._locate, self.view, track)
         self.groups.reveal(tree, group)
@@ -113,64 +121,69 @@ class ViewsPage(TrackPage):
         await self._list(track or self.table.current)
 
     def _locate(self, view: str, track: int | None) -> tuple[Hierarchy, int]:
+        """Return a view's hierarchy and the id of the group that holds `track`, or of the root."""
         tree = self._tree(view)
         return tree, browsing.group_of(self.library, tree.view, track) if track else tree.root.id
 
     def _tree(self, view: str) -> Hierarchy:
-        """Return a view's groups, which are read again only once they have changed."""
-        now, known = self.library.view(view), self._trees.get(view)
-        if known is None or (known.view, known.revision) != (now.id, now.revision):
-            known = self._trees[view] = hierarchy(self.library, view)
-        return known
+        """Return a view's hierarchy, from a cache unless the view has changed."""
+        current, cached = self.library.view(view), self._trees.get(view)
+        if cached is None or (cached.view, cached.revision) != (current.id, current.revision):
+            cached = self._trees[view] = hierarchy(self.library, view)
+        return cached
 
     async def load(self) -> None:
         self._switch(None)
-        await asyncio.sleep(PREPARE_AFTER_S)
+        await asyncio.sleep(PREFETCH_AFTER_S)
         for view in await self.session.read(views.every, self.library):
             await self.session.read(self._tree, view.name)
 
     async def reload(self) -> None:
         tree = await self.session.read(self._tree, self.view)
         if self.groups.hierarchy and self.groups.hierarchy.name == tree.name:
-            self.groups.renew(tree)
-            await self._list(None, live=True)
+            self.groups.update_tree(tree)
+            await self._list(None, keep_cursor=True)
 
     def _listing(self) -> _Listing:
-        query, table = self.search.wanted, self.table
+        query, table = self.search.query_text, self.table
         group = None if query else self.groups.group
         return _Listing(query, group, table.order or "artist", table.descending)
 
-    async def _list(self, track: int | None, *, live: bool = False) -> None:
-        wanted, table = self._listing(), self.table
+    async def _list(self, track: int | None, *, keep_cursor: bool = False) -> None:
+        """Fill the table for the current search or group, with the cursor on `track` or the top.
+
+        With `keep_cursor`, a cursor that has the focus or has been moved stays on its track.
+        """
+        listing, table = self._listing(), self.table
         ids = await self.session.read(
             browsing.find,
             self.library,
-            wanted.query,
-            within=wanted.group,
-            order=wanted.order,
-            descending=wanted.descending,
+            listing.query,
+            within=listing.group,
+            order=listing.order,
+            descending=listing.descending,
         )
-        if wanted != self._listing():
+        if listing != self._listing():  # the user has typed or moved during the read
             self._relist()
             return
-        self._listed = wanted
-        names = [node.name for node in wanted.group[1].way()] if wanted.group else ["Found"]
+        self._listed = listing
+        names = [node.name for node in listing.group.node.way()] if listing.group else ["Found"]
         legend = "● filed  ○ suggested  " if ids else ""
-        self.entitle(" › ".join(names) or "All tracks", legend + counted(len(ids), "track"))
-        table.empty = self._why_empty(wanted.query)
-        if live and (table.cursor or table.has_focus):
+        self.set_titles(" › ".join(names) or "All tracks", legend + counted(len(ids), "track"))
+        table.empty_text = self._empty_text(listing.query)
+        if keep_cursor and (table.cursor or table.has_focus):
             self.list_tracks(ids)
         else:
             self.list_tracks(ids, ids.index(track) if track in ids else 0)
 
-    @latest
+    @exclusive_job
     async def _relist(self, track: int | None = None) -> None:
         await self._list(track)
 
-    def _why_empty(self, query: str) -> str:
+    def _empty_text(self, query: str) -> str:
         if query:
             return "Nothing matches. Esc clears the search, and ? lists its fields."
-        root = styled.homely(self.library.root)
+        root = styled.abbreviate_home(self.library.root)
         return f"Looking for music in {root}. Copy some there, and it shows up by itself."
 
     def open_search(self) -> None:
@@ -184,6 +197,7 @@ class ViewsPage(TrackPage):
         self.search.display = False
 
     def back(self) -> bool:
+        """Unmark tracks, or else close the search, or else focus the groups. Never close."""
         if self.unmark():
             return True
         if self.search.display:
@@ -200,11 +214,11 @@ class ViewsPage(TrackPage):
     def _listing_changed(self) -> None:
         self._relist()
 
-    @on(Moved, "GroupTree")
+    @on(CursorMoved, "GroupTree")
     def _group_changed(self) -> None:
         self._close_search()
         self._relist()
 
-    @on(Chosen, "GroupTree")
+    @on(RowChosen, "GroupTree")
     def _group_chosen(self) -> None:
         self.screen.set_focus(self.table)

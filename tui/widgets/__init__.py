@@ -1,1 +1,1 @@
-"""The parts from which pages are built."""
+"""The widgets from which the pages and the main screen are built."""

@@ -1,4 +1,4 @@
-"""The lines above and below every page."""
+"""A line of clickable buttons, which is used for the tabs, the key hints and the status."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,28 +11,33 @@ from textual.widget import Widget
 from .. import styled
 from ..styled import Span
 
-_SPELLINGS = {"escape": "esc", "enter": "⏎", "down": "↓", "right": "→", "left": "←"}
+_KEY_LABELS = {"escape": "esc", "enter": "⏎", "down": "↓", "right": "→", "left": "←"}
 
 
 @dataclass(frozen=True)
 class Button:
+    """A piece of text in a bar. Clicking it has the same effect as pressing its key."""
+
     spans: Sequence[Span]
-    key: str = ""  # what a click on it presses
+    key: str = ""  # empty if a click does nothing
 
 
-def keyed(keys: str, text: str, *, active: bool = False) -> Button:
-    """Return a button that names some keys, and presses the first of them."""
-    ground = " on $primary 22%" if active else ""
+def key_button(keys: str, text: str, *, active: bool = False) -> Button:
+    """Return a button that shows space-separated `keys` and a text. A click presses the first."""
+    base_style = " on $primary 22%" if active else ""
     spans = [
-        (f" {_SPELLINGS.get(keys, keys)} ", styled.KEY + ground),
-        (text, ("bold underline" if active else styled.SOFT) + ground),
-        (" ", ground.strip()),
+        (f" {_KEY_LABELS.get(keys, keys)} ", styled.KEY + base_style),
+        (text, ("bold underline" if active else styled.MUTED) + base_style),
+        (" ", base_style.strip()),
     ]
     return Button(spans, keys.split()[0])
 
 
-class Bar(Widget):
-    """One line of buttons. Those at the left give way, last first, to those at the right."""
+class ButtonBar(Widget):
+    """One line with buttons at the left and at the right.
+
+    If the line is too narrow for all of them, buttons are dropped from the end of the left group.
+    """
 
     ALLOW_SELECT = False
 
@@ -46,31 +51,32 @@ class Bar(Widget):
             self._left, self._right = left, right
             self.refresh()
 
-    def _placed(self) -> list[Button]:
-        room = self.size.width - sum(styled.length(button.spans) for button in self._right)
-        placed = []
+    def _fitting_buttons(self) -> list[Button]:
+        """Return the buttons to draw, with a blank one that fills the gap between the groups."""
+        room = self.size.width - sum(styled.cell_width(button.spans) for button in self._right)
+        fitting = []
         for button in self._left:
-            if (cells := styled.length(button.spans)) > room:
+            if (cells := styled.cell_width(button.spans)) > room:
                 break
-            placed.append(button)
+            fitting.append(button)
             room -= cells
-        return [*placed, Button([(" " * room, styled.PLAIN)]), *self._right]
+        return [*fitting, Button([(" " * room, styled.PLAIN)]), *self._right]
 
     def render_line(self, y: int) -> Strip:
-        spans = [span for button in self._placed() for span in button.spans]
+        spans = [span for button in self._fitting_buttons() for span in button.spans]
         return styled.paint(self, spans, self.size.width)
 
     def on_click(self, event: events.Click) -> None:
         x = event.x
-        for button in self._placed():
-            if (x := x - styled.length(button.spans)) < 0:
+        for button in self._fitting_buttons():
+            if (x := x - styled.cell_width(button.spans)) < 0:
                 if button.key:
-                    self.screen.post_message(Pressed(button.key))
+                    self.screen.post_message(KeyClicked(button.key))
                 return
 
 
-class Pressed(Message):
-    """A click that stands for a key."""
+class KeyClicked(Message):
+    """A message that the user has clicked the button for a key."""
 
     def __init__(self, key: str) -> None:
         super().__init__()

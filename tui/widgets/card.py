@@ -1,4 +1,4 @@
-"""A few labelled lines of text."""
+"""A widget that shows a few paragraphs of styled text, each with an optional label."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,27 +13,33 @@ from ..styled import Span
 
 @dataclass(frozen=True)
 class Entry:
+    """One paragraph of a card."""
+
     spans: Sequence[Span] = ()
-    label: Span = ("", styled.PLAIN)  # the text hangs beside it
-    lines: int = 1  # the most that it may take
+    label: Span = ("", styled.PLAIN)  # shown at the left, with the text indented beside it
+    lines: int = 1  # text that needs more lines than this is cut short
 
 
 BLANK = Entry()
 
 
-def prose(text: str, style: str = styled.SOFT, lines: int = 99) -> Entry:
+def prose(text: str, style: str = styled.MUTED, lines: int = 99) -> Entry:
+    """Return an entry in one style that wraps over up to `lines` lines."""
     return Entry([(text, style)], lines=lines)
 
 
 def heading(text: str) -> Entry:
-    return Entry([(text, f"bold {styled.BRAND}")])
+    return Entry([(text, f"bold {styled.PRIMARY}")])
 
 
 def labelled(label: str, width: int, *spans: Span, lines: int = 1) -> Entry:
+    """Return an entry whose text follows a label that is padded to `width` cells."""
     return Entry(spans, (styled.fit(label, width - 1) + " ", styled.FAINT), lines)
 
 
 class Card(Widget):
+    """A widget that draws a list of entries, wrapped to its width."""
+
     def __init__(self, entries: Iterable[Entry] = (), *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._entries = list(entries)
@@ -46,7 +52,7 @@ class Card(Widget):
     def _lines(self, width: int) -> list[Content]:
         lines = []
         for entry in self._entries:
-            indent = styled.length([entry.label])
+            indent = styled.cell_width([entry.label])
             room, text = max(2, width - indent), styled.content(*entry.spans)
             parts = text.wrap(room) if entry.lines > 1 and text.cell_length > room else [text]
             if len(parts) > entry.lines:

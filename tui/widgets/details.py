@@ -1,4 +1,4 @@
-"""All that is known about the track or the group under the cursor."""
+"""The pane that shows the details of the track or group under the cursor."""
 
 import asyncio
 from collections.abc import Iterator
@@ -12,147 +12,171 @@ from ...library.browse.hierarchies import Hierarchy, Node
 from ...library.wording import camelot, clock, counted
 from .. import styled
 from ..session import Selection, Session
-from ..threads import latest
+from ..threads import exclusive_job
 from .card import BLANK, Card, Entry, labelled, prose
 
-NEIGHBOURS = 10
+NEIGHBOURS = 10  # about as many similar tracks as the tall pane has lines for
 # The cursor must rest this long before its track is compared with all others.
-REST_S = 0.15
-MOOD_SAMPLE = 100  # tracks, which is enough to draw each mood's share to a cell or two
-_LABEL, _BAR = 9, 24
-_STRIP = 9  # lines, at most, when the details lie below the lists
+DEBOUNCE_S = 0.15
+MOOD_SAMPLE = 100  # this many tracks give each mood's bar to within a cell or two
+_LABEL_WIDTH, _BAR_WIDTH = 9, 24  # in cells
+_SHORT_HEIGHT = 9  # in lines, when the pane lies below the lists, as in browser.tcss
 
 
 class Details(Widget):
+    """A pane of two cards, for the facts about a track or group and for its relations.
+
+    The relations of a track are its group in each view and its most similar tracks. Those of a
+    group are the moods of its tracks and how the group came about.
+    """
+
     def __init__(self, session: Session) -> None:
         super().__init__(classes="pane")
         self.session = session
         self._facts, self._relations = Card(id="facts"), Card(id="relations")
         self._subject: Track | Selection | None = None
-        self._compared: int | None = None  # the track whose neighbours are shown
+        self._neighbours_of: int | None = None  # the track whose neighbours are shown
 
     def compose(self) -> ComposeResult:
         yield self._facts
         yield self._relations
 
-    def describe(self, subject: Track | Selection | None) -> None:
+    def show(self, subject: Track | Selection | None) -> None:
+        """Show a track, or the group of a selection. Anything else empties the pane."""
         self._subject = subject
-        self._renew()
+        self._reload()
 
     def on_resize(self) -> None:
-        self._renew()
+        self._reload()
 
     def on_show(self) -> None:
-        self._renew()
+        self._reload()
 
-    @latest
-    async def _renew(self) -> None:
+    @exclusive_job
+    async def _reload(self) -> None:
         session, subject = self.session, self._subject
         if not self.display:
             return
         if isinstance(subject, Track):
-            await self._describe_track(subject)
+            await self._show_track(subject)
         elif subject and subject.group:
             ids = list(await session.ids(subject))
-            self._fill("Group", *await session.read(_group, session.library, *subject.group, ids))
+            self._fill(
+                "Group", *await session.read(_group_details, session.library, *subject.group, ids)
+            )
         else:
             self._fill("", [], [])
 
     def _fill(self, title: str, facts: list[Entry], relations: list[Entry]) -> None:
-        self._compared = None
+        self._neighbours_of = None
         if self.border_title != title:
             self.border_title = title
             self.set_class(title == "Group", "-group")
         self._facts.show(facts)
         self._relations.show(relations)
 
-    async def _describe_track(self, track: Track) -> None:
+    async def _show_track(self, track: Track) -> None:
         session, library = self.session, self.session.library
-        roomy = self.size.height > _STRIP
-        facts, places = await session.read(
-            lambda: (list(_facts(library, track, roomy)), list(_places(library, track, roomy)))
+        tall = self.size.height > _SHORT_HEIGHT
+        facts, relations = await session.read(
+            lambda: (
+                list(_track_facts(library, track, tall)),
+                list(_group_paths(library, track, tall)),
+            )
         )
-        if self._compared == track.id:  # its neighbours stay until the new ones are known
+        if self._neighbours_of == track.id:  # keep the old neighbours until the new are known
             self._facts.show(facts)
         else:
-            self._fill("Track", facts, places)
-        if track.has_features and track.state == "analysed" and await session.comparable():
-            await asyncio.sleep(REST_S)
-            near = await session.think(
+            self._fill("Track", facts, relations)
+        if track.has_features and track.state == "analysed" and await session.has_model():
+            await asyncio.sleep(DEBOUNCE_S)
+            neighbours = await session.compute(
                 similarity.similar, library, [track], count=NEIGHBOURS, view=session.view
             )
-            places += [BLANK] * roomy
-            for rank, (other, _) in enumerate(near):
+            relations += [BLANK] * tall
+            for rank, (other, _) in enumerate(neighbours):
                 names = styled.dotted((other.title, styled.PLAIN), (other.artist, styled.FAINT))
-                places.append(labelled("" if rank else "nearest", _LABEL, *names))
-        self._relations.show(places)
-        self._compared = track.id
+                relations.append(labelled("" if rank else "nearest", _LABEL_WIDTH, *names))
+        self._relations.show(relations)
+        self._neighbours_of = track.id
 
 
-def _facts(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
-    sign, style = styled.mark(track)
-    yield Entry([(track.title, styled.STRONG)], (f"{sign} ", style), lines=1 + roomy)
+def _track_facts(library: Library, track: Track, tall: bool) -> Iterator[Entry]:
+    """Yield a track's tags, sound and reason for its group. A `tall` pane gets more lines."""
+    sign, style = styled.status_sign(track)
+    yield Entry([(track.title, styled.STRONG)], (f"{sign} ", style), lines=1 + tall)
     credits = (track.artist, track.album or "", str(track.year or ""))
     if any(credits):
-        yield Entry(styled.dotted(*((text, styled.SOFT) for text in credits)), lines=1 + roomy)
-    yield from [BLANK] * roomy
+        yield Entry(styled.dotted(*((text, styled.MUTED) for text in credits)), lines=1 + tall)
+    yield from [BLANK] * tall
     yield Entry(
         styled.dotted(
             (f"{track.bpm:.0f} BPM" if track.bpm else "", styled.PLAIN),
             (f"{track.key} ({camelot(track.key)})" if track.key else "", styled.PLAIN),
-            (track.mood.name, styled.MOODS[track.mood.name]) if track.mood else ("", styled.PLAIN),
-            (clock(track.duration), styled.SOFT),
+            (track.mood.name, styled.MOOD_COLOURS[track.mood.name])
+            if track.mood
+            else ("", styled.PLAIN),
+            (clock(track.duration), styled.MUTED),
         )
     )
     if track.words:
-        yield prose(", ".join(track.words), styled.BRAND, lines=1 + roomy)
-    yield from [BLANK] * roomy
-    yield prose(browsing.why(library, track), lines=4 if roomy else 3)
-    if roomy:
+        yield prose(", ".join(track.words), styled.PRIMARY, lines=1 + tall)
+    yield from [BLANK] * tall
+    yield prose(browsing.why(library, track), lines=4 if tall else 3)
+    if tall:
         yield prose(track.path.removeprefix(f"{library.root}/"), styled.FAINT, lines=2)
 
 
-def _places(library: Library, track: Track, roomy: bool) -> Iterator[Entry]:
+def _group_paths(library: Library, track: Track, tall: bool) -> Iterator[Entry]:
+    """Yield a line for each view, with the path of the group that holds the track."""
     for view, names in browsing.group_paths(library, track.id).items():
-        yield labelled(view, _LABEL, (" › ".join(names) or "–", styled.PLAIN), lines=1 + roomy)
+        yield labelled(view, _LABEL_WIDTH, (" › ".join(names) or "–", styled.PLAIN), lines=1 + tall)
 
 
-def _group(
+def _group_details(
     library: Library, tree: Hierarchy, node: Node, ids: list[int]
 ) -> tuple[list[Entry], list[Entry]]:
-    character = browsing.summarise_group(library, ids)
-    parts = counted(len(node.children), "group") if node.children else ""
+    """Return the entries of the facts card and of the relations card for a group."""
+    summary = browsing.summarise_group(library, ids)
+    subgroups = counted(len(node.children), "group") if node.children else ""
     facts = [
         prose(" › ".join(step.name for step in node.way()) or "All tracks", styled.STRONG, lines=1),
-        Entry(styled.dotted((counted(node.size, "track"), styled.SOFT), (parts, styled.SOFT))),
+        Entry(
+            styled.dotted((counted(node.size, "track"), styled.MUTED), (subgroups, styled.MUTED))
+        ),
     ]
-    if character.words:
+    if summary.words:
         facts.append(
-            labelled("sounds", _LABEL, (", ".join(character.words), styled.BRAND), lines=2)
+            labelled("sounds", _LABEL_WIDTH, (", ".join(summary.words), styled.PRIMARY), lines=2)
         )
-    if character.slowest and character.fastest:
-        tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (character.slowest, character.fastest))
-        facts.append(labelled("tempo", _LABEL, (f"mostly {'–'.join(tempos)} BPM", styled.PLAIN)))
+    if summary.slowest and summary.fastest:
+        tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (summary.slowest, summary.fastest))
+        facts.append(
+            labelled("tempo", _LABEL_WIDTH, (f"mostly {'–'.join(tempos)} BPM", styled.PLAIN))
+        )
     facts += [
-        labelled("typical", _LABEL, (prototype.label, styled.PLAIN), lines=2)
+        labelled("typical", _LABEL_WIDTH, (prototype.label, styled.PLAIN), lines=2)
         for prototype in library.tracks([node.prototype] if node.prototype else [])
     ]
-    return facts, [*_moods(library, ids), prose(_origin(tree, node))]
+    return facts, [*_mood_bars(library, ids), prose(_group_origin(tree, node))]
 
 
-def _moods(library: Library, ids: list[int]) -> Iterator[Entry]:
+def _mood_bars(library: Library, ids: list[int]) -> Iterator[Entry]:
     sample = library.tracks(ids[:: len(ids) // MOOD_SAMPLE + 1])
     if moods := [track.mood.name for track in sample if track.mood]:
-        for name, colour in styled.MOODS.items():
-            yield labelled(name, _LABEL, *styled.bar(moods.count(name) / len(moods), _BAR, colour))
+        for name, colour in styled.MOOD_COLOURS.items():
+            yield labelled(
+                name, _LABEL_WIDTH, *styled.bar(moods.count(name) / len(moods), _BAR_WIDTH, colour)
+            )
 
 
-def _origin(tree: Hierarchy, node: Node) -> str:
+def _group_origin(tree: Hierarchy, node: Node) -> str:
+    """Return a sentence on how a group came about, and what the user can do with it."""
     if not tree.learned:
         return f"From the {tree.name} view."
     if node.parent is None:
         return "Your folders end in /. Move a file, and similar tracks follow."
     if node.folder:
         return "Your folder, with the unfiled tracks (○) that belong with its own (●)."
-    made = "You named this group." if node.key else "This group formed by sound."
-    return f"{made} Press r to rename it, or f to make it a real folder."
+    origin = "You named this group." if node.key else "This group formed by sound."
+    return f"{origin} Press r to rename it, or f to make it a real folder."

@@ -1,4 +1,4 @@
-"""A view's groups, as a tree that folds."""
+"""The widget that shows a view's groups as a tree whose branches fold."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -8,53 +8,63 @@ from textual.binding import BindingType
 
 from ...library.browse.hierarchies import Hierarchy, Node
 from .. import styled
+from ..session import Group
 from ..styled import Span
 from ..type_ahead import bind
-from .row_list import Rows
+from .row_list import RowList
 
 
-class GroupTree(Rows[Node]):
+class GroupTree(RowList[Node]):
+    """A list of the visible groups of a view. It remembers which are unfolded in each view."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bind("left,h", "fold"), bind("right,l", "unfold")]
 
     def __init__(self) -> None:
         super().__init__()
         self.hierarchy: Hierarchy | None = None
-        self._unfolded: defaultdict[int, set[int]] = defaultdict(set)  # by view
+        self._unfolded_by_view: defaultdict[int, set[int]] = defaultdict(set)
 
     @property
-    def group(self) -> tuple[Hierarchy, Node] | None:
-        return (self.hierarchy, self.current) if self.hierarchy and self.current else None
+    def group(self) -> Group | None:
+        """The group under the cursor."""
+        return Group(self.hierarchy, self.current) if self.hierarchy and self.current else None
 
     @property
-    def _open(self) -> set[int]:
-        return self._unfolded[self.hierarchy.view if self.hierarchy else 0]
+    def _unfolded(self) -> set[int]:
+        """The ids of the unfolded groups in the current view."""
+        return self._unfolded_by_view[self.hierarchy.view if self.hierarchy else 0]
 
     def identity(self, item: Node) -> Hashable:
         return item.id
 
     def reveal(self, hierarchy: Hierarchy, group: int) -> None:
-        """Show a view with the cursor on one of its groups."""
+        """Show a view, unfolded as far as the group with this id, and put the cursor on it."""
         self.hierarchy = hierarchy
         node = hierarchy.nodes.get(group, hierarchy.root)
-        self._open.update(above.id for above in node.way()[:-1])
+        self._unfolded.update(ancestor.id for ancestor in node.way()[:-1])
         nodes = list(self._visible(hierarchy.root))
         self.show(nodes, nodes.index(node))
 
-    def renew(self, hierarchy: Hierarchy) -> None:
-        """Show a newer state of the view. If the cursor's group is gone, its parent stands in."""
-        way = self.current.way() if self.current else []
-        kept = next((node.id for node in reversed(way) if node.id in hierarchy.nodes), None)
-        if way and kept != way[-1].id:
-            self.reveal(hierarchy, kept or hierarchy.root.id)
+    def update_tree(self, hierarchy: Hierarchy) -> None:
+        """Show a newer state of the same view.
+
+        If the group under the cursor is gone, the cursor moves to its nearest remaining ancestor.
+        """
+        lineage = self.current.way() if self.current else []
+        surviving = next(
+            (node.id for node in reversed(lineage) if node.id in hierarchy.nodes), None
+        )
+        if lineage and surviving != lineage[-1].id:
+            self.reveal(hierarchy, surviving or hierarchy.root.id)
             return
         self.hierarchy = hierarchy
-        if kept:
-            self._open.update(above.id for above in hierarchy.nodes[kept].way()[:-1])
+        if surviving:
+            self._unfolded.update(ancestor.id for ancestor in hierarchy.nodes[surviving].way()[:-1])
         self._redraw()
 
     def _visible(self, node: Node) -> Iterator[Node]:
         yield node
-        if node.parent is None or node.id in self._open:
+        if node.parent is None or node.id in self._unfolded:
             for child in node.children:
                 yield from self._visible(child)
 
@@ -63,27 +73,35 @@ class GroupTree(Rows[Node]):
             self.show(list(self._visible(self.hierarchy.root)))
 
     def _toggle(self, node: Node) -> None:
-        self._open.symmetric_difference_update({node.id})
+        self._unfolded.symmetric_difference_update({node.id})
         self._redraw()
 
     def action_fold(self) -> None:
+        """Fold the group under the cursor, or move to its parent if there is nothing to fold."""
         if (node := self.current) and node.parent:
-            if node.children and node.id in self._open:
+            if node.children and node.id in self._unfolded:
                 self._toggle(node)
             else:
                 self.move_to(self.items.index(node.parent))
 
     def action_unfold(self) -> None:
-        if (node := self.current) and node.parent and node.children and node.id not in self._open:
+        """Unfold the group under the cursor, or focus the next pane if it has nothing folded."""
+        if (
+            (node := self.current)
+            and node.parent
+            and node.children
+            and node.id not in self._unfolded
+        ):
             self._toggle(node)
         else:
             self.screen.focus_next()
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
+        """Fold or unfold a group on a double click, or on a click on its arrow."""
         if (node := self.current) and (twice or 0 < 2 * len(node.way()) - x <= 2):
             self._toggle(node)
 
-    def line(self, item: Node, width: int) -> list[Span]:
+    def format_row(self, item: Node, width: int) -> list[Span]:
         size = f" {item.size:,}"
         if item.parent is None:
             return [
@@ -91,8 +109,10 @@ class GroupTree(Rows[Node]):
                 (size, styled.FAINT),
             ]
         guides = "│ " * min(len(item.way()) - 1, width // 4)
-        arrow = ("▾ " if item.id in self._open else "▸ ") if item.children else "  "
-        name, style = (f"{item.name}/", styled.BRAND) if item.folder else (item.name, styled.PLAIN)
+        arrow = ("▾ " if item.id in self._unfolded else "▸ ") if item.children else "  "
+        name, style = (
+            (f"{item.name}/", styled.PRIMARY) if item.folder else (item.name, styled.PLAIN)
+        )
         return [
             (guides, styled.RULE),
             (arrow, styled.FAINT),

@@ -7,18 +7,18 @@ from textual.timer import Timer
 from .. import styled
 from .card import Card, Entry, prose
 
-# A message stays for long enough to be read twice.
+# A message or a failure stays for this many seconds, which is long enough to be read twice.
 MESSAGE_S, FAILURE_S = 12.0, 20.0
 
 
 class MessageBar(Card):
-    """What has just happened. It takes lines of its own, and so covers nothing."""
+    """A card that shows the latest message for a while. The page shrinks to make room for it."""
 
     _timer: Timer | None = None
 
     def say(self, text: str, *, failure: bool = False) -> None:
-        label = ("✗ ", styled.BAD) if failure else ("◆ ", styled.BRAND)
-        self.show([Entry([(text, styled.BAD if failure else styled.PLAIN)], label, lines=3)])
+        label = ("✗ ", styled.ERROR) if failure else ("◆ ", styled.PRIMARY)
+        self.show([Entry([(text, styled.ERROR if failure else styled.PLAIN)], label, lines=3)])
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(FAILURE_S if failure else MESSAGE_S, self.clear)
@@ -27,8 +27,11 @@ class MessageBar(Card):
         self.show([])
 
 
-class Hint(Card):
-    """A line that ends in a shell command. It wraps so that the command can still be pasted."""
+class CommandHint(Card):
+    """A line of advice that ends in a command for the terminal.
+
+    It wraps with backslashes and never inside single quotes, so the command can still be pasted.
+    """
 
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -41,4 +44,4 @@ class Hint(Card):
                 lines[-1] += f" {word}"
             else:
                 lines[-1:] = f"{lines[-1]} \\", word
-        self.show(prose(line, styled.WARY) for line in lines)
+        self.show(prose(line, styled.WARNING) for line in lines)

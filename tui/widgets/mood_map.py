@@ -1,4 +1,4 @@
-"""The library on the plane of valence and arousal, with a lens that picks from it."""
+"""The widget that plots the tracks by valence (left to right) and arousal (bottom to top)."""
 
 import math
 from collections.abc import Iterable
@@ -13,16 +13,22 @@ from ...library.browse.browsing import MoodCell
 from .. import styled
 from ..styled import Span
 from ..type_ahead import bind
-from .row_list import Moved
+from .row_list import CursorMoved
 
-STEP = 0.1  # of valence or arousal, for each key
-MAX_REACH = 0.5
-FEW = 1000  # in a library of up to so many tracks, even a lone one gets a large dot
-# By whether they lie at the top, and whether at the right.
+STEP = 0.1  # one key press moves the lens this far, on axes that run from -1 to 1
+MAX_RADIUS = 0.5  # the largest lens covers one quadrant
+SMALL_LIBRARY = 1000  # with up to this many tracks, even a single one gets a large dot
+# The mood of each quadrant is keyed by (is at the top, is at the right).
 _QUADRANTS = {(1, 0): "tense", (1, 1): "happy", (0, 0): "sad", (0, 1): "calm"}
 
 
 class MoodMap(Widget, can_focus=True):
+    """A density plot of moods with a lens, which is a rectangle that selects tracks.
+
+    The lens is centred on (`valence`, `arousal`) and extends `radius` in each direction. The widget
+    posts `CursorMoved` whenever the lens changes.
+    """
+
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("left,h", "shift(-1, 0)"),
@@ -37,12 +43,12 @@ class MoodMap(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self.border_title, self.border_subtitle = "Mood map", "valence → · arousal ↑"
-        self.valence, self.arousal, self.reach = 0.0, 0.0, 2 * STEP
+        self.valence, self.arousal, self.radius = 0.0, 0.0, 2 * STEP
         self._counts: dict[tuple[int, int], int] = {}
-        self._most, self._total = 1, 0
+        self._max_count, self._total = 1, 0
 
     @property
-    def picked(self) -> str:
+    def lens_query(self) -> str:
         """The query for the tracks under the lens."""
         terms = []
         for name, lens, cells in zip(("valence", "arousal"), self._lens(), self.size, strict=True):
@@ -52,37 +58,38 @@ class MoodMap(Widget, can_focus=True):
 
     def show(self, cells: Iterable[MoodCell]) -> None:
         self._counts = {(cell.column, cell.row): cell.count for cell in cells}
-        if self._counts and not self._total:  # the lens starts where there is most to see
-            self._aim_at(*max(self._counts, key=self._counts.__getitem__))
-        self._most, self._total = max(self._counts.values(), default=1), sum(self._counts.values())
+        if self._counts and not self._total:  # the lens starts on the fullest cell
+            self._move_lens_to_cell(*max(self._counts, key=self._counts.__getitem__))
+        self._max_count = max(self._counts.values(), default=1)
+        self._total = sum(self._counts.values())
         self.refresh()
 
-    def _aim(self, valence: float, arousal: float) -> None:
-        edge = 1 - self.reach
+    def _move_lens(self, valence: float, arousal: float) -> None:
+        edge = 1 - self.radius
         self.valence, self.arousal = (max(-edge, min(edge, x)) for x in (valence, arousal))
         self.refresh()
-        self.post_message(Moved(self))
+        self.post_message(CursorMoved(self))
 
-    def _aim_at(self, column: int, row: int) -> None:
+    def _move_lens_to_cell(self, column: int, row: int) -> None:
         width, height = (max(1, cells) for cells in self.size)
-        self._aim((2 * column + 1) / width - 1, (2 * row + 1) / height - 1)
+        self._move_lens((2 * column + 1) / width - 1, (2 * row + 1) / height - 1)
 
     def action_shift(self, across: int, up: int) -> None:
-        self._aim(self.valence + across * STEP, self.arousal + up * STEP)
+        self._move_lens(self.valence + across * STEP, self.arousal + up * STEP)
 
     def action_widen(self, steps: int) -> None:
-        self.reach = max(STEP / 2, min(MAX_REACH, self.reach + steps * STEP / 2))
-        self._aim(self.valence, self.arousal)
+        self.radius = max(STEP / 2, min(MAX_RADIUS, self.radius + steps * STEP / 2))
+        self._move_lens(self.valence, self.arousal)
 
     def on_click(self, event: events.Click) -> None:
         if at := event.get_content_offset(self):
-            self._aim_at(at.x, self.size.height - 1 - at.y)
+            self._move_lens_to_cell(at.x, self.size.height - 1 - at.y)
 
     def _lens(self) -> list[range]:
-        """Return the columns and the rows, from the bottom, that lie under the lens."""
+        """Return the range of columns and the range of rows (from the bottom) under the lens."""
         ranges = []
         for centre, cells in zip((self.valence, self.arousal), self.size, strict=True):
-            span = max(1, round(self.reach * cells))
+            span = max(1, round(self.radius * cells))
             first = max(0, min(cells - span, round(((centre + 1) * cells - span) / 2)))
             ranges.append(range(first, first + span))
         return ranges
@@ -94,7 +101,7 @@ class MoodMap(Widget, can_focus=True):
         labels = f" {moods[0]}".ljust(width // 2) + f"{moods[1]} ".rjust(width - width // 2)
         spans: list[Span] = []
         for column in range(width):
-            colour = styled.MOODS[moods[2 * column >= width]]
+            colour = styled.MOOD_COLOURS[moods[2 * column >= width]]
             inside = row in rows and column in columns
             sign, style = self._dot(self._counts.get((column, row), 0)), colour
             if y in (0, height - 1) and labels[column] != " ":
@@ -108,6 +115,7 @@ class MoodMap(Widget, can_focus=True):
         return styled.paint(self, spans, width)
 
     def _dot(self, count: int) -> str:
-        if self._total <= FEW:
+        """Return the character for a cell that holds `count` tracks. More get a larger dot."""
+        if self._total <= SMALL_LIBRARY:
             return " •●"[min(count, 2)]
-        return " ·•●"[math.ceil(3 * math.sqrt(count / self._most))]
+        return " ·•●"[math.ceil(3 * math.sqrt(count / self._max_count))]

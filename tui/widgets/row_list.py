@@ -1,4 +1,4 @@
-"""A list with a cursor that draws only its visible lines, and so is quick at any length."""
+"""The base class of all lists. It draws only the visible rows, and so is quick at any length."""
 
 from collections.abc import Hashable, Sequence
 from typing import ClassVar, Generic, TypeVar
@@ -18,30 +18,34 @@ from ..type_ahead import bind
 T = TypeVar("T")
 
 MARGIN = 2  # cells beside each line: the cursor's bar, and a space at the right
-_CURSOR, _RESTING = "bold on $primary 22%", "on $foreground 7%"
+_FOCUSED_CURSOR, _UNFOCUSED_CURSOR = "bold on $primary 22%", "on $foreground 7%"
 
 
-class RowsMessage(Message):
-    def __init__(self, rows: Widget) -> None:
+class WidgetMessage(Message):
+    """A message that names the widget it is about, so that `@on` can filter it by selector."""
+
+    def __init__(self, widget: Widget) -> None:
         super().__init__()
-        self.rows = rows
+        self.widget = widget
 
     @property
     def control(self) -> Widget:
-        return self.rows
+        return self.widget
 
 
-class Moved(RowsMessage):
-    """The user has moved the cursor."""
+class CursorMoved(WidgetMessage):
+    """A message that the user has moved the cursor of a widget."""
 
 
-class Chosen(RowsMessage):
-    """The user has pressed Enter, or clicked twice."""
+class RowChosen(WidgetMessage):
+    """A message that the user has pressed Enter on a row, or clicked it twice."""
 
 
-class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+class RowList(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
+    """A scrolling list of items with a cursor. A subclass implements `format_row`."""
+
     ALLOW_SELECT = False
-    HEADER = 0  # lines at the top that do not scroll
+    HEADER_LINES = 0  # lines at the top that do not scroll
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("up,k", "step(-1)"),
         bind("down,j", "step(1)"),
@@ -58,44 +62,51 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         super().__init__(id=id, classes=classes)
         self.items: Sequence[T] = ()
         self.cursor = 0
-        self.empty = ""  # what to say when there are no items
+        self.empty_text = ""  # shown in the middle when there are no items
 
-    def line(self, item: T, width: int) -> list[Span]:
+    def format_row(self, item: T, width: int) -> list[Span]:
+        """Return the text of an item's row, `width` cells wide."""
         raise NotImplementedError
 
     def header(self, width: int) -> list[Span]:
+        """Return the text of the fixed top line, which is drawn if `HEADER_LINES` is set."""
         return []
 
     def identity(self, item: T) -> Hashable:
-        """Return what an item keeps when it is loaded again."""
+        """Return a key that recognises an item after a reload, so the cursor can stay on it."""
         return item
 
     @property
     def current(self) -> T | None:
+        """The item under the cursor, or None if the list is empty."""
         return self.items[self.cursor] if self.items else None
 
     @property
-    def room(self) -> int:
-        return max(1, self.size.height - self.HEADER)
+    def visible_rows(self) -> int:
+        return max(1, self.size.height - self.HEADER_LINES)
 
     @property
     def line_width(self) -> int:
         return self.scrollable_content_region.width - MARGIN
 
     def position(self, identity: Hashable) -> int | None:
+        """Return the index of the item with this identity, or None if there is none."""
         return next((n for n, it in enumerate(self.items) if self.identity(it) == identity), None)
 
     def show(self, items: Sequence[T], cursor: int | None = None) -> None:
-        """Replace the items. By default the cursor keeps its item, and its line on the screen."""
-        was, line = self.current, self.cursor - self.scroll_offset.y
+        """Replace the items, and put the cursor on the index `cursor`.
+
+        By default the cursor stays on the same item, and on the same line of the screen.
+        """
+        previous, line = self.current, self.cursor - self.scroll_offset.y
         self.items = items
         if cursor is None:
-            found = None if was is None else self.position(self.identity(was))
-            cursor = self.cursor if found is None else found
+            index = None if previous is None else self.position(self.identity(previous))
+            cursor = self.cursor if index is None else index
         else:
-            line = cursor if cursor < self.room else self.room // 2
+            line = cursor if cursor < self.visible_rows else self.visible_rows // 2
         self.cursor = max(0, min(cursor, len(items) - 1))
-        self.virtual_size = Size(0, len(items) + self.HEADER)
+        self.virtual_size = Size(0, len(items) + self.HEADER_LINES)
         self._scroll_top(self.cursor - line)
         self.refresh()
 
@@ -103,13 +114,15 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         cursor = max(0, min(cursor, len(self.items) - 1))
         if cursor != self.cursor:
             for index in (self.cursor, cursor):
-                self.refresh_line(index + self.HEADER)
+                self.refresh_line(index + self.HEADER_LINES)
             self.cursor = cursor
-            self.post_message(Moved(self))
-        self._keep_cursor_in_sight()
+            self.post_message(CursorMoved(self))
+        self._scroll_to_cursor()
 
-    def _keep_cursor_in_sight(self) -> None:
-        self._scroll_top(min(self.cursor, max(self.scroll_offset.y, self.cursor - self.room + 1)))
+    def _scroll_to_cursor(self) -> None:
+        self._scroll_top(
+            min(self.cursor, max(self.scroll_offset.y, self.cursor - self.visible_rows + 1))
+        )
 
     def _scroll_top(self, top: int) -> None:
         if top != self.scroll_offset.y:
@@ -119,55 +132,58 @@ class Rows(ScrollView, Generic[T], can_focus=True, inherit_bindings=False):
         self.move_to(self.cursor + lines)
 
     def action_page(self, pages: float) -> None:
-        self.action_step(round(pages * self.room))
+        self.action_step(round(pages * self.visible_rows))
 
     def action_jump(self, index: int) -> None:
         self.move_to(index % max(1, len(self.items)))
 
     def action_choose(self) -> None:
         if self.items:
-            self.post_message(Chosen(self))
+            self.post_message(RowChosen(self))
 
     def on_resize(self) -> None:
         if self.size.height:
-            self._keep_cursor_in_sight()
+            self._scroll_to_cursor()
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
-        index = self.scroll_offset.y + offset.y - self.HEADER
-        if offset.y < self.HEADER:
+        index = self.scroll_offset.y + offset.y - self.HEADER_LINES
+        if offset.y < self.HEADER_LINES:
             self.header_clicked(offset.x - 1)
         elif index < len(self.items):
             self.move_to(index)
             self.line_clicked(offset.x - 1, twice=event.chain == 2)
 
     def header_clicked(self, x: int) -> None:
-        """React to a click in the header."""
+        """Handle a click on the header, `x` cells from the start of its text."""
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
+        """Handle a click `x` cells into a row. The cursor is already on that row."""
         if twice:
             self.action_choose()
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.line_width, self.scroll_offset.y + y - self.HEADER
+        width, index = self.line_width, self.scroll_offset.y + y - self.HEADER_LINES
         spans: list[Span] = []
-        edge, ground = (" ", styled.PLAIN), styled.PLAIN
+        edge, base_style = (" ", styled.PLAIN), styled.PLAIN
         if not self.items:
             spans = self._empty_line(y, width)
-        elif y < self.HEADER:
+        elif y < self.HEADER_LINES:
             spans = self.header(width)
         elif index < len(self.items):
-            spans = self.line(self.items[index], width)
+            spans = self.format_row(self.items[index], width)
             if index == self.cursor:
                 active = self.has_focus or not self.can_focus
-                edge, ground = (
-                    (("▌", styled.BRAND), _CURSOR) if active else (("▏", styled.SOFT), _RESTING)
+                edge, base_style = (
+                    (("▌", styled.PRIMARY), _FOCUSED_CURSOR)
+                    if active
+                    else (("▏", styled.MUTED), _UNFOCUSED_CURSOR)
                 )
-        return styled.paint(self, [edge, *spans], width + MARGIN, ground)
+        return styled.paint(self, [edge, *spans], width + MARGIN, base_style)
 
     def _empty_line(self, y: int, width: int) -> list[Span]:
-        lines = styled.plain(self.empty).wrap(max(1, min(width - 2, 60)))
+        lines = styled.plain(self.empty_text).wrap(max(1, min(width - 2, 60)))
         index = y - (self.size.height - len(lines)) // 2
         text = lines[index].plain.strip() if 0 <= index < len(lines) else ""
-        return [(text.center(width), styled.SOFT)]
+        return [(text.center(width), styled.MUTED)]

@@ -1,4 +1,4 @@
-"""A table of tracks. It holds their ids, and reads only those on the screen."""
+"""The table of tracks, with its marking and sorting."""
 
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
@@ -15,15 +15,17 @@ from .. import styled
 from ..session import Selection, Session
 from ..styled import Span
 from ..type_ahead import bind
-from .row_list import Rows
+from .row_list import RowList
 from .track_columns import STANDARD, Column, arrange
 
-MAX_QUEUE = 500  # tracks that are handed to the player at once: more than a day of music
-_SIGN = 2  # cells before the first column
+MAX_QUEUE = 500  # the player gets at most this many tracks, which is more than a day of music
+_SIGN_WIDTH = 2  # the cells before the first column, which hold a track's status sign
 
 
-class TrackTable(Rows[int]):
-    HEADER = 1
+class TrackTable(RowList[int]):
+    """A table whose items are track ids. It reads only the tracks that are on the screen."""
+
+    HEADER_LINES = 1
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("left,h", "app.focus_previous"),
         bind("v", "mark"),
@@ -32,16 +34,16 @@ class TrackTable(Rows[int]):
     ]
 
     class Sorted(Message):
-        """The user wants another order."""
+        """A message that the user has changed the order, so the page must list the ids anew."""
 
     def __init__(
         self, session: Session, columns: Sequence[Column] = STANDARD, order: Order | None = None
     ) -> None:
-        """Without an `order`, the table keeps that of its ids and cannot be sorted."""
+        """Make an empty table. Without an `order`, the user cannot sort it."""
         super().__init__()
         self.session, self.columns = session, columns
         self.order, self.descending = order, False
-        self.marked: dict[int, None] = {}  # in the order of marking
+        self.marked: dict[int, None] = {}  # a set of ids that keeps the order of marking
         self._tracks: dict[int, Track] = {}
         self._arranged: list[tuple[Column, int]] = []
 
@@ -53,26 +55,32 @@ class TrackTable(Rows[int]):
         return self.items.index(identity) if identity in self.items else None
 
     def _load(self, ids: Sequence[int]) -> None:
-        if absent := [id for id in ids if id not in self._tracks]:
-            self._tracks.update({track.id: track for track in self.session.library.tracks(absent)})
+        if uncached := [id for id in ids if id not in self._tracks]:
+            self._tracks.update(
+                {track.id: track for track in self.session.library.tracks(uncached)}
+            )
 
     @property
     def track(self) -> Track | None:
+        """The track under the cursor."""
         self._load(self.items[self.cursor : self.cursor + 1])
         return self._tracks.get(self.current or 0)
 
     def selection(self) -> Selection | None:
+        """Return the marked tracks, or if there are none, the track under the cursor."""
         if self.marked:
             return Selection(counted(len(self.marked), "marked track"), list(self.marked))
         return self.under_cursor()
 
     def under_cursor(self) -> Selection | None:
+        """Return the track under the cursor, with those below it to be played next."""
         if (track := self.track) is None:
             return None
         following = self.items[self.cursor + 1 : self.cursor + MAX_QUEUE]
         return Selection(track.label, [track.id], following=following)
 
     def action_mark(self) -> None:
+        """Mark or unmark the track under the cursor, and move down a row."""
         if (track := self.current) is not None:
             if self.marked.pop(track, True):
                 self.marked[track] = None
@@ -80,14 +88,15 @@ class TrackTable(Rows[int]):
             self.action_step(1)
 
     def unmark(self) -> bool:
-        """Drop all marks, and say whether there were any."""
-        had = bool(self.marked)
-        if had:
+        """Unmark all tracks, and return whether any were marked."""
+        any_marked = bool(self.marked)
+        if any_marked:
             self.marked.clear()
             self.refresh()
-        return had
+        return any_marked
 
     def _sort(self, order: Order | None) -> None:
+        """Ask for an order, or reverse it if the table already has that order."""
         if self.order and order:
             self.order, self.descending = order, order == self.order and not self.descending
             self.post_message(self.Sorted())
@@ -102,22 +111,22 @@ class TrackTable(Rows[int]):
 
     def header_clicked(self, x: int) -> None:
         for column, width in self._arranged:
-            if (x := x - width - 1) < _SIGN:
+            if (x := x - width - 1) < _SIGN_WIDTH:
                 self._sort(column.order)
                 return
 
     def render_lines(self, crop: Region) -> list[Strip]:
         top = self.scroll_offset.y
-        self._load(self.items[top : top + self.room])
-        self._arranged = arrange(self.columns, self.line_width - _SIGN, self.order)
+        self._load(self.items[top : top + self.visible_rows])
+        self._arranged = arrange(self.columns, self.line_width - _SIGN_WIDTH, self.order)
         return super().render_lines(crop)
 
     def header(self, width: int) -> list[Span]:
-        spans = [(" " * _SIGN, styled.PLAIN)]
+        spans = [(" " * _SIGN_WIDTH, styled.PLAIN)]
         for column, cells in self._arranged:
             title, style = column.title, styled.FAINT
             if self.order and column.order == self.order:
-                title, style = title + ("↓" if self.descending else "↑"), styled.BRAND
+                title, style = title + ("↓" if self.descending else "↑"), styled.PRIMARY
             spans.append((styled.fit(title, cells, right=column.right) + " ", style))
         if self.marked:
             spans[1] = (
@@ -126,12 +135,12 @@ class TrackTable(Rows[int]):
             )
         return spans
 
-    def line(self, item: int, width: int) -> list[Span]:
+    def format_row(self, item: int, width: int) -> list[Span]:
         if (track := self._tracks.get(item)) is None:
             return []
-        sign, style = ("✓", styled.KEY) if item in self.marked else styled.mark(track)
+        sign, style = ("✓", styled.KEY) if item in self.marked else styled.status_sign(track)
         cells = [
             (styled.fit(column.text(track), cells, right=column.right) + " ", column.style(track))
             for column, cells in self._arranged
         ]
-        return [(sign.ljust(_SIGN), style), *cells]
+        return [(sign.ljust(_SIGN_WIDTH), style), *cells]
