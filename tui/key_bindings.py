@@ -1,69 +1,53 @@
-"""Every key that works on all pages. The bindings, the palette and the help all come from here."""
+"""The keys that work on every page, from which the bindings, palette and help are all made.
+
+To add a key, add a `Command` to `SECTIONS`. If it acts on the selected tracks, also add its
+function to `SELECTION_ACTIONS`. A key of a single page or widget goes in the `BINDINGS` of that
+class.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from .actions import filing, playback, sharing, teaching
-from .pages.inbox import InboxPage
-from .pages.lessons import LessonsPage
-from .pages.lists import DuplicatesPage, RediscoverPage
-from .pages.moods import MoodsPage
-from .pages.page import Page
-from .pages.questions import QuestionsPage
-from .pages.status import StatusPage
-from .pages.taste import TastePage
+from .actions import exporting, filing, playback, playlists, teaching
+from .pages.tabs import PAGES
 from .session import Selection, Session
 
-SEEK_S = 10
+SEEK_S = 10  # one press skips about a musical phrase
 
-# By their keys, each with the name on its tab.
-PAGES: dict[str, tuple[str, Callable[[Session], Page]]] = {
-    "i": ("inbox", InboxPage),
-    "M": ("map", MoodsPage),
-    "T": ("taste", TastePage),
-    "A": ("ask", QuestionsPage),
-    "L": ("lessons", LessonsPage),
-    "R": ("rediscover", RediscoverPage),
-    "D": ("duplicates", DuplicatesPage),
-    "S": ("status", StatusPage),
-}
-VERBS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
+# The action `apply('name')` calls the function of that name with the current selection.
+SELECTION_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
     "play": playback.play,
-    "play_whole": playback.play_whole,
+    "play_from_start": playback.play_from_start,
     "file": filing.file,
     "confirm": filing.confirm,
     "move": teaching.move,
     "rename": teaching.rename,
     "mood": teaching.correct_mood,
-    "similar": sharing.similar,
-    "playlist": sharing.playlist,
-    "save": sharing.save,
-    "mpd": sharing.send_to_mpd,
+    "similar": playlists.similar,
+    "playlist": playlists.playlist,
+    "save": exporting.save,
+    "mpd": exporting.send_to_mpd,
 }
 
 
 @dataclass(frozen=True)
 class Command:
-    key: str  # empty if it is only in the palette
+    """A global key, with its text in the help and the command palette."""
+
+    key: str  # empty for a command that is only in the palette
     title: str
-    action: str  # of the shell
+    action: str  # a Textual action: "seek(10)" calls `MainScreen.action_seek(10)`
 
 
+# The commands are grouped under the headings of the help screen.
 SECTIONS = {
     "Go to": (
         Command("/", "Search", "search"),
-        Command("i", "Inbox: file what is new", "page('i')"),
-        Command("M", "Mood map", "page('M')"),
-        Command("T", "Taste: what was learned", "page('T')"),
-        Command("A", "Answer questions by ear", "page('A')"),
-        Command("L", "Lessons: list and forget", "page('L')"),
-        Command("R", "Rediscover forgotten music", "page('R')"),
-        Command("D", "Duplicates", "page('D')"),
-        Command("S", "Status and failed files", "page('S')"),
+        *(Command(key, tab.title, f"page({key!r})") for key, tab in PAGES.items()),
     ),
     "Listen": (
         Command("p", "Play a highlight, or a group", "apply('play')"),
-        Command("0", "Play from the beginning", "apply('play_whole')"),
+        Command("0", "Play from the beginning", "apply('play_from_start')"),
         Command("space", "Pause or resume", "pause"),
         Command(",", f"Seek back {SEEK_S} s", f"seek({-SEEK_S})"),
         Command(".", f"Seek forward {SEEK_S} s", f"seek({SEEK_S})"),
