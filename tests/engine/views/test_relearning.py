@@ -1,0 +1,38 @@
+"""A lesson that arrives while a view is being relearned is applied again with the new model."""
+
+from contextlib import closing
+
+import pytest
+
+from tunetree.engine.options import Options
+from tunetree.engine.views import views_to_relearn
+from tunetree.engine.views.relearning import relearn
+from tunetree.learning import pipeline
+from tunetree.library import open_library
+from tunetree.storage.derived import views
+
+TRACK = "inbox/jazz5.flac"
+
+
+@pytest.mark.parametrize("group", ["Loud", "Party"], ids=["a taste folder", "a new group"])
+def test_a_lesson_given_during_a_relearning_is_replayed_on_the_new_model(
+    stocked, monkeypatch, group
+):
+    learn = pipeline.learn
+
+    def learn_while_the_user_teaches(*arguments, **options):
+        stocked.run("teach", "place", stocked / TRACK, group)
+        assert stocked.places()[TRACK][0] == group
+        return learn(*arguments, **options)
+
+    assert stocked.places()[TRACK][0] == "Bar jazz"
+    monkeypatch.setattr(pipeline, "learn", learn_while_the_user_teaches)
+    with closing(open_library()) as library:
+        old_file = library.view("learned").vector_file
+        relearn(library.state_dirs, Options(), [views.LEARNED])
+
+        assert library.view("learned").vector_file not in (None, old_file)
+        assert stocked.places()[TRACK][0] == group
+        # The new model was fitted without the lesson, so another relearning is due.
+        stale = views_to_relearn(library.db, library.state_dirs, strictly=False)
+        assert [view.name for view in stale] == ["learned"]
