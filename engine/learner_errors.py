@@ -1,4 +1,4 @@
-"""Describing a failure of the learner. It is reported, and all other work goes on."""
+"""Reporting a failure of the learner, which is shown as a warning and stops no other work."""
 
 import sqlite3
 
@@ -10,7 +10,10 @@ class LearnerError(TunetreeError):
 
 
 def failure_message(error: Exception) -> str:
-    """Return the cause of any exception and its remedy, in one line."""
+    """Return one line for the user with the cause of any exception and its remedy.
+
+    An unexpected exception, which is probably a bug, is shown with the name of its type.
+    """
     if isinstance(error, TunetreeError | OSError | sqlite3.OperationalError):
         return explain(error)
     cause = " ".join(f"{type(error).__name__}: {error}".split())

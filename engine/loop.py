@@ -1,4 +1,4 @@
-"""The engine: one step after another, it does whatever the disk and the front ends call for."""
+"""The engine's main loop, which does the work that file changes and requests call for."""
 
 import logging
 import time
@@ -25,22 +25,28 @@ from .views import Relearner, update_views, views_to_relearn
 
 log = logging.getLogger(__name__)
 
-# A file is heard once it has not changed for this long. Someone who runs `scan` is waiting.
+# A file is analysed once it has been unchanged for this long, since it may still be being copied.
+# The wait is shorter for a single `scan`, because its user is waiting.
 SETTLE_WATCHING_S = 2.0
 SETTLE_ONCE_S = 0.5
-# During a long first scan, the views get their first model after this long.
+# During a long first scan, the views get their first model after this long. A single `scan` waits
+# longer, since a short one needs only the model that is fitted at its end.
 FIRST_MODEL_WATCHING_S = 2.0
 FIRST_MODEL_ONCE_S = 30.0
-# Results are stored in batches, at most this often, and so that storing takes a tenth of the time.
+# Analyses are stored in batches. The pause between batches is at least this long, and at least
+# STORE_REST_FACTOR times as long as the last one took, so storing uses about a tenth of the time.
 STORE_EVERY_S = 0.5
 STORE_REST_FACTOR = 10
 
 
 class Engine:
-    """Its maker holds the engine's lock, and calls `step` whenever something may have happened.
+    """The loop that scans, analyses and files one library, and keeps its views current.
 
-    It serves requests up to `reach`. If `watching`, it also analyses and relearns unasked.
-    `heartbeat` is called during long work, and may raise to end it.
+    The caller must hold the engine's lock, and call `step` whenever something may have happened.
+
+    `reach` is the most demanding kind of request that it serves, in the order "update", "relearn",
+    "scan". If `watching`, it also scans, analyses and relearns without a request. `heartbeat` is
+    called during long work, and may raise an exception to end that work.
     """
 
     def __init__(
@@ -54,87 +60,99 @@ class Engine:
         heartbeat: Callable[[], None] = lambda: None,
     ) -> None:
         self._options = options
-        self._db, self._state_dirs, self._watching, self._heartbeat = (
-            db,
-            state_dirs,
-            watching,
-            heartbeat,
-        )
-        self._kinds = get_args(Kind)[: get_args(Kind).index(reach) + 1]
-        self._mount = DiskReader(db, heartbeat)
-        self._scanner = Scanner(db, self._mount)
+        self._db = db
+        self._state_dirs = state_dirs
+        self._watching = watching
+        self._heartbeat = heartbeat
+        self._served_kinds = get_args(Kind)[: get_args(Kind).index(reach) + 1]
+        self._disk = DiskReader(db, heartbeat)
+        self._scanner = Scanner(db, self._disk)
         self._analyser = Analyser(
             db, options.jobs, SETTLE_WATCHING_S if watching else SETTLE_ONCE_S
         )
         self._relearner = Relearner(db, state_dirs)
         self._relearner.rest(FIRST_MODEL_WATCHING_S if watching else FIRST_MODEL_ONCE_S)
-        self._hints: set[str] = set()
-        self._everything = watching
+        self._hints: set[str] = set()  # the paths that the next scan looks at
+        self._full_scan_due = watching
         self._requests: dict[int, Kind] = {}
-        self._relearning_for: list[int] = []
-        self._store_at = self._changed_at = 0.0
+        self._awaiting_relearning: list[int] = []  # the requests to answer when it ends
+        self._next_store_at = self._changed_at = 0.0
         self.offline = False
 
     @property
     def idle(self) -> bool:
-        """Whether steps would do nothing until the disk or the database changes."""
+        """Whether `step` has nothing to do until the disk or the database changes."""
         if self.offline:
-            return not (self._relearner.running or self._everything)
-        working = self._hints or self._everything or self._requests or self._relearner.running
-        return not working and self._analyser.resting and not self._behind(strictly=False)
+            return not (self._relearner.running or self._full_scan_due)
+        working = self._hints or self._full_scan_due or self._requests or self._relearner.running
+        return not working and self._analyser.resting and not self._stale_views(strictly=False)
 
     def configure(self, options: Options) -> None:
-        self._everything |= options.ignore != self._options.ignore
+        """Switch to new settings. A change to the ignore patterns schedules a full scan."""
+        self._full_scan_due |= options.ignore != self._options.ignore
         self._options = options
 
     def look_at(self, paths: Iterable[str]) -> None:
-        """Take hints of where the disk may have changed, as paths. The root is the empty one."""
+        """Schedule a scan of paths that may have changed. The empty path stands for the root."""
         self._hints.update(paths)
         self._analyser.forgive()
 
     def look_at_everything(self) -> None:
-        self._everything = True
+        """Schedule a scan of the whole library."""
+        self._full_scan_due = True
         self._analyser.forgive()
 
     def check_root(self) -> tuple[int, int] | None:
-        """Return the identity of the root's mount, or None while the root is offline."""
+        """Return the root's device and inode, or None if it is offline.
+
+        A root that has come back after being offline is scheduled for a full scan.
+        """
         try:
-            mount = self._mount.check()
+            mount = self._disk.check()
         except OfflineError as error:
             self._set_offline(str(error))
             return None
-        self._everything |= self.offline
+        self._full_scan_due |= self.offline
         return mount
 
     def entrances(self) -> dict[str, str]:
-        """Return the real folders that hold the library, each with its path in the library."""
+        """Return the folders to watch for changes: the root, outside inboxes and linked folders.
+
+        Each key is a real path, with links resolved, and its value is the path in the library.
+        """
         return self._scanner.entrances()
 
     def step(self) -> None:
-        self._take_requests()
-        self._note_sources()
+        """Do one round of the work that is due, without waiting for the child processes."""
+        self._read_requests()
+        self._record_source_settings()
         self._apply_new_rules()
-        self._file()
+        self._carry_out_filings()
         self._scan()
-        if "scan" in self._kinds and not self.offline:
+        if "scan" in self._served_kinds and not self.offline:
             self._analyse()
         if any(view.updated < facts.count(self._db, "tick") for view in views.every(self._db)):
-            with self._change():
-                pass
-        self._answer(self._waiting("update"))
-        if "relearn" in self._kinds:
+            with self._writing_and_updating_views():
+                pass  # The change was made elsewhere, as when a front end stores a lesson.
+        self._answer(self._requests_of("update"))
+        if "relearn" in self._served_kinds:
             self._relearn()
 
     def fail_requests(self, reason: str) -> None:
+        """Answer every request that is being served with an error message."""
         self._answer(list(self._requests), reason)
 
     def close(self) -> None:
+        """Stop the child processes that are analysing or relearning."""
         self._analyser.stop()
         self._relearner.stop()
 
     @contextmanager
-    def _change(self) -> Iterator[None]:
-        """Commit a change together with its place in every view, so that readers see both."""
+    def _writing_and_updating_views(self) -> Iterator[None]:
+        """Run the block and then update every view, all in one transaction.
+
+        A reader therefore never sees a change that the views do not show.
+        """
         with self._db.writing():
             tick = facts.count(self._db, "tick")
             yield
@@ -142,14 +160,17 @@ class Engine:
             if facts.count(self._db, "tick") != tick:
                 self._changed_at = time.monotonic()
 
-    def _take_requests(self) -> None:
-        queued = {r.id: r.kind for r in requests.unanswered(self._db) if r.kind in self._kinds}
-        if any(kind == "scan" and id not in self._requests for id, kind in queued.items()):
+    def _read_requests(self) -> None:
+        """Read the queue of requests. A new request for a scan schedules a full one."""
+        queued = {
+            r.id: r.kind for r in requests.unanswered(self._db) if r.kind in self._served_kinds
+        }
+        if any(queued[request] == "scan" for request in queued.keys() - self._requests.keys()):
             self.look_at_everything()
         self._requests = queued
 
-    def _note_sources(self) -> None:
-        """Switching a source on or off is a change of evidence."""
+    def _record_source_settings(self) -> None:
+        """Mark the evidence as changed if a source of evidence has been switched on or off."""
         sources = key_id(",".join(self._options.sources))
         if sources != facts.count(self._db, "sources"):
             with self._db.writing():
@@ -157,36 +178,39 @@ class Engine:
                 facts.mark(self._db, "evidence_tick")
 
     def _apply_new_rules(self) -> None:
-        """Infer every role and credit again after an upgrade that changed how they are inferred."""
+        """Infer folder roles and artist credits again if an upgrade has changed their rules."""
         if facts.count(self._db, "rules") != RULES_VERSION:
-            with self._change():
+            with self._writing_and_updating_views():
                 FolderTree(self._db).refresh_all_roles()
                 facts.set_count(self._db, "rules", RULES_VERSION)
 
-    def _waiting(self, kind: Kind) -> list[int]:
-        return [request for request, own in self._requests.items() if own == kind]
+    def _requests_of(self, kind: Kind) -> list[int]:
+        return [request for request, asked in self._requests.items() if asked == kind]
 
     def _answer(self, ids: list[int], error: str | None = None) -> None:
         requests.answer(self._db, ids, error)
         for request in ids:
             self._requests.pop(request, None)
 
-    def _file(self) -> None:
+    def _carry_out_filings(self) -> None:
+        """Move the files of every filing or undo that is in the journal and not yet finished."""
         for planned in journal.unfinished(self._db):
             if self.check_root() is None:
-                self._answer(self._waiting("update"), facts.notice(self._db, "offline"))
+                self._answer(self._requests_of("update"), facts.notice(self._db, "offline"))
                 return
             ended = carry_out(self._db, planned, self._heartbeat)
-            with self._change():
+            with self._writing_and_updating_views():
                 record_filing(self._db, planned, ended)
 
     def _scan(self) -> None:
-        if not self._everything and (not self._hints or self.offline):
+        """Compare the scheduled paths with the database, and store the differences."""
+        if not self._full_scan_due and (not self._hints or self.offline):
             return
         hints, self._hints = self._hints, set()
-        everything = self._everything or "" in hints
-        scopes = None if everything else {h for h in hints if hints.isdisjoint(ancestors(h)[:-1])}
-        self._everything = False
+        full_scan = self._full_scan_due or "" in hints
+        # A hint that lies below another hint is covered by that one.
+        scopes = None if full_scan else {h for h in hints if hints.isdisjoint(ancestors(h)[:-1])}
+        self._full_scan_due = False
         try:
             if scopes is None:
                 survey = self._scanner.survey_everything(self._options.ignore)
@@ -194,17 +218,18 @@ class Engine:
                 survey = self._scanner.survey(scopes)
         except OfflineError as error:
             self._set_offline(str(error))
-            self._answer(self._waiting("scan"), str(error))
+            self._answer(self._requests_of("scan"), str(error))
             return
-        with self._change():
+        with self._writing_and_updating_views():
             if scopes is None:
                 analyses.retry_failed(self._db, reason=READ_FAULT)
             self._scanner.record(survey, scopes)
-            self._everything = self._scanner.outdated
+            self._full_scan_due = self._scanner.outdated
             self._set_offline("")
         self._hints.update(self._scanner.take_backlog())
 
     def _set_offline(self, reason: str) -> None:
+        """Record why the root cannot be reached. An empty reason means that it is online."""
         if bool(reason) != self.offline:
             log.warning(reason or "the library is back")
         self.offline = bool(reason)
@@ -213,38 +238,50 @@ class Engine:
             self._analyser.stop()
 
     def _analyse(self) -> None:
+        """Store the workers' results if a batch is due, and hand the workers more files.
+
+        Failures are not stored while the root is offline, since they may be the disk's fault.
+        """
         analyser = self._analyser
         analyser.collect()
-        if analyser.has_results and (not analyser.busy or time.monotonic() >= self._store_at):
+        if analyser.has_results and (not analyser.busy or time.monotonic() >= self._next_store_at):
             if analyser.has_failures and self.check_root() is None:
                 return
             started = time.monotonic()
-            with self._change():
+            with self._writing_and_updating_views():
                 self._hints.update(analyser.store())
             took = time.monotonic() - started
-            self._store_at = time.monotonic() + max(STORE_EVERY_S, STORE_REST_FACTOR * took)
+            self._next_store_at = time.monotonic() + max(STORE_EVERY_S, STORE_REST_FACTOR * took)
         analyser.dispatch()
 
-    def _behind(self, *, strictly: bool) -> list[views.View]:
+    def _stale_views(self, *, strictly: bool) -> list[views.View]:
         return views_to_relearn(self._db, self._state_dirs, strictly=strictly)
 
     def _relearn(self) -> None:
+        """Collect a relearning that has ended, and start another if one is requested or due.
+
+        Requests to relearn or to scan are answered once the relearning that they need has ended.
+        """
         if self._relearner.finished():
-            self._answer(self._relearning_for, self._relearner.failure)
+            self._answer(self._awaiting_relearning, self._relearner.failure)
             facts.set_notice(self._db, "trouble", self._relearner.failure or "")
         if self._relearner.running:
             return
-        analysing = "scan" in self._kinds and not self.offline and not self._analyser.finished
-        asked = self._waiting("relearn")
-        scanned = [] if analysing or self._hints or self._everything else self._waiting("scan")
-        if asked or scanned:
-            stale = self._behind(strictly=bool(asked))
+        analysing = (
+            "scan" in self._served_kinds and not self.offline and not self._analyser.finished
+        )
+        relearn_requests = self._requests_of("relearn")
+        finished_scans = (
+            [] if analysing or self._hints or self._full_scan_due else self._requests_of("scan")
+        )
+        if relearn_requests or finished_scans:
+            stale = self._stale_views(strictly=bool(relearn_requests))
         elif self._watching or analysing:
             stale = self._relearner.due(time.monotonic() - self._changed_at, analysing=analysing)
         else:
             return
-        self._relearning_for = asked + scanned
+        self._awaiting_relearning = relearn_requests + finished_scans
         if stale:
             self._relearner.start(stale, self._options)
         else:
-            self._answer(self._relearning_for)
+            self._answer(self._awaiting_relearning)

@@ -14,13 +14,16 @@ SOURCES = {
     "playlists": "listening",
 }
 
-# The environment of all our processes. They share the cores with each other, and BLAS threads that
-# wait for a busy core make small products many times slower.
+# Environment variables that limit the numerical libraries to one thread in each of our processes.
+# The processes share the cores, and BLAS threads that wait for a busy core make small matrix
+# products many times slower.
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 @dataclass(frozen=True)
 class Options:
-    jobs: int = 1
-    ignore: tuple[str, ...] = ()
-    sources: tuple[str, ...] = tuple(SOURCES)
+    """The user's settings that affect the engine."""
+
+    jobs: int = 1  # how many worker processes analyse files
+    ignore: tuple[str, ...] = ()  # patterns of the files and folders that scans skip
+    sources: tuple[str, ...] = tuple(SOURCES)  # the sources of evidence that are switched on

@@ -9,7 +9,7 @@ from ..audio.facets import FACET_VERSIONS
 from ..conventions.spelling import fold
 from ..learning import evaluation, questions
 from ..learning.constraints import audit_triples
-from ..learning.corpus import PAPER_FACET, Corpus, members, starting_weights
+from ..learning.corpus import PAPER_FACET, members, starting_weights
 from ..learning.flat import GroupingError, flat_grouping
 from ..storage.database import Database
 from ..storage.derived.views import View
@@ -17,7 +17,14 @@ from ..storage.errors import TunetreeError
 from ..storage.queries import tracks
 from ..storage.user_data.lessons import Lesson
 from .groups import name_for_tracks, sample_of, trait_shares
-from .model import StoredModel, ViewData, facets_of, read_corpus, read_vectors
+from .model import (
+    StoredModel,
+    ViewData,
+    corpus_in_model_space,
+    facets_of,
+    read_corpus,
+    read_features,
+)
 from .options import Options
 
 # Triples that are tested, which gives the satisfied share to within a point.
@@ -39,11 +46,6 @@ class Evaluation:
     misplaced: list[tuple[int, str]]  # a track, and the folder that fits better
     facets: Mapping[str, float]
     sources: Mapping[str, float]
-
-
-def _corpus(view_data: ViewData, stored_model: StoredModel) -> Corpus:
-    space = stored_model.space(rows=int(view_data.ids.max(initial=0)) + 1)
-    return view_data.corpus(space[view_data.ids], stored_model.model.facets)
 
 
 def audit(db: Database, view: View, about: Sequence[int] | None, shown: int) -> Audit:
@@ -70,9 +72,11 @@ def flat_groups(
     """Return k named groups, largest first."""
     with db.reading():
         view_data = ViewData(db, view, extra)
-        corpus, weights = _corpus(view_data, stored_model), stored_model.weights
+        corpus, weights = corpus_in_model_space(view_data, stored_model), stored_model.weights
         if paper_features:
-            vectors, _ = read_vectors(db, view_data.ids, {PAPER_FACET: FACET_VERSIONS[PAPER_FACET]})
+            vectors, _ = read_features(
+                db, view_data.ids, {PAPER_FACET: FACET_VERSIONS[PAPER_FACET]}
+            )
             corpus = view_data.corpus(vectors, facets_of([PAPER_FACET]))
             weights = starting_weights(corpus.facets)
     try:
@@ -94,7 +98,7 @@ def best_questions(
     with db.reading():
         view_data = ViewData(db, view)
     rows = questions.choose(
-        _corpus(view_data, stored_model), stored_model.weights, count, seed=seed
+        corpus_in_model_space(view_data, stored_model), stored_model.weights, count, seed=seed
     )
     return [view_data.ids[triple].tolist() for triple in rows]
 
@@ -104,7 +108,7 @@ def evaluate(db: Database, view: View, options: Options, seed: int) -> Evaluatio
         view_data = ViewData(db, view)
         corpus, _ = read_corpus(db, view_data, options)
     found = evaluation.evaluate(corpus, seed=seed)
-    paths = [own.path for own in view_data.destinations.by_key.values()]
+    paths = [own.path for own in view_data.user_groups.by_key.values()]
     return Evaluation(
         scores=found.scores,
         held_out=found.held_out,

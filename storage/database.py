@@ -1,4 +1,4 @@
-"""Opening, migrating and transacting."""
+"""The connection to a library's SQLite database, with its transactions and its migration."""
 
 import json
 import os
@@ -13,20 +13,22 @@ from .errors import TunetreeError
 
 Row = tuple[Any, ...]
 
-# The scripts in `migrations/n`, in the order of their names, take format n - 1 to format n.
+# A folder of SQL scripts for each format of the database. The scripts in `migrations/n`, run in the
+# order of their names, convert format n - 1 to format n.
 MIGRATIONS = tuple(
     sorted(Path(__file__).parent.glob("migrations/[0-9]*"), key=lambda step: int(step.name))
 )
-# RHEL 9 and Debian 11 have this release. No statement may need a later one.
+# The oldest supported release, which RHEL 9 and Debian 11 have. No SQL may need a later one.
 OLDEST_SQLITE = (3, 34)
-# A writer waits its turn for as long as it takes, in steps of this length, since no signal is
-# handled while SQLite itself waits.
-BUSY_STEP_S = 0.2
-_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
-# The write-ahead log is cut back to this after a large transaction.
+# How long SQLite waits for a lock before `Database.execute` tries again. It is short because Python
+# cannot handle a signal, such as Ctrl-C, while SQLite waits.
+BUSY_TIMEOUT_S = 0.2
+_BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
+# The write-ahead log is truncated to this size after a large transaction, to free disk space.
 LOG_LIMIT_BYTES = 4 * 2**20
 
-# Ends an SQL condition, and takes one parameter made by `listed`, however long the list.
+# Tests membership in a list of any length, as in f"id {IN_LIST}". Its one parameter is made by
+# `listed`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -36,19 +38,22 @@ def listed(values: Iterable[object]) -> str:
 
 
 def unlisted(text: str | None) -> tuple[Any, ...]:
+    """Return the values of a column that holds a JSON list. NULL gives an empty tuple."""
     return tuple(json.loads(text)) if text and text != "[]" else ()
 
 
 def encoded(path: str | None) -> bytes | None:
+    """Return a path as the bytes that are stored for it. None stays None."""
     return None if path is None else os.fsencode(path)
 
 
 def decoded(path: bytes | None) -> str | None:
+    """Return a stored path as a string. None stays None."""
     return None if path is None else os.fsdecode(path)
 
 
 def require_supported_sqlite() -> None:
-    """Refuse a release of SQLite that lacks some of the SQL that this package uses."""
+    """Raise `TunetreeError` if Python's SQLite is older than `OLDEST_SQLITE`."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise TunetreeError(
             f"SQLite {sqlite3.sqlite_version} is too old; install tunetree with a Python that has"
@@ -56,8 +61,11 @@ def require_supported_sqlite() -> None:
         )
 
 
-def _statements(script: str) -> Iterator[str]:
-    """Split a script, because `executescript` would first commit the open transaction."""
+def _split_statements(script: str) -> Iterator[str]:
+    """Yield the statements of an SQL script one by one.
+
+    `executescript` cannot run a migration, because it first commits the open transaction.
+    """
     statement = ""
     for part in script.split(";"):
         statement += f"{part};"
@@ -67,19 +75,23 @@ def _statements(script: str) -> Iterator[str]:
     yield statement
 
 
-def _copy(source: sqlite3.Connection, target: Path) -> None:
+def _copy(connection: sqlite3.Connection, target: Path) -> None:
     with closing(sqlite3.connect(target)) as copy:
-        source.backup(copy)
+        connection.backup(copy)
 
 
 class Database:
-    """One thread's connection to one library."""
+    """A connection to one library's database, for use by one thread at a time.
+
+    Opening it creates the file or migrates it to the current format. Outside `reading` and
+    `writing`, each statement is committed at once.
+    """
 
     def __init__(self, path: Path, migrations: Sequence[Path] = MIGRATIONS) -> None:
         require_supported_sqlite()
         self.path = path
         self.connection = sqlite3.connect(
-            path, timeout=BUSY_STEP_S, isolation_level=None, check_same_thread=False
+            path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
         )
         self.executemany = self.connection.executemany
         try:
@@ -94,11 +106,12 @@ class Database:
         self.connection.close()
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        """Run a statement. If another connection has locked the database, wait for it."""
         while True:
             try:
                 return self.connection.execute(sql, parameters)
             except sqlite3.OperationalError as error:
-                if getattr(error, "sqlite_errorcode", None) not in _BUSY:
+                if getattr(error, "sqlite_errorcode", None) not in _BUSY_CODES:
                     raise
                 time.sleep(0.001)
 
@@ -114,20 +127,25 @@ class Database:
         return None if row is None else row[0]
 
     def column(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Return the first column of every row."""
         return [row[0] for row in self.execute(sql, parameters)]
 
     def insert(self, sql: str, parameters: Sequence[object]) -> int:
+        """Run an INSERT statement, and return the id of the new row."""
         return self.execute(sql, parameters).lastrowid or 0
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Read from one snapshot."""
+        """Make every query in the block see the same state of the database."""
         with self._transaction("BEGIN"):
             yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Write all or nothing. Inside another transaction, join it."""
+        """Commit the block's writes together, or roll them all back if it raises.
+
+        Inside another transaction, the block becomes part of that transaction.
+        """
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
@@ -138,7 +156,7 @@ class Database:
         try:
             yield
         except BaseException:
-            if self.connection.in_transaction:  # a full disk may have ended all of it
+            if self.connection.in_transaction:  # a full disk rolls the whole transaction back
                 self.execute("ROLLBACK TO block")
             raise
         finally:
@@ -150,11 +168,14 @@ class Database:
         return int(self.value("PRAGMA data_version"))
 
     def problems(self) -> list[str]:
-        """Return what SQLite finds wrong with the file."""
-        found = [line for line in self.column("PRAGMA quick_check") if line != "ok"]
-        return found + [f"broken link in {t}" for t in self.column("PRAGMA foreign_key_check")]
+        """Run SQLite's integrity and foreign key checks, and return a line for each fault."""
+        damage = [line for line in self.column("PRAGMA quick_check") if line != "ok"]
+        return damage + [
+            f"broken link in {table}" for table in self.column("PRAGMA foreign_key_check")
+        ]
 
     def copy_to(self, target: Path) -> None:
+        """Write a consistent copy of the database to another file."""
         _copy(self.connection, target)
 
     @contextmanager
@@ -167,7 +188,8 @@ class Database:
             yield
 
     def _migrate(self, migrations: Sequence[Path]) -> None:
-        if self._format(len(migrations)) == len(migrations):
+        """Convert the file to the newest format in one transaction, after backing it up."""
+        if self._format_version(len(migrations)) == len(migrations):
             return
         from .format_1_effects import format_1_effect_as_json
 
@@ -175,17 +197,17 @@ class Database:
         self.execute("PRAGMA journal_mode = WAL")
         with self.writing():
             # Another process may have migrated while this one waited for the write lock.
-            version = self._format(len(migrations))
+            version = self._format_version(len(migrations))
             if 0 < version < len(migrations):
                 self._back_up(self.path.with_name(f"{self.path.name}.version-{version}.bak"))
             for step in migrations[version:]:
                 for script in sorted(step.glob("*.sql")):
-                    for statement in _statements(script.read_text("utf-8")):
+                    for statement in _split_statements(script.read_text("utf-8")):
                         self.execute(statement)
             self.execute(f"PRAGMA user_version = {len(migrations)}")
 
-    def _format(self, newest: int) -> int:
-        """Return the format of the file, which is 0 for an empty one."""
+    def _format_version(self, newest: int) -> int:
+        """Return the file's format, or 0 if it is empty. A format above `newest` is refused."""
         version = int(self.value("PRAGMA user_version"))
         if version > newest:
             raise TunetreeError(
@@ -194,11 +216,11 @@ class Database:
         return version
 
     def _back_up(self, target: Path) -> None:
-        """Copy what is committed. The copy gets its name only once it is whole."""
+        """Copy the committed data to `target`, which appears only once the copy is complete."""
         draft = target.with_name(f"{target.name}.new")
         draft.unlink(missing_ok=True)
         try:
-            # SQLite does not copy from a connection that holds the write lock.
+            # SQLite cannot copy from a connection that holds the write lock, so open another.
             with closing(sqlite3.connect(self.path)) as reader:
                 _copy(reader, draft)
             draft.replace(target)

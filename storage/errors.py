@@ -1,4 +1,4 @@
-"""The failures that users are told about, and the line that is shown for each."""
+"""The exception for expected failures, and the one-line messages that users see for failures."""
 
 import errno
 import os
@@ -21,17 +21,19 @@ def explain(error: BaseException) -> str:
 
 
 def disk_full(path: str | os.PathLike[str] = "") -> str:
+    """Return the message for a full disk, naming `path` if one is given."""
     where = f" at {os.fspath(path)}" if path else ""
     return f"the disk is full{where}; free some space, and nothing will be lost"
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Say whether an error is about the contents of the database, and not about its disk."""
+    """Return whether an error points to damaged contents, and not to a full or unwritable disk."""
     return _primary_code(error) not in (sqlite3.SQLITE_FULL, *_UNWRITABLE)
 
 
 def is_full(error: sqlite3.Error) -> bool:
-    # The second code means that the index of the write-ahead log could not grow.
+    """Return whether an SQLite error was caused by a full disk."""
+    # SQLITE_IOERR_SHMSIZE means that the index of the write-ahead log could not grow.
     return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
@@ -40,6 +42,7 @@ def _code(error: sqlite3.Error) -> int:
 
 
 def _primary_code(error: sqlite3.Error) -> int:
+    """Return an error's general result code, which is the low byte of its extended code."""
     return _code(error) & 0xFF
 
 
@@ -55,8 +58,8 @@ def _explain_database_error(error: sqlite3.Error) -> str:
 
 
 def _explain_file_error(error: OSError) -> str:
-    named = isinstance(error.filename, str | bytes | os.PathLike)
-    path = os.fsdecode(error.filename) if named else ""
+    has_path = isinstance(error.filename, str | bytes | os.PathLike)
+    path = os.fsdecode(error.filename) if has_path else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return disk_full(path)
     read_only = error.errno == errno.EROFS

@@ -1,23 +1,34 @@
-"""Single facts about a library, and the tick that orders its changes."""
+"""Single named values about a library: its root, its counters and its warnings.
+
+The most important counter is the tick. It grows with each change to the library, so comparing ticks
+tells which changes a view has yet to show.
+"""
 
 import os
 from typing import Literal
 
 from .database import Database
 
+# The names of the facts that are whole numbers.
 Counter = Literal[
-    "tick",
-    "analyses_run",
-    "evidence_tick",
-    "lesson_tick",
-    "recordings_known",
-    "sources",
-    "rules",
-    "restarted_at",
+    "tick",  # grows with each change to the library
+    "analyses_run",  # how many analyses have ever been stored
+    "evidence_tick",  # the tick of the last change to evidence such as plays
+    "lesson_tick",  # the tick of the last change to the lessons
+    "recordings_known",  # the value of "analyses_run" at the last search for duplicates
+    "sources",  # a hash of the names of the sources of evidence that are switched on
+    "rules",  # the version of the rules by which folder roles were inferred
+    "restarted_at",  # the Unix time at which the database was found empty
 ]
-# Each is a sentence for the user, and empty while all is well.
+# The names of the notices. A notice is a warning for the user, and is empty while all is well.
 Notice = Literal[
-    "offline", "watching", "unreadable", "trouble", "updating", "relearning", "restarted"
+    "offline",  # the root cannot be reached
+    "watching",  # the daemon gets no file events, so it scans at intervals
+    "unreadable",  # the folders that could not be read, separated by NUL characters
+    "trouble",  # the engine's latest work failed
+    "updating",  # the learner failed while a view was updated
+    "relearning",  # the last relearning failed
+    "restarted",  # the database was found empty, so the library started again
 ]
 
 
@@ -26,6 +37,7 @@ def _get(db: Database, name: str) -> object:
 
 
 def _set(db: Database, name: str, value: object) -> None:
+    """Store a value if it differs, since any write makes other connections see a change."""
     if _get(db, name) != value:
         db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
 
@@ -36,6 +48,7 @@ def _text(db: Database, name: str) -> str:
 
 
 def root(db: Database) -> str:
+    """Return the absolute path of the music folder."""
     return _text(db, "root")
 
 
@@ -44,6 +57,7 @@ def set_root(db: Database, path: str) -> None:
 
 
 def notice(db: Database, name: Notice) -> str:
+    """Return the text of a warning, which is empty if there is nothing to warn of."""
     return _text(db, name)
 
 
@@ -52,6 +66,7 @@ def set_notice(db: Database, name: Notice, text: str) -> None:
 
 
 def count(db: Database, name: Counter) -> int:
+    """Return a counter's value, which is 0 if it was never set."""
     value = _get(db, name)
     return value if isinstance(value, int) else 0
 
@@ -61,13 +76,14 @@ def set_count(db: Database, name: Counter, value: int) -> None:
 
 
 def advance(db: Database, name: Counter = "tick", by: int = 1) -> int:
+    """Increase a counter, and return its new value."""
     value = count(db, name) + by
     _set(db, name, value)
     return value
 
 
 def mark(db: Database, name: Literal["evidence_tick", "lesson_tick"]) -> None:
-    """Record that the lessons, or evidence such as plays, have just changed."""
+    """Advance the tick, and record it as that of the last change to the lessons or the evidence."""
     _set(db, name, advance(db))
 
 

@@ -6,14 +6,18 @@ from typing import Literal
 
 from .database import IN_LIST, Database, decoded, encoded, listed
 
-# Each includes those before it.
+# "update" shows the latest changes in every view, "relearn" also refits the models, and "scan" also
+# reads the disk and analyses new files.
 Kind = Literal["update", "relearn", "scan"]
-# Answers whose asker died are dropped once this many later requests have come.
-KEPT = 1000
+# An answered request is normally withdrawn by the front end that made it. In case that process
+# died, it is deleted once this many later requests have been made.
+MAX_ANSWERED = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A front end's request for work. Once it is answered, `error` says why it failed, if so."""
+
     id: int
     kind: Kind
     answered: bool
@@ -21,13 +25,14 @@ class Request:
 
 
 def _select(db: Database, condition: str, *parameters: object) -> list[Request]:
-    rows = db.execute(f"SELECT * FROM requests WHERE {condition}", parameters)
-    return [Request(row[0], row[1], row[2], decoded(row[3])) for row in rows]
+    rows = db.named_rows(f"SELECT * FROM requests WHERE {condition}", parameters)
+    return [Request(row["id"], row["kind"], row["answered"], decoded(row["error"])) for row in rows]
 
 
 def add(db: Database, kind: Kind) -> int:
+    """Queue a request, and return its id."""
     request = db.insert("INSERT INTO requests (kind) VALUES (?)", (kind,))
-    db.execute("DELETE FROM requests WHERE answered AND id < ?", (request - KEPT,))
+    db.execute("DELETE FROM requests WHERE answered AND id < ?", (request - MAX_ANSWERED,))
     return request
 
 
@@ -40,6 +45,7 @@ def by_id(db: Database, request: int) -> Request:
 
 
 def answer(db: Database, ids: Iterable[int], error: str | None = None) -> None:
+    """Mark requests as finished, or as failed if an error message is given."""
     if ids := list(ids):
         db.execute(
             f"UPDATE requests SET answered = 1, error = ? WHERE id {IN_LIST}",
@@ -48,4 +54,5 @@ def answer(db: Database, ids: Iterable[int], error: str | None = None) -> None:
 
 
 def withdraw(db: Database, request: int) -> None:
+    """Delete a request, whether or not it has been answered."""
     db.execute("DELETE FROM requests WHERE id = ?", (request,))

@@ -1,6 +1,6 @@
-"""What groups stand for: the user's own groups, moods, and the traits that name a group."""
+"""The meaning and naming of groups: those that the user made, moods, and shared traits."""
 
-from .moods import QUADRANTS, mood_at, mood_path
+from .moods import QUADRANTS, mood_at, mood_levels
 from .traits import distinctive_traits, name_for_tracks, sample_of, trait_shares
 from .user_groups import (
     UserGroups,
@@ -19,7 +19,7 @@ __all__ = [
     "folder_key",
     "folder_of",
     "mood_at",
-    "mood_path",
+    "mood_levels",
     "name_for_tracks",
     "named_key",
     "sample_of",

@@ -1,11 +1,13 @@
-"""The groups of a learned view that the user made: taste folders, and groups that they named.
+"""The groups of a learned view that the user made: taste folders, and groups named in lessons.
 
-Both follow from the folders and the lessons alone. Everything here is pure.
+A taste folder is one in which the user keeps a kind of music. The groups are computed from the
+folders and the lessons alone, without reading the database.
 """
 
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...conventions.spelling import fold, natural_sort_key, valid_unicode
 from ...storage.derived.groups import Step
@@ -16,108 +18,137 @@ from ..paths import ancestors
 
 @dataclass(frozen=True, slots=True)
 class UserGroup:
-    """A lesson addresses one as a taste folder, or none, and the names that lead down from it."""
+    """A group that the user made: either a taste folder, or a named group without a folder."""
 
-    key: str
-    parent: str | None
+    key: str  # made by `folder_key` or `named_key`
+    parent: str | None  # the parent's key, or None at the top
     name: str
-    folder: int | None
+    folder: int | None  # the id of the nearest taste folder at or above the group
     is_folder: bool
     path: str  # the folder that filing to it uses, which for a named group does not exist yet
 
     @property
-    def step(self) -> Step:
+    def level(self) -> Step:
+        """The group as one level of a track's position in the view."""
         taste = self.folder if self.is_folder else None
         return Step(self.key, self.name, user_group_sort_key(self.name), taste, self.path)
 
 
+class Placement(NamedTuple):
+    """The key of the group into which a track was put, and the lesson that put it there."""
+
+    key: str
+    lesson: Lesson
+
+
 @dataclass
 class UserGroups:
+    """All the groups that the user made in one view, and the tracks that lessons put into them."""
+
     by_key: dict[str, UserGroup] = field(default_factory=dict)  # parents first
-    placements: dict[int, tuple[str, Lesson]] = field(default_factory=dict)  # by track
-    void: list[int] = field(default_factory=list)  # lessons whose taste folder is no more
+    placements: dict[int, Placement] = field(default_factory=dict)  # by track id
+    orphaned_lessons: list[int] = field(default_factory=list)  # their taste folder is gone
     _children: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
-    def way(self, key: str | None) -> list[UserGroup]:
-        """Return the destinations from the top down to this one."""
-        way = []
+    def ancestry(self, key: str | None) -> list[UserGroup]:
+        """Return the groups from the top down to the one with this key. None gives no groups."""
+        ancestry = []
         while key is not None:
-            way.append(self.by_key[key])
-            key = way[-1].parent
-        return way[::-1]
+            ancestry.append(self.by_key[key])
+            key = ancestry[-1].parent
+        return ancestry[::-1]
 
-    def of_track(self, track: int, taste: int | None) -> str | None:
-        """Return where the user has put a track. Its taste folder overrules a placement."""
-        placed = self.placements.get(track, (None,))[0]
+    def key_for_track(self, track: int, taste: int | None) -> str | None:
+        """Return the key of the group in which the user has put a track, or None.
+
+        `taste` is the id of the taste folder that holds the track's file, if any. A placement
+        outside that folder is overruled by it.
+        """
+        placed = self.placements[track].key if track in self.placements else None
         if taste is None or (placed and self.by_key[placed].folder == taste):
             return placed
         return folder_key(taste)
 
-    def child(self, parent: str | None, name: str) -> str | None:
+    def _child_key(self, parent: str | None, name: str) -> str | None:
         return self._children.get((parent, fold(name)))
 
-    def add(self, destination: UserGroup) -> None:
-        self.by_key[destination.key] = destination
-        self._children[destination.parent, fold(destination.name)] = destination.key
+    def add(self, group: UserGroup) -> None:
+        """Add a group, or replace the one that has the same key."""
+        self.by_key[group.key] = group
+        self._children[group.parent, fold(group.name)] = group.key
 
-    def follow(self, lesson: Lesson) -> None:
+    def apply(self, lesson: Lesson) -> None:
+        """Apply a `place` or `rename` lesson.
+
+        A lesson identifies its group by a taste folder, or the top of the view, and the names that
+        lead down from there. Groups that do not exist yet are created. Renaming a group that the
+        learner formed thus creates a named group, and places the lesson's tracks in it.
+        """
         key = None if lesson.folder is None else folder_key(lesson.folder)
         if key and key not in self.by_key:
-            self.void.append(lesson.id)
+            self.orphaned_lessons.append(lesson.id)
             return
         created = False
         for depth, name in enumerate(lesson.names):
-            parent, key = key, self.child(key, name)
+            parent, key = key, self._child_key(key, name)
             if created := key is None:
                 key = named_key(lesson.id, depth)
                 folder = self.by_key[parent].folder if parent else None
                 self.add(UserGroup(key, parent, name, folder, False, ""))
         if key and (lesson.kind == "place" or created):
-            self.placements |= dict.fromkeys(lesson.tracks, (key, lesson))
+            self.placements |= dict.fromkeys(lesson.tracks, Placement(key, lesson))
         if key and lesson.kind == "rename":
             self._children.pop((self.by_key[key].parent, fold(self.by_key[key].name)), None)
             self.add(replace(self.by_key[key], name=str(lesson.value)))
 
 
 def user_group_sort_key(name: str) -> str:
+    """Return a key that sorts a user's group by name, before the groups that the learner formed."""
     return f" {natural_sort_key(fold(name))}"
 
 
 def folder_key(folder: int) -> str:
+    """Return the key of the group that stands for the taste folder with this id."""
     return f"folder {folder}"
 
 
 def folder_of(key: str) -> int:
+    """Return the folder id in a key that `folder_key` made."""
     return int(key.removeprefix("folder "))
 
 
 def named_key(lesson: int, depth: int) -> str:
+    """Return the key of the group that a lesson created for its name at index `depth`."""
     return f"named {lesson}.{depth}"
 
 
-def folder_name(name: str) -> str:
-    """Return a group's name as that of a folder which is not hidden."""
+def _folder_name(name: str) -> str:
+    """Turn a group's name into a valid name for a folder that is not hidden."""
     return name.replace("/", "-").lstrip(".") or "-"
 
 
-def build_user_groups(tastes: Sequence[Folder], lessons: Iterable[Lesson]) -> UserGroups:
-    """Combine taste folders, parents first, with `place` and `rename` lessons, oldest first."""
-    found = UserGroups()
-    keys = {folder.path: folder_key(folder.id) for folder in tastes}
-    for folder in tastes:
+def build_user_groups(taste_folders: Sequence[Folder], lessons: Iterable[Lesson]) -> UserGroups:
+    """Combine taste folders, parents first, with `place` and `rename` lessons, oldest first.
+
+    A named group is left out if no track is placed in it or below it.
+    """
+    user_groups = UserGroups()
+    keys = {folder.path: folder_key(folder.id) for folder in taste_folders}
+    for folder in taste_folders:
         above = [keys[path] for path in ancestors(folder.path)[:-1] if path in keys]
         name = valid_unicode(os.path.basename(folder.path))
         parent = above[-1] if above else None
-        found.add(UserGroup(keys[folder.path], parent, name, folder.id, True, folder.path))
+        user_groups.add(UserGroup(keys[folder.path], parent, name, folder.id, True, folder.path))
     for lesson in lessons:
-        found.follow(lesson)
-    used = {
-        step.key for key in {key for key, _ in found.placements.values()} for step in found.way(key)
-    }
-    for key, own in list(found.by_key.items()):
-        if not own.is_folder and key not in used:
-            del found.by_key[key]
-        elif not own.is_folder:
-            above_path = found.by_key[own.parent].path if own.parent else ""
-            found.by_key[key] = replace(own, path=os.path.join(above_path, folder_name(own.name)))
-    return found
+        user_groups.apply(lesson)
+    placed_keys = {placement.key for placement in user_groups.placements.values()}
+    used = {group.key for key in placed_keys for group in user_groups.ancestry(key)}
+    for key, group in list(user_groups.by_key.items()):
+        if not group.is_folder and key not in used:
+            del user_groups.by_key[key]
+        elif not group.is_folder:
+            above_path = user_groups.by_key[group.parent].path if group.parent else ""
+            user_groups.by_key[key] = replace(
+                group, path=os.path.join(above_path, _folder_name(group.name))
+            )
+    return user_groups

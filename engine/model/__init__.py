@@ -1,23 +1,26 @@
-"""A learned view's inputs as the learner takes them, and its stored model and vectors."""
+"""Reading a learned view's inputs for the learner, and storing its model and vectors."""
 
-from .corpus_reading import read_corpus
+from .corpus_reading import corpus_in_model_space, read_corpus
 from .duplicates import find_recordings
+from .feature_matrix import facets_of, read_features
 from .stored_model import StoredModel, delete_unused_vector_files, has_usable_model, serialise_model
+from .user_group_reading import read_user_groups, user_groups_of_tracks
 from .vector_file import VectorFile, Vectors
-from .view_data import ViewData, facets_of, read_user_groups, read_vectors, user_groups_of_tracks
+from .view_data import ViewData
 
 __all__ = [
     "StoredModel",
     "VectorFile",
     "Vectors",
     "ViewData",
+    "corpus_in_model_space",
     "delete_unused_vector_files",
     "facets_of",
     "find_recordings",
     "has_usable_model",
     "read_corpus",
+    "read_features",
     "read_user_groups",
-    "read_vectors",
     "serialise_model",
     "user_groups_of_tracks",
 ]

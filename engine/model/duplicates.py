@@ -8,25 +8,30 @@ from ...storage import facts
 from ...storage.database import Database
 from ...storage.queries import arrays
 from ...storage.scanned import analyses
-from .view_data import read_vectors
+from .feature_matrix import read_features
 
 
 def find_recordings(db: Database) -> None:
-    """Find the tracks that are one recording, if anything has been heard since the last time."""
+    """Give the tracks that are copies of one recording the same recording id in the database.
+
+    It does nothing if no track has been analysed since the last search, or while any track lacks a
+    current fingerprint.
+    """
     with db.reading():
-        heard = facts.count(db, "analyses_run")
-        if heard == facts.count(db, "recordings_known"):
+        analyses_run = facts.count(db, "analyses_run")
+        if analyses_run == facts.count(db, "recordings_known"):
             return
-        ids, analysis, milliseconds, known = arrays.sounds(db)
-        prints, whole = read_vectors(db, ids, {"fingerprint": FACET_VERSIONS["fingerprint"]})
-    if not whole or not len(ids):
+        tracks = arrays.track_analyses(db)
+        fingerprints = read_features(db, tracks.ids, {"fingerprint": FACET_VERSIONS["fingerprint"]})
+    if not fingerprints.complete_facets or not len(tracks.ids):
         return
-    labels = same_recordings(prints, milliseconds / 1000)
-    _, first, copy = np.unique(labels, return_index=True, return_inverse=True)
-    recordings = analysis[first][copy]
-    new = recordings != known
+    labels = same_recordings(fingerprints.vectors, tracks.milliseconds / 1000)
+    # A recording's id is the analysis id of its first track.
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    recordings = tracks.analysis[first][inverse]
+    changed = recordings != tracks.recording
     with db.writing():
         analyses.set_recordings(
-            db, dict(zip(ids[new].tolist(), recordings[new].tolist(), strict=True))
+            db, dict(zip(tracks.ids[changed].tolist(), recordings[changed].tolist(), strict=True))
         )
-        facts.set_count(db, "recordings_known", heard)
+        facts.set_count(db, "recordings_known", analyses_run)

@@ -28,6 +28,8 @@ _NUMBER_BYTES = 4
 
 @dataclass(frozen=True)
 class VectorFile:
+    """A handle on a vector file, with its vectors' width and the extent of its valid part."""
+
     path: Path
     width: int
     extent: VectorExtent
@@ -37,6 +39,7 @@ class VectorFile:
         """Write the (n, width) vectors of n tracks with ascending ids. Other rows are zero."""
         rows, width = int((ids[-1] + 1) * (1 + SPARE_SHARE)), vectors.shape[1]
         vectors = np.ascontiguousarray(vectors, np.float32)
+        # Each run of consecutive ids is written in one piece.
         starts = [0, *(np.flatnonzero(np.diff(ids) != 1) + 1)]
         try:
             with _writing(path, create=True) as file:
@@ -45,28 +48,31 @@ class VectorFile:
                     file.write(vectors[start:stop].data)
                 file.truncate(rows * width * _NUMBER_BYTES)
         except OSError:
-            path.unlink(missing_ok=True)  # a partial file would keep a full disk full
+            path.unlink(missing_ok=True)  # if the disk is full, this frees the space again
             raise
         sums = np.zeros(rows, np.uint32)
         sums[ids] = _row_sums(vectors)
         return cls(path, width, VectorExtent(rows, 0, zlib.crc32(sums.data)))
 
     def append(self, ids: Ids, vectors: Floats) -> Self:
-        """Change rows, and return the file with the extent that the caller must store."""
+        """Append new vectors for these tracks, and return a handle with the longer extent.
+
+        Other readers see the change only once the caller has stored that extent in the database.
+        """
         if not len(ids):
             return self
         changes = np.column_stack(
             [ids.astype(np.uint32), np.asarray(vectors, np.float32).view(np.uint32)]
         )
         with _writing(self.path, create=False) as file:
-            file.seek(self._length * _NUMBER_BYTES)
+            file.seek(self._valid_length * _NUMBER_BYTES)
             file.write(changes.tobytes())
         checksum = zlib.crc32(_row_sums(changes).data, self.extent.checksum)
         extent = VectorExtent(self.extent.rows, self.extent.changes + len(ids), checksum)
         return replace(self, extent=extent)
 
     def is_intact(self) -> bool:
-        """Say whether the file holds what was written to it."""
+        """Return whether the file's valid part can be read and matches its checksum."""
         try:
             matrix, changes = self._mapped()
         except (OSError, ValueError):  # it is absent, unreadable or too short
@@ -85,27 +91,30 @@ class VectorFile:
         return matrix
 
     @property
-    def _length(self) -> int:
-        """How many numbers are valid. Each change is a track's id followed by its vector."""
+    def _valid_length(self) -> int:
+        """The length of the valid part, in 4-byte numbers. A change is a track id and a vector."""
         return self.extent.rows * self.width + self.extent.changes * (1 + self.width)
 
     def _mapped(self) -> tuple[Vectors, NDArray[np.uint32]]:
-        """Map the matrix and the changes. Writing to these arrays leaves the file as it is."""
+        """Memory-map the matrix and the changes. Writing to the arrays does not alter the file."""
         with self.path.open("rb") as file:
-            numbers = np.memmap(file, np.uint32, "c", shape=self._length).view(np.ndarray)
+            numbers = np.memmap(file, np.uint32, "c", shape=self._valid_length).view(np.ndarray)
         matrix, changes = np.split(numbers, [self.extent.rows * self.width])
         return matrix.view(np.float32).reshape(-1, self.width), changes.reshape(-1, 1 + self.width)
 
 
 def _row_sums(rows: Vectors | NDArray[np.uint32]) -> NDArray[np.uint32]:
-    """Add up the bits of each row. A CRC of these sums is far quicker than one of every byte."""
+    """Return the sum of each row, with its bytes read as unsigned 32-bit integers.
+
+    A CRC of these sums is far quicker to compute than one of every byte.
+    """
     sums: NDArray[np.uint32] = rows.view(np.uint32).sum(axis=1, dtype=np.uint32)
     return sums
 
 
 @contextmanager
 def _writing(path: Path, *, create: bool) -> Iterator[BinaryIO]:
-    """Open a file so that an error in writing, such as a full disk, names it."""
+    """Open a file for writing, and add its path to any `OSError`, such as for a full disk."""
     try:
         with path.open("wb") if create else path.open("r+b") as file:
             yield file

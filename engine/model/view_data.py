@@ -1,10 +1,9 @@
-"""What the database says about one learned view, in the learner's terms."""
+"""Reading one learned view from the database, and converting it to the arrays of the learner."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ...audio.facets import FACET_WEIGHTS, FACET_WIDTHS
 from ...learning.corpus import Answer, Corpus, Facet, Source
 from ...learning.hierarchy import Tree
 from ...storage.database import Database
@@ -13,92 +12,68 @@ from ...storage.derived.groups import Group
 from ...storage.derived.views import View
 from ...storage.queries import arrays
 from ...storage.queries.arrays import Ids
-from ...storage.scanned import folders
 from ...storage.user_data import lessons
 from ...storage.user_data.lessons import Lesson
-from ..groups import UserGroups, build_user_groups, folder_key
+from ..groups import folder_key
+from .user_group_reading import read_user_groups
 from .vector_file import Vectors
 
-# What a move or a placement weighs, against 1 for a track that has always lain in its folder.
+# The weight as a training example of a track that the user moved or placed. One that has always
+# been in its folder weighs 1, since it says less about the user's taste than a deliberate act.
 CORRECTION_WEIGHT = 3.0
-_ANSWERS: tuple[lessons.Kind, ...] = ("closer", "together", "apart", "feedback")
+# The kinds of lesson that relate tracks to each other rather than to a group.
+_ANSWER_KINDS: tuple[lessons.Kind, ...] = ("closer", "together", "apart", "feedback")
 
 
-def read_user_groups(db: Database, view: int) -> UserGroups:
-    tastes = folders.tastes(db) if view == views.LEARNED else []
-    return build_user_groups(tastes, lessons.of_view(db, view, ["place", "rename"]))
-
-
-def user_groups_of_tracks(
-    db: Database, view: int, own: UserGroups, tracks: Iterable[int]
-) -> dict[int, str | None]:
-    """Return the destination in which the user has put each present track, if any."""
-    return {
-        track: own.of_track(track, folder.taste_id if view == views.LEARNED else None)
-        for track, folder in folders.holding(db, tracks).items()
-    }
-
-
-def facets_of(facet_versions: Iterable[str]) -> tuple[Facet, ...]:
-    facets, start = [], 0
-    for name in facet_versions:
-        columns = slice(start, start + FACET_WIDTHS[name])
-        facets.append(Facet(name, columns, FACET_WEIGHTS.get(name, 1.0)))
-        start = columns.stop
-    return tuple(facets)
-
-
-def read_vectors(
-    db: Database, ids: Ids, facet_versions: Mapping[str, int]
-) -> tuple[Vectors, list[str]]:
-    """Return the families side by side, and the names of those that every track has."""
-    facets = facets_of(facet_versions)
-    vectors = np.zeros((len(ids), facets[-1].columns.stop), np.float32)
-    whole = [
-        f.name
-        for f in facets
-        if arrays.read_vectors(db, ids, f.name, facet_versions[f.name], vectors[:, f.columns])
-        == len(ids)
-    ]
-    return vectors, whole
-
-
-def _lookup(keys: Ids, table: Mapping[int, int]) -> Ids:
-    known, inverse = np.unique(keys, return_inverse=True)
+def _lookup(folder_keys: Ids, table: Mapping[int, int]) -> Ids:
+    """Return the value in `table` of each key, or -1 for a key that it lacks."""
+    known, inverse = np.unique(folder_keys, return_inverse=True)
     return np.array([table.get(key, -1) for key in known.tolist()], np.int64)[inverse]
 
 
 class ViewData:
-    """Rows are the present, described tracks. The learner's folders are the destinations."""
+    """A snapshot of a learned view's tracks, groups and lessons. Create it inside a transaction.
 
-    def __init__(self, db: Database, view: View, extra: Sequence[Lesson] = ()) -> None:
+    The learner knows tracks by row and the user's groups, which it calls folders, by index. There
+    is a row for each present track with features, and `ids` holds the track id of each row.
+    `folder_keys` holds the key of the user's group at each index, and `folder_index` is its
+    inverse.
+
+    `extra_lessons` are applied along with the stored ones. `overruled_placements` holds the ids of
+    the lessons whose taste folder is gone and, once `corpus` has run, of those that a track's
+    folder contradicts.
+    """
+
+    def __init__(self, db: Database, view: View, extra_lessons: Sequence[Lesson] = ()) -> None:
         self.view = view
         self.tracks = arrays.analysed_tracks(db)
         self.ids = self.tracks.ids
-        self.destinations = read_user_groups(db, view.id)
-        self.keys = list(self.destinations.by_key)
-        self.index = {key: i for i, key in enumerate(self.keys)}
+        self.user_groups = read_user_groups(db, view.id)
+        self.folder_keys = list(self.user_groups.by_key)
+        self.folder_index = {key: i for i, key in enumerate(self.folder_keys)}
         self.read_groups(db)
-        self.overruled_placements = set(self.destinations.void)
+        self.overruled_placements = set(self.user_groups.orphaned_lessons)
         self._taste = self.tracks.taste if view.id == views.LEARNED else np.full(len(self.ids), -1)
         self._moves = lessons.corrections(db) if view.id == views.LEARNED else []
-        answered = [*lessons.of_view(db, view.id, _ANSWERS), *extra]
-        named = [track for lesson in answered for track in lesson.tracks]
-        named += [*self.destinations.placements, *(move.track for move in self._moves)]
-        rows = zip(named, self.tracks.rows(named).tolist(), strict=True)
-        self.row_of = {track: row for track, row in rows if row >= 0}  # for tracks in lessons
-        self.answered = [a for a in answered if all(track in self.row_of for track in a.tracks)]
+        answer_lessons = [*lessons.of_view(db, view.id, _ANSWER_KINDS), *extra_lessons]
+        mentioned = [track for lesson in answer_lessons for track in lesson.tracks]
+        mentioned += [*self.user_groups.placements, *(move.track for move in self._moves)]
+        rows = zip(mentioned, self.tracks.rows(mentioned).tolist(), strict=True)
+        self.row_of = {track: row for track, row in rows if row >= 0}  # only those in lessons
+        self.answer_lessons = [
+            a for a in answer_lessons if all(track in self.row_of for track in a.tracks)
+        ]
 
     def read_groups(self, db: Database) -> None:
-        """Read the view's groups, and the group of each row, as they are stored by now."""
+        """Read the stored groups into `groups`, and each row's group id into `group_of_row`."""
         self.groups = {group.id: group for group in groups.of_view(db, self.view.id)}
-        tracks, group = arrays.members(db, self.view.id)
-        rows = self.tracks.rows(tracks)
-        self.members = np.full(len(self.ids), -1)
-        self.members[rows[rows >= 0]] = group[rows >= 0]
+        members = arrays.members(db, self.view.id)
+        rows = self.tracks.rows(members.tracks)
+        self.group_of_row = np.full(len(self.ids), -1)
+        self.group_of_row[rows[rows >= 0]] = members.groups[rows >= 0]
 
     def rows(self, tracks: Iterable[int]) -> Ids:
-        """Return the rows of those of the tracks that have one."""
+        """Return the rows of these track ids, leaving out any track that has no row."""
         rows = self.tracks.rows(list(tracks))
         return rows[rows >= 0]
 
@@ -108,78 +83,98 @@ class ViewData:
         facets: tuple[Facet, ...],
         sources: tuple[Source, ...] = (),
     ) -> Corpus:
-        own = self.destinations.by_key.values()
+        """Return the learner's input: `vectors`, with a row for each track, and what was taught."""
+        user_groups = self.user_groups.by_key.values()
         folder = _lookup(
-            self._taste, {d.folder or 0: self.index[d.key] for d in own if d.is_folder}
+            self._taste,
+            {
+                group.folder or 0: self.folder_index[group.key]
+                for group in user_groups
+                if group.is_folder
+            },
         )
         weight = np.where((self.tracks.guessed > 0) & (folder >= 0), 0.0, 1.0)
         rejected = self._apply_moves(weight)
-        hints = self._apply_placements(folder, weight)
+        overruled = self._apply_placements(folder, weight)
         album = np.where(self.tracks.compilation > 0, -1, self.tracks.album)
         _, first, copy = np.unique(self.tracks.recording, return_index=True, return_inverse=True)
         return Corpus(
             vectors=vectors,
             facets=facets,
-            parents=np.array([self.index.get(d.parent or "", -1) for d in own], np.int64),
+            parents=np.array(
+                [self.folder_index.get(group.parent or "", -1) for group in user_groups], np.int64
+            ),
             folder=folder,
             weight=weight,
             album=album,
             unit=album if self.view.albums else np.full(len(album), -1),
             artist=self.tracks.artist,
-            recording=self.ids[first][copy],  # the same whatever order the tracks were heard in
+            recording=self.ids[first][copy],  # the lowest id, whatever the order of analysis
             rejected=rejected,
-            answers=(*map(self._answer, self.answered), *hints),
+            answers=(*map(self._answer, self.answer_lessons), *overruled),
             sources=sources,
         )
 
     def tree(self) -> Tree:
-        """Return the view as it is stored."""
+        """Return the view's stored groups as the learner's tree, with parents before children."""
         children: dict[int | None, list[Group]] = {}
         for group in self.groups.values():
             children.setdefault(group.parent, []).append(group)
         order = list(children[None])
         for group in order:
             order += sorted(children.get(group.id, ()), key=lambda child: child.id)
-        place = {group.id: i for i, group in enumerate(order)}
+        position = {group.id: i for i, group in enumerate(order)}
         return Tree(
-            ids=np.array(list(place), np.int64),
-            parent=np.array([-1 if g.parent is None else place[g.parent] for g in order], np.int64),
-            folder=np.array([self.index.get(g.key or "", -1) for g in order], np.int64),
-            group=_lookup(self.members, place),
+            ids=np.array(list(position), np.int64),
+            parent=np.array(
+                [-1 if g.parent is None else position[g.parent] for g in order], np.int64
+            ),
+            folder=np.array([self.folder_index.get(g.key or "", -1) for g in order], np.int64),
+            group=_lookup(self.group_of_row, position),
             prototype=self.tracks.rows([g.prototype or 0 for g in order]),
         )
 
     def _apply_moves(self, weight: np.ndarray) -> Ids:
-        """Weigh the moved tracks, and return the (row, folder) pairs that mean "not here"."""
+        """Raise `weight`, in place, for the tracks that the user moved to their present folder.
+
+        Return (n, 2) pairs of a row and the index of a folder that its track was moved out of.
+        """
         left_behind = []
         for move in self._moves:
             if (row := self.row_of.get(move.track)) is None:
                 continue
             if move.folder == self._taste[row] and weight[row]:
                 weight[row] = CORRECTION_WEIGHT
-            left = self.index.get(folder_key(move.came_from[-1])) if move.came_from else None
-            if left is not None:
-                left_behind.append((row, left, move.came_from[-1]))
+            origin = (
+                self.folder_index.get(folder_key(move.came_from[-1])) if move.came_from else None
+            )
+            if origin is not None:
+                left_behind.append((row, origin, move.came_from[-1]))
         rows, origins, tastes = np.array(left_behind, np.int64).reshape(-1, 3).T
-        # A folder that still holds the recording, as after a copy, has not been rejected.
+        # A folder that still holds the recording, as after a copy, has not been rejected. Each
+        # pair of a recording and a taste folder is packed into one number, to look them up at once.
         span = max(self._taste.max(initial=0), tastes.max(initial=0)) + 2
-        kept = self.tracks.recording * span + self._taste
-        rejected = ~np.isin(self.tracks.recording[rows] * span + tastes, kept)
+        held = self.tracks.recording * span + self._taste
+        rejected = ~np.isin(self.tracks.recording[rows] * span + tastes, held)
         return np.column_stack([rows, origins])[rejected]
 
     def _apply_placements(self, folder: Ids, weight: np.ndarray) -> list[Answer]:
-        """Label the placed tracks. Those whose folder overrules that still train the metric."""
+        """Set `folder` and `weight`, in place, for the tracks that lessons put into a group.
+
+        A placement that the track's taste folder overrules is returned as a non-binding answer
+        instead, so that it still trains the metric.
+        """
         overruled = []
-        for track, (key, lesson) in self.destinations.placements.items():
+        for track, (key, lesson) in self.user_groups.placements.items():
             if (row := self.row_of.get(track)) is None:
                 continue
             taste = int(self._taste[row])
-            if self.destinations.of_track(track, taste if taste >= 0 else None) == key:
-                folder[row] = self.index[key]
+            if self.user_groups.key_for_track(track, taste if taste >= 0 else None) == key:
+                folder[row] = self.folder_index[key]
                 weight[row] = CORRECTION_WEIGHT if lesson.kind == "place" else weight[row]
             elif lesson.kind == "place":
                 self.overruled_placements.add(lesson.id)
-                overruled.append((row, self.index[key]))
+                overruled.append((row, self.folder_index[key]))
         labels, first = np.unique(folder, return_index=True)
         example = dict(zip(labels.tolist(), first.tolist(), strict=True))
         return [
@@ -189,6 +184,7 @@ class ViewData:
         ]
 
     def _answer(self, lesson: Lesson) -> Answer:
+        """Convert a lesson to an answer. Feedback only trains the metric, so is not binding."""
         rows = tuple(self.row_of[track] for track in lesson.tracks)
         if lesson.kind == "closer" or lesson.kind == "together" or lesson.kind == "apart":
             return Answer(lesson.kind, rows)

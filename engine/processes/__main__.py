@@ -1,4 +1,7 @@
-"""The program of a `ChildProcess`. Its argument is the descriptor of the socket to its parent."""
+"""The program that a `ChildProcess` runs.
+
+Its one argument is the file descriptor of the socket that connects it to its parent.
+"""
 
 import sys
 from multiprocessing.connection import Connection

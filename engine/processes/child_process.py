@@ -1,4 +1,4 @@
-"""Processes that run functions at low priority, and die with their parent."""
+"""Child processes that run functions at low priority, and exit when their parent does."""
 
 import contextlib
 import os
@@ -17,21 +17,26 @@ import psutil
 from ...storage.errors import TunetreeError, explain
 from ..options import ONE_THREAD
 
+# The lowest CPU priority, so that the children do not slow down the user's other programs.
 IDLE_NICENESS = 19
-# Holds a whole queue of calls, so that sending never waits for a child that waits to answer.
+# The socket's buffer holds a whole queue of calls. Otherwise the parent could block in sending a
+# call while the child blocks in sending a result.
 SEND_BUFFER_BYTES = 1 << 18
 
 
 class ChildError(TunetreeError):
-    """The function raised an exception."""
+    """The function that a child process ran raised an exception, whose message this carries."""
 
 
 class ChildDiedError(TunetreeError):
-    """The process ended before it answered."""
+    """A child process ended before it sent its result."""
 
 
 def start_module(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Run one of our modules, which is to call `die_with_parent`."""
+    """Start a Python module in a new process. `options` are passed to `subprocess.Popen`.
+
+    The module should call `die_with_parent`, for which its standard input is a pipe from here.
+    """
     # -P keeps the current folder, which may be anyone's, off the module path.
     command = [sys.executable, "-P", "-m", module, *arguments]
     return subprocess.Popen(
@@ -44,36 +49,45 @@ def start_module(module: str, *arguments: str, **options: Any) -> subprocess.Pop
 
 
 def die_with_parent() -> None:
-    """Exit as soon as standard input closes, which the kernel sees to when the parent dies."""
+    """Make this process exit as soon as its parent does, and ignore Ctrl-C.
+
+    A thread waits on standard input, a pipe that the kernel closes when the parent ends.
+    """
 
     def watch() -> None:
         os.read(0, 1)
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=watch, daemon=True).start()
 
 
 class ChildProcess:
-    """Runs the calls that it is sent, in order."""
+    """A child process that runs the function calls that it is sent, one after another."""
 
     def __init__(self) -> None:
-        ours, theirs = socket.socketpair()
-        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        self._connection = Connection(ours.detach())
-        with theirs:
+        parent_end, child_end = socket.socketpair()
+        parent_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        self._connection = Connection(parent_end.detach())
+        with child_end:
             self._process = start_module(
-                __package__, str(theirs.fileno()), pass_fds=[theirs.fileno()]
+                __package__, str(child_end.fileno()), pass_fds=[child_end.fileno()]
             )
 
     def send(self, function: Callable[..., object], *arguments: object) -> None:
-        with contextlib.suppress(OSError):  # `receive` reports the death
+        """Queue a call. The function, its arguments and its result must be picklable."""
+        with contextlib.suppress(OSError):  # if the child has died, `receive` reports it
             self._connection.send((function, arguments))
 
     def has_answer(self) -> bool:
+        """Return whether `receive` would finish without waiting."""
         return self._connection.poll()
 
     def receive(self) -> Any:
+        """Wait for the result of the oldest outstanding call, and return it.
+
+        Raise `ChildError` if the function raised, or `ChildDiedError` if the process has ended.
+        """
         try:
             succeeded, value = self._connection.recv()
         except (EOFError, OSError) as error:
@@ -83,21 +97,22 @@ class ChildProcess:
         return value
 
     def activity(self) -> tuple[float, bool]:
-        """Return the seconds of CPU that it has used, and whether it wants more."""
+        """Return the seconds of CPU that the process has used, and whether it is runnable now."""
         process = psutil.Process(self._process.pid)
         times = process.cpu_times()
         return times.user + times.system, process.status() == psutil.STATUS_RUNNING
 
     def stop(self) -> None:
+        """Kill the process. Outstanding calls are lost."""
         self._connection.close()
         self._process.kill()
-        # One that waits on a hung mount cannot die yet; `subprocess` reaps it later.
+        # A process that is blocked on a hung mount cannot exit yet. `subprocess` reaps it later.
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=0.5)
 
 
 def serve(connection: Connection) -> None:
-    """Run the calls that arrive, and send back their results, until the parent goes."""
+    """In the child, run each call that arrives and send back its outcome, until the parent ends."""
     die_with_parent()
     os.nice(IDLE_NICENESS)
     if sys.platform == "linux":
@@ -109,6 +124,7 @@ def serve(connection: Connection) -> None:
 
 
 def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> tuple[bool, object]:
+    """Call a function, and return (True, its result) or (False, the message of its exception)."""
     try:
         return True, function(*arguments)
     except Exception as error:

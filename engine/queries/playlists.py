@@ -1,7 +1,8 @@
-"""Choosing and ordering the tracks of a playlist, under a view's metric."""
+"""Choosing and ordering the tracks of a playlist, by a learned view's measure of similarity."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,25 +15,39 @@ from ...storage.queries import arrays
 from ...storage.user_data import evidence
 from ..model import StoredModel
 
-# Longer files are mixes, whole albums or books.
-LONG_S = 20 * 60
-# What is played now: the tracks of this long before the latest play, and no more than so many.
+# Longer files are left out by default, since they are mixes, whole albums or audiobooks.
+MAX_TRACK_S = 20 * 60
+# A track counts as recently played if that was within this time before the latest play. Only the
+# last MAX_RECENT_TRACKS of them are used, which limits the work.
 RECENT_S = 14 * 86_400
-RECENT_TRACKS = 200
+MAX_RECENT_TRACKS = 200
 
 
 @dataclass(frozen=True)
 class PlaylistBounds:
-    """Which tracks a playlist may hold, and how many."""
+    """The limits on a playlist: which tracks it may hold, and how long it may be."""
 
-    count: int | None
-    seconds: float | None
-    among: Sequence[int] | None = None
-    without: Sequence[int] = ()  # these and their copies
-    everything: bool = False  # long files and speech too
+    count: int | None  # the limit on the number of tracks
+    seconds: float | None  # the limit on the total duration
+    among: Sequence[int] | None = None  # if given, only these tracks may be chosen
+    without: Sequence[int] = ()  # these tracks and their copies are left out
+    everything: bool = False  # whether long files and speech may be chosen too
+
+
+class ForgottenTrack(NamedTuple):
+    """A track that has long gone unplayed, and the recently played one that it resembles."""
+
+    track: int
+    resembles: int | None
 
 
 class PlaylistBuilder:
+    """A maker of several kinds of playlist from the tracks that `bounds` allows.
+
+    Tracks are given and returned as ids. The tracks in `ends`, which are the first and last of a
+    `path`, are allowed whatever the bounds say.
+    """
+
     def __init__(
         self,
         db: Database,
@@ -40,33 +55,45 @@ class PlaylistBuilder:
         bounds: PlaylistBounds,
         ends: Sequence[int] = (),
     ) -> None:
-        """`ends` are in the pool whatever the bounds say."""
         self._db, self._weights = db, stored_model.weights
         self._limit = Limit(bounds.count, bounds.seconds)
-        all_ = self._playable = arrays.playable(db, KEYS)
-        self._space = stored_model.space(rows=int(all_.ids.max(initial=0)) + 1)
-        allowed = ~np.isin(all_.recording, all_.recording[np.isin(all_.ids, bounds.without)])
+        playable = self._playable = arrays.playable(db, KEYS)
+        self._space = stored_model.space(rows=int(playable.ids.max(initial=0)) + 1)
+        allowed = ~np.isin(
+            playable.recording, playable.recording[np.isin(playable.ids, bounds.without)]
+        )
         if not bounds.everything:
-            allowed &= (all_.seconds <= LONG_S) & (all_.speech == 0)
+            allowed &= (playable.seconds <= MAX_TRACK_S) & (playable.speech == 0)
         if bounds.among is not None:
-            allowed &= np.isin(all_.ids, bounds.among)
-        self._allowed = allowed = allowed | np.isin(all_.ids, ends)
+            allowed &= np.isin(playable.ids, bounds.among)
+        self._allowed = allowed = allowed | np.isin(playable.ids, ends)
         self._pool = Pool(
-            all_.ids[allowed],
-            all_.artist[allowed],
-            all_.recording[allowed],
-            all_.seconds[allowed].astype(float),
+            playable.ids[allowed],
+            playable.artist[allowed],
+            playable.recording[allowed],
+            playable.seconds[allowed].astype(float),
         )
 
     def best(self, like: Sequence[int], unlike: Sequence[int], seed: int) -> list[int]:
+        """Return the tracks most similar to `like` and least to `unlike`, with varied artists.
+
+        If `like` is empty, the choice is random and `seed` determines it.
+        """
         scores = self._scores(like, unlike, seed)
-        return _listed(spread_artists(self._pool, scores, self._limit))
+        return _as_ints(spread_artists(self._pool, scores, self._limit))
 
     def path(self, start: int, end: int) -> list[int]:
-        return _listed(smooth_path(self._space, self._weights, self._pool, start, end, self._limit))
+        """Return tracks that lead from `start` to `end` in small steps, with both included."""
+        return _as_ints(
+            smooth_path(self._space, self._weights, self._pool, start, end, self._limit)
+        )
 
     def dj_set(self, like: Sequence[int], unlike: Sequence[int], seed: int) -> list[int]:
-        mixes = np.array([[compatible(a, b) for b in KEYS] for a in KEYS])
+        """Return a set in which neighbouring tracks mix well in tempo and key.
+
+        It starts with the first track of `like`, and favours the same tracks as `best`.
+        """
+        compatible_keys = np.array([[compatible(a, b) for b in KEYS] for a in KEYS])
         rows = dj_set(
             self._space,
             self._weights,
@@ -74,32 +101,39 @@ class PlaylistBuilder:
             self._scores(like, unlike, seed),
             self._playable.tenths_of_bpm[self._allowed] / 10,
             self._playable.key[self._allowed],
-            mixes,
+            compatible_keys,
             self._limit,
             start=like[0] if like else None,
         )
-        return _listed(rows)
+        return _as_ints(rows)
 
-    def forgotten(self, seed: int) -> list[tuple[int, int | None]]:
-        """Return forgotten tracks, each with the recently played one that it is like."""
-        last = evidence.last_plays(self._db)
-        present = max(last.values(), default=0)
-        described = set(self._playable.ids.tolist())
-        recent = [t for t, at in last.items() if at >= present - RECENT_S and t in described]
-        recent = sorted(recent, key=last.__getitem__)[-RECENT_TRACKS:]
-        played = np.array([last.get(track, 0) for track in self._pool.rows.tolist()], float)
+    def forgotten(self, seed: int) -> list[ForgottenTrack]:
+        """Return tracks that have long gone unplayed and resemble those played recently."""
+        last_played = evidence.last_plays(self._db)
+        latest = max(last_played.values(), default=0)
+        with_features = set(self._playable.ids.tolist())
+        recent = [
+            t for t, at in last_played.items() if at >= latest - RECENT_S and t in with_features
+        ]
+        recent = sorted(recent, key=last_played.__getitem__)[-MAX_RECENT_TRACKS:]
+        played = np.array([last_played.get(track, 0) for track in self._pool.rows.tolist()], float)
         rows, like = forgotten_tracks(
             self._space, self._weights, self._pool, played, recent, self._limit, seed
         )
-        # Recent tracks only make up the number, in a library with too few others.
-        pairs = sorted(zip(_listed(rows), _listed(like), strict=True), key=lambda p: p[0] in recent)
-        return [(track, None if other in (-1, track) else other) for track, other in pairs]
+        # Recently played tracks are chosen only if there are too few others, and they come last.
+        pairs = sorted(
+            zip(_as_ints(rows), _as_ints(like), strict=True), key=lambda pair: pair[0] in recent
+        )
+        return [
+            ForgottenTrack(track, None if other in (-1, track) else other) for track, other in pairs
+        ]
 
     def _scores(self, like: Sequence[int], unlike: Sequence[int], seed: int) -> Floats:
+        """Score each allowed track by its similarity to `like`, or at random if that is empty."""
         if not like:
             return np.random.default_rng(seed).random(len(self._pool))
         return similarities(self._space, self._weights, list(like), list(unlike))[self._pool.rows]
 
 
-def _listed(rows: np.ndarray) -> list[int]:
+def _as_ints(rows: np.ndarray) -> list[int]:
     return [int(row) for row in rows]

@@ -1,4 +1,4 @@
-"""The listings, and the views that follow from each track alone: artist, mood and folders."""
+"""Updating the views that are not learned (artist, mood and folders), and the track listings."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -13,67 +13,79 @@ from ...storage.scanned.folders import Folder
 from ...storage.user_data import lessons
 from ...storage.user_data.effects import Effect
 from ..catalog import DISC_FOLDER, Credit, credit_tracks, folded_words
-from ..groups import mood_path
+from ..groups import mood_levels
 from ..paths import ancestors
 from ..state_dirs import StateDirs
 from .mood_corrections import MoodCorrections
 
-# Tracks listed at a time, which bounds the memory of a first scan.
-BATCH = 5000
+# Tracks are handled this many at a time, which limits the memory that a first scan needs.
+BATCH_TRACKS = 5000
 
 
 def update_fixed_view(
-    db: Database, state_dirs: StateDirs, view: int, touched: Collection[int]
+    db: Database, state_dirs: StateDirs, view: int, changed_tracks: Collection[int]
 ) -> None:
+    """Regroup the changed tracks in the artist, mood or folders view, and delete empty groups."""
     if view == views.ARTIST:
-        _update_artist_view(db, touched)
+        _update_artist_view(db, changed_tracks)
     elif view == views.MOOD:
-        _update_mood_view(db, state_dirs, touched)
+        _update_mood_view(db, state_dirs, changed_tracks)
     else:
-        _update_folder_view(db, touched)
+        _update_folder_view(db, changed_tracks)
     groups.prune(db, view)
 
 
-def _update_artist_view(db: Database, touched: Collection[int]) -> None:
-    """Derive the listings of some tracks again, and with them their artists and albums."""
-    for batch in _batches(touched):
+def _update_artist_view(db: Database, changed_tracks: Collection[int]) -> None:
+    """Rebuild the listings of the changed tracks, and group them by artist and album.
+
+    The other tracks of their albums are included, since an album's artist depends on all of them.
+    """
+    for batch in _batches(changed_tracks):
         records = listings.records(db, {*batch, *tags.album_mates(db, batch)})
         credited = credit_tracks(records)
         listings.save(db, (_listing(record, credited[record.track]) for record in records))
-        ways = {r.track: _artist_way(r, credited[r.track]) for r in records if not r.missing}
-        groups.set_paths(db, views.ARTIST, ways)
+        levels = {r.track: _artist_levels(r, credited[r.track]) for r in records if not r.missing}
+        groups.set_paths(db, views.ARTIST, levels)
 
 
-def _update_folder_view(db: Database, touched: Collection[int]) -> None:
-    own = folders.holding(db, touched)
-    paths = {folder.path for folder in own.values()}
-    known = folders.by_paths(db, {above for path in paths for above in ancestors(path)})
-    ways = {path: _folder_way(path, known) for path in paths}
-    groups.set_paths(db, views.FOLDERS, {track: ways[folder.path] for track, folder in own.items()})
+def _update_folder_view(db: Database, changed_tracks: Collection[int]) -> None:
+    folder_by_track = folders.holding(db, changed_tracks)
+    paths = {folder.path for folder in folder_by_track.values()}
+    folder_by_path = folders.by_paths(db, {above for path in paths for above in ancestors(path)})
+    levels = {path: _folder_levels(path, folder_by_path) for path in paths}
+    groups.set_paths(
+        db, views.FOLDERS, {track: levels[folder.path] for track, folder in folder_by_track.items()}
+    )
 
 
-def _update_mood_view(db: Database, state_dirs: StateDirs, touched: Collection[int]) -> None:
-    """Give some tracks their moods, along with those that follow a correction of one of them."""
+def _update_mood_view(db: Database, state_dirs: StateDirs, changed_tracks: Collection[int]) -> None:
+    """Recompute the moods of the changed tracks, and of those that their corrections affect.
+
+    Each new mood lesson is given, as its effect, the number of other tracks whose mood changed.
+    """
     corrections = MoodCorrections(db, state_dirs)
-    changed = set()
-    for batch in _batches({*touched, *corrections.followers(touched)}):
+    with_new_mood = set()
+    for batch in _batches({*changed_tracks, *corrections.affected_by(changed_tracks)}):
         records = listings.records(db, batch)
-        felt = corrections.moods(records)
+        moods = corrections.moods(records)
         before = listings.moods(db, batch)
-        changed |= {track for track, mood in felt.items() if before[track] not in (None, mood.name)}
-        listings.set_moods(db, {track: felt.get(track) for track in before})
-        ways = {r.track: mood_path(felt.get(r.track)) for r in records if not r.missing}
-        groups.set_paths(db, views.MOOD, ways)
+        with_new_mood |= {
+            track for track, mood in moods.items() if before[track] not in (None, mood.name)
+        }
+        listings.set_moods(db, {track: moods.get(track) for track in before})
+        levels = {r.track: mood_levels(moods.get(r.track)) for r in records if not r.missing}
+        groups.set_paths(db, views.MOOD, levels)
     for lesson in lessons.without_effect(db, views.MOOD):
-        lessons.set_effect(db, lesson.id, Effect(followers=len(changed - set(lesson.tracks))))
+        lessons.set_effect(db, lesson.id, Effect(followers=len(with_new_mood - set(lesson.tracks))))
 
 
 def _batches(tracks: Collection[int]) -> list[list[int]]:
     ordered = sorted(tracks)
-    return [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
+    return [ordered[start : start + BATCH_TRACKS] for start in range(0, len(ordered), BATCH_TRACKS)]
 
 
 def _listing(record: Record, credit: Credit) -> Listing:
+    """Return a track's row for searching and sorting. A tagged tempo or key beats an estimate."""
     tags = record.tags
     stem = os.path.splitext(os.path.basename(record.path))[0]
     folder = folded_words(os.path.basename(record.folder))
@@ -103,23 +115,25 @@ def _listing(record: Record, credit: Credit) -> Listing:
     )
 
 
-def _artist_way(record: Record, credit: Credit) -> list[Step]:
+def _artist_levels(record: Record, credit: Credit) -> list[Step]:
+    """Return a track's groups in the artist view: its artist, then its album if it has one."""
     artist = name_key(credit.artist)
-    way = [Step(artist, credit.artist, artist)]
+    levels = [Step(artist, credit.artist, artist)]
     if credit.album:
         album = fold(credit.album)
-        way.append(
+        levels.append(
             Step(album, credit.album, f"{record.tags.year or 9999} {natural_sort_key(album)}")
         )
-    return way
+    return levels
 
 
-def _folder_way(path: str, known: Mapping[str, Folder]) -> list[Step]:
-    way: list[Step] = []
-    for folder in (known[above] for above in ancestors(path)):
-        if os.path.isabs(folder.path) and not way and folder.chosen_role != "inbox":
-            continue  # on the way to an inbox outside the root
+def _folder_levels(path: str, folder_by_path: Mapping[str, Folder]) -> list[Step]:
+    """Return the groups of the folders view that lead down to the folder at `path`."""
+    levels: list[Step] = []
+    for folder in (folder_by_path[above] for above in ancestors(path)):
+        if os.path.isabs(folder.path) and not levels and folder.chosen_role != "inbox":
+            continue  # the folders above an inbox outside the root are not shown
         name = valid_unicode(os.path.basename(folder.path))
         taste = folder.id if folder.role == "taste" else None
-        way.append(Step(str(folder.id), name, natural_sort_key(fold(name)), taste, folder.path))
-    return way
+        levels.append(Step(str(folder.id), name, natural_sort_key(fold(name)), taste, folder.path))
+    return levels

@@ -1,4 +1,4 @@
-"""Each track's mood, once the user's corrections have been applied to what was heard."""
+"""Applying the user's mood corrections to the moods that the analysis estimated."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,17 +16,30 @@ from ..state_dirs import StateDirs
 
 
 class MoodCorrections:
+    """The mood lessons in force, and their effect on tracks that sound like the corrected ones.
+
+    Similarity comes from the model of the main learned view. While that has none, a correction
+    changes only the track that it names.
+    """
+
     def __init__(self, db: Database, state_dirs: StateDirs) -> None:
         self._db = db
-        self._ever = lessons.ever_corrected_moods(db)
+        self._ever_corrected = lessons.ever_corrected_moods(db)
         learned = views.by_id(db, views.LEARNED)
-        self._stored_model = StoredModel.of(state_dirs, learned) if self._ever else None
+        self._stored_model = StoredModel.of(state_dirs, learned) if self._ever_corrected else None
         taught = lessons.of_view(db, views.MOOD, ["mood"])
-        self._wanted = {track: str(lesson.value) for lesson in taught for track in lesson.tracks}
+        self._taught_moods = {
+            track: str(lesson.value) for lesson in taught for track in lesson.tracks
+        }
 
-    def followers(self, touched: Iterable[int]) -> list[int]:
-        """Return the tracks whose mood may change because these have changed."""
-        corrected = np.array(sorted(set(self._ever).intersection(touched)), np.int64)
+    def affected_by(self, changed_tracks: Iterable[int]) -> list[int]:
+        """Return the tracks that sound like any changed track whose mood was ever corrected.
+
+        Retracted corrections count too, so that their effect is undone.
+        """
+        corrected = np.array(
+            sorted(set(self._ever_corrected).intersection(changed_tracks)), np.int64
+        )
         if not len(corrected) or self._stored_model is None:
             return []
         space = self._stored_model.space()
@@ -37,21 +50,30 @@ class MoodCorrections:
         return reached
 
     def moods(self, records: Sequence[Record]) -> dict[int, Mood]:
-        ids, plane = _plane(records)
-        corrected, heard = _plane(listings.records(self._db, self._wanted))
+        """Return, by track id, the corrected mood of each record that has an estimated one."""
+        ids, coordinates = _estimated_moods(records)
+        corrected, estimated = _estimated_moods(listings.records(self._db, self._taught_moods))
         if len(corrected) and len(ids):
-            signs = np.array([QUADRANTS[self._wanted[track]] for track in corrected.tolist()])
-            steps = spreading.shifts(heard, signs)
+            signs = np.array([QUADRANTS[self._taught_moods[track]] for track in corrected.tolist()])
+            steps = spreading.shifts(estimated, signs)
             if self._stored_model is not None:
                 space = self._stored_model.space(rows=max(ids.max(), corrected.max()) + 1)
-                plane += spreading.spread(space, self._stored_model.weights, corrected, steps, ids)
-            own = np.isin(corrected, ids)
-            plane[np.searchsorted(ids, corrected[own])] = (heard + steps)[own]
-        return {track: mood_at(*at) for track, at in zip(ids.tolist(), plane.tolist(), strict=True)}
+                coordinates += spreading.spread(
+                    space, self._stored_model.weights, corrected, steps, ids
+                )
+            requested = np.isin(corrected, ids)
+            coordinates[np.searchsorted(ids, corrected[requested])] = (estimated + steps)[requested]
+        return {
+            track: mood_at(*point)
+            for track, point in zip(ids.tolist(), coordinates.tolist(), strict=True)
+        }
 
 
-def _plane(records: Sequence[Record]) -> tuple[np.ndarray, np.ndarray]:
-    """Return the sorted ids of the records that have a mood, and their (n, 2) moods as heard."""
-    heard = sorted((r.track, r.valence, r.arousal) for r in records if r.valence is not None)
-    ids = np.array([track for track, _, _ in heard], np.int64)
-    return ids, np.array([at for _, *at in heard], float).reshape(-1, 2)
+def _estimated_moods(records: Sequence[Record]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ascending ids of the records that have a mood, and their (n, 2) estimates.
+
+    The columns are valence and arousal.
+    """
+    estimated = sorted((r.track, r.valence, r.arousal) for r in records if r.valence is not None)
+    ids = np.array([track for track, _, _ in estimated], np.int64)
+    return ids, np.array([point for _, *point in estimated], float).reshape(-1, 2)

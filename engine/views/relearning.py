@@ -1,4 +1,7 @@
-"""The slow speed of learning: refitting every view that is behind, in a process of its own."""
+"""Relearning: fitting a view's model and tree again from all its tracks and lessons.
+
+This is slow, so it runs in a child process while the engine keeps updating the views.
+"""
 
 from contextlib import closing
 from functools import partial
@@ -23,17 +26,23 @@ from ..state_dirs import StateDirs
 from . import group_names, tree_storage
 from .update import update_views
 
-# A tree that was fitted while this share of the library was unheard is not worth holding still.
+# A tree is provisional if the tracks awaiting analysis exceed this share of those that it was
+# fitted on. It then says too little about the library for the next tree to be kept close to it.
 PROVISIONAL_SHARE = 0.25
-# The misplaced tracks that are kept for showing, surest first.
-MISPLACED_KEPT = 200
+# At most this many misplaced tracks are stored, the clearest first, which keeps the report small.
+MAX_MISPLACED = 200
 
 
 def relearn(state_dirs: StateDirs, options: Options, view_ids: list[int]) -> None:
-    """Relearn views. A step that fails does not stop the others, and is raised at the end."""
+    """Search for duplicate recordings, and then relearn each of the views.
+
+    A step that fails does not stop the others. The first failure is raised at the end, as a
+    `LearnerError`.
+    """
     failures = []
     with closing(Database(state_dirs.database)) as db:
-        # The last generation outlives this run, since a reader may be about to open it.
+        # The files that this run replaces are left for the next one to delete, since a reader may
+        # be about to open them.
         delete_unused_vector_files(state_dirs, {view.vector_file for view in views.every(db)})
         refits = (partial(_relearn_view, db, state_dirs, options, view_id) for view_id in view_ids)
         for step in (partial(find_recordings, db), *refits):
@@ -46,6 +55,11 @@ def relearn(state_dirs: StateDirs, options: Options, view_ids: list[int]) -> Non
 
 
 def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id: int) -> None:
+    """Fit a view on a snapshot of the database, and then switch the view to the result.
+
+    No lock is held during the fit. The switch sets the view back to the snapshot's tick and updates
+    it in the same transaction, so lessons that arrived meanwhile are applied with the new model.
+    """
     with db.reading():
         tick = facts.count(db, "tick")
         view = next((view for view in views.every(db) if view.id == view_id), None)
@@ -53,36 +67,37 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
             return
         view_data = ViewData(db, view)
         corpus, facet_versions = read_corpus(db, view_data, options)
-        unheard = files.state_counts(db).get("pending", 0)
+        pending = files.state_counts(db).get("pending", 0)
     if not len(corpus):
         with db.writing():
             views.set_vector_file(db, view.id, None, tick)
-            update_views(db, state_dirs)  # whatever came since
+            update_views(db, state_dirs)  # for the changes made since the snapshot
         return
     previous = None if view.report.provisional else view_data.tree()
     learned = pipeline.learn(corpus, previous, method=str(view.method))
     model = learned.model
     stored_model = StoredModel.write(state_dirs, model, view_data.ids, learned.space)
-    names = group_names.names_for(db, view_data, learned.tree, keep=False)
+    names = group_names.name_groups(db, view_data, learned.tree, keep_names=False)
 
     with db.writing():
-        if not _still_wanted(db, view):
+        if not _settings_unchanged(db, view):
             return
-        view_data.read_groups(db)
-        group_of = tree_storage.store_tree(db, view_data, learned.tree, names)
-        tree_storage.store_suggestions(db, view_data, corpus, learned.suggestions, group_of, None)
+        view_data.read_groups(db)  # updates may have changed them during the fit
+        group_ids = tree_storage.store_tree(db, view_data, learned.tree, names)
+        tree_storage.store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
-        misplaced = learned.misplaced[:MISPLACED_KEPT].tolist()
+        misplaced = learned.misplaced[:MAX_MISPLACED].tolist()
         report = Report(
             facets=model.facet_shares(),
             sources=model.source_weights(),
             facet_versions=facet_versions,
             accuracy=learned.accuracy,
             misplaced=tuple(
-                (int(view_data.ids[r]), group_of[view_data.keys[f]]) for r, f in misplaced
+                (int(view_data.ids[row]), group_ids[view_data.folder_keys[folder]])
+                for row, folder in misplaced
             ),
             track_count=len(corpus),
-            provisional=unheard > PROVISIONAL_SHARE * len(corpus),
+            provisional=pending > PROVISIONAL_SHARE * len(corpus),
             vectors=stored_model.file.extent,
         )
         views.set_model(db, view.id, serialise_model(model), report)
@@ -90,10 +105,10 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
         update_views(db, state_dirs)
 
 
-def _still_wanted(db: Database, view: View) -> bool:
-    """Say whether the view has been neither removed nor set up differently meanwhile."""
+def _settings_unchanged(db: Database, view: View) -> bool:
+    """Return whether the view still exists, with the settings that it had when it was read."""
     return any(
-        (now.id, now.method, now.facets, now.albums)
+        (current.id, current.method, current.facets, current.albums)
         == (view.id, view.method, view.facets, view.albums)
-        for now in views.every(db)
+        for current in views.every(db)
     )

@@ -1,4 +1,4 @@
-"""Deciding when to relearn, and running that in a short-lived process."""
+"""Deciding when to relearn the views, and running the relearning in a child process."""
 
 import logging
 
@@ -15,33 +15,41 @@ from .relearning import relearn
 
 log = logging.getLogger(__name__)
 
-# Fewer changed tracks than this share, and no lesson, cannot move a model. They are only placed.
-WORTHWHILE_SHARE = 0.001
-# Unasked, relearning waits for this much quiet.
+# Without new lessons or evidence, a view is relearned only once more than this share of its tracks
+# has changed. Fewer would barely alter the model, and an update shows them anyway.
+MIN_CHANGED_SHARE = 0.001
+# Relearning that nobody requested waits until nothing has changed for this long, so that a burst of
+# changes causes only one run.
 QUIET_S = 3.0
-# After a failure, such as a full disk.
+# The pause after a failure, whose cause, such as a full disk, is unlikely to go away at once.
 RETRY_S = 60.0
 
 
 def views_to_relearn(db: Database, state_dirs: StateDirs, *, strictly: bool) -> list[View]:
-    """Return the learned views that relearning would change, or else noticeably improve."""
+    """Return the learned views whose models are unusable or out of date.
+
+    If `strictly`, any change makes a model out of date. Otherwise it takes a new lesson, new
+    evidence or a noticeable share of changed tracks.
+    """
     tick = facts.count(db, "tick")
-    taught = max(facts.count(db, "lesson_tick"), facts.count(db, "evidence_tick"))
+    taught_tick = max(facts.count(db, "lesson_tick"), facts.count(db, "evidence_tick"))
 
     def is_behind(view: View) -> bool:
         if view.vector_file and not has_usable_model(state_dirs, view):
             return True
         if view.learned >= tick:
             return False
-        if strictly or view.learned < taught:
+        if strictly or view.learned < taught_tick:
             return True
-        worthwhile = WORTHWHILE_SHARE * view.report.track_count
-        return files.count_touched_since(db, view.learned) > worthwhile
+        threshold = MIN_CHANGED_SHARE * view.report.track_count
+        return files.count_touched_since(db, view.learned) > threshold
 
     return [view for view in views.every(db) if view.method and is_behind(view)]
 
 
 class Relearner:
+    """The runner of relearnings, one at a time in a child process, with pauses between them."""
+
     def __init__(self, db: Database, state_dirs: StateDirs) -> None:
         self._db, self._state_dirs = db, state_dirs
         self._job = BackgroundJob(rest=0.0, retry=RETRY_S)
@@ -52,29 +60,36 @@ class Relearner:
 
     @property
     def failure(self) -> str | None:
+        """A message that says why the last run failed, or None if it did not."""
         return self._job.failure and f"relearning failed: {self._job.failure}"
 
     def start(self, stale: list[View], options: Options) -> None:
         self._job.start(relearn, self._state_dirs, options, [view.id for view in stale])
 
-    def due(self, quiet: float, *, analysing: bool) -> list[View]:
-        """Return the views to relearn unasked, after `quiet` seconds without a change."""
+    def due(self, quiet_seconds: float, *, analysing: bool) -> list[View]:
+        """Return the views to relearn now without a request.
+
+        `quiet_seconds` is the time since the last change. While tracks are being analysed, a view
+        is due each time that their number has doubled. Afterwards, a view with no model or a
+        provisional one is due at once, and the others after a quiet period.
+        """
         rested = self._job.ready
         if not rested and (analysing or self.failure):
             return []
         stale = views_to_relearn(self._db, self._state_dirs, strictly=False)
         if analysing:
-            heard = files.state_counts(self._db).get("analysed", 0)
-            return [view for view in stale if heard > 2 * view.report.track_count]
-        if rested and quiet >= QUIET_S:
+            analysed = files.state_counts(self._db).get("analysed", 0)
+            return [view for view in stale if analysed > 2 * view.report.track_count]
+        if rested and quiet_seconds >= QUIET_S:
             return stale
         return [view for view in stale if view.report.provisional or not view.vector_file]
 
     def rest(self, seconds: float) -> None:
+        """Start a pause of this length, during which `due` puts off what can wait."""
         self._job.rest(seconds)
 
     def finished(self) -> bool:
-        """Say whether a run has just ended. If it failed, `failure` and a notice say why."""
+        """Return whether a run has just ended, and if so log and store its outcome."""
         if not self._job.has_just_ended():
             return False
         if self.failure:

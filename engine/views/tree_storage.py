@@ -1,4 +1,4 @@
-"""Storing what the learner made of a view: its tree, its suggestions and what it overruled."""
+"""Storing the learner's results for a view: its tree, its suggestions and the overruled lessons."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -17,63 +17,76 @@ from ..model import ViewData, user_groups_of_tracks
 
 
 def store_tree(
-    db: Database, view_data: ViewData, tree: Tree, names: list[str], others: Iterable[int] = ()
+    db: Database,
+    view_data: ViewData,
+    tree: Tree,
+    names: list[str],
+    without_features: Iterable[int] = (),
 ) -> dict[str, int]:
-    """Write what differs from the snapshot, and return the group of each destination.
+    """Store a tree, and return the id of each of the user's groups by its key.
 
-    Tracks that the learner has not seen go where the user has put them: the `others`, and any
-    whose group is gone.
+    Only what differs from `view_data` is written. `names` has a name for each group of the tree.
+
+    Tracks that are not in the tree go into the group in which the user has put them, or else into
+    the root. These are the tracks `without_features`, and any that are left in a removed group.
     """
-    view, ids = view_data.view.id, _numbered(db, view_data, tree)
-    rows = list(_groups(view_data, tree, ids, names))
-    groups.save(db, view, (group for group in rows if group != view_data.groups.get(group.id)))
-    gone = view_data.groups.keys() - set(ids.tolist())
-    groups.delete(db, view, gone)
+    view, ids = view_data.view.id, _assign_group_ids(db, view_data, tree)
+    new_groups = list(_group_records(view_data, tree, ids, names))
+    groups.save(
+        db, view, (group for group in new_groups if group != view_data.groups.get(group.id))
+    )
+    removed = view_data.groups.keys() - set(ids.tolist())
+    groups.delete(db, view, removed)
     members = ids[tree.group]
-    moved = members != view_data.members
+    moved = members != view_data.group_of_row
     pairs = zip(view_data.ids[moved].tolist(), members[moved].tolist(), strict=True)
     groups.set_members(db, view, dict(pairs))
-    group_of = {group.key: group.id for group in rows if group.key}
-    strays = user_groups_of_tracks(
-        db, view, view_data.destinations, [*others, *groups.tracks_in(db, view, gone)]
+    group_ids = {group.key: group.id for group in new_groups if group.key}
+    unseen = user_groups_of_tracks(
+        db, view, view_data.user_groups, [*without_features, *groups.tracks_in(db, view, removed)]
     )
-    groups.set_members(db, view, {t: group_of.get(key or "", ROOT) for t, key in strays.items()})
-    return group_of
+    groups.set_members(db, view, {t: group_ids.get(key or "", ROOT) for t, key in unseen.items()})
+    return group_ids
 
 
-def _numbered(db: Database, view_data: ViewData, tree: Tree) -> Ints:
+def _assign_group_ids(db: Database, view_data: ViewData, tree: Tree) -> Ints:
+    """Return an id for each group of the tree.
+
+    A group that has none yet takes the id of the stored group with the same key, or else a new one.
+    """
     ids = tree.ids.copy()
     ids[0] = ROOT
-    taken = set(ids.tolist())
-    keyed = {g.key: g.id for g in view_data.groups.values() if g.key and g.id not in taken}
+    used = set(ids.tolist())
+    unused_by_key = {g.key: g.id for g in view_data.groups.values() if g.key and g.id not in used}
     for group in np.flatnonzero((ids < 0) & (tree.folder >= 0)):
-        ids[group] = keyed.get(view_data.keys[tree.folder[group]], -1)
+        ids[group] = unused_by_key.get(view_data.folder_keys[tree.folder[group]], -1)
     new = ids < 0
     ids[new] = views.take_group_ids(db, view_data.view.id, int(new.sum()))
     return ids
 
 
-def _groups(view_data: ViewData, tree: Tree, ids: Ints, names: list[str]) -> Iterator[Group]:
+def _group_records(view_data: ViewData, tree: Tree, ids: Ints, names: list[str]) -> Iterator[Group]:
+    """Yield each group of the tree in the form in which it is stored."""
     parents = [None, *ids[tree.parent[1:]].tolist()]
     prototypes = np.append(view_data.ids, 0)[tree.prototype].tolist()
     for group, parent, folder, name, prototype in zip(
         ids.tolist(), parents, tree.folder.tolist(), names, prototypes, strict=True
     ):
         if folder < 0:
-            # These come after the user's own groups.
+            # The ~ sorts the learner's groups after those that the user made.
             yield Group(group, parent, None, name, f"~{name}", None, prototype or None)
         else:
-            own = view_data.destinations.by_key[view_data.keys[folder]]
-            taste = own.folder if own.is_folder else None
+            user_group = view_data.user_groups.by_key[view_data.folder_keys[folder]]
+            taste = user_group.folder if user_group.is_folder else None
             yield Group(
                 group,
                 parent,
-                own.key,
+                user_group.key,
                 name,
                 user_group_sort_key(name),
                 taste,
                 prototype or None,
-                own.path,
+                user_group.path,
             )
 
 
@@ -81,41 +94,59 @@ def store_suggestions(
     db: Database,
     view_data: ViewData,
     corpus: Corpus,
-    found: Suggestions,
-    group_of: Mapping[str, int],
+    suggested: Suggestions,
+    group_ids: Mapping[str, int],
     outdated: list[int] | None,
 ) -> None:
-    """Replace the suggestions of the `outdated` tracks, or of all, and of those in `found`."""
+    """Store the learner's suggestions. Only the main learned view has any.
+
+    They replace those of the tracks in `outdated` and in `suggested`, or of all tracks if
+    `outdated` is None. `group_ids` is the result of `store_tree`.
+    """
     if view_data.view.id != views.LEARNED:
         return
-    group = [group_of[key] for key in view_data.keys]
+    folder_groups = [group_ids[key] for key in view_data.folder_keys]
     if outdated is not None:
-        outdated = outdated + view_data.ids[found.rows].tolist()
-    suggestions.replace(db, outdated, _candidates(view_data, found, group))
+        outdated = outdated + view_data.ids[suggested.rows].tolist()
+    suggestions.replace(db, outdated, _candidates(view_data, suggested, folder_groups))
     rows = np.arange(len(corpus)) if outdated is None else view_data.rows(outdated)
-    if group and not (corpus.folder >= 0).any():
-        blind = (
-            Candidate(t, 0, group[0], 0.0, None, UNHEARD) for t in view_data.ids[rows].tolist()
+    # With no example to learn from, the user's first group is suggested, with no confidence.
+    if folder_groups and not (corpus.folder >= 0).any():
+        fallbacks = (
+            Candidate(track, 0, folder_groups[0], 0.0, None, UNHEARD)
+            for track in view_data.ids[rows].tolist()
         )
-        suggestions.replace(db, (), blind)
+        suggestions.replace(db, (), fallbacks)
     # An unfiled track that the user has placed is suggested there, and nowhere else.
     rows = rows[(view_data.tracks.taste[rows] < 0) & (corpus.folder[rows] >= 0)]
     placed = dict(zip(view_data.ids[rows].tolist(), corpus.folder[rows].tolist(), strict=True))
-    own = (Candidate(track, 0, group[f], 1.0, None, PLACED) for track, f in placed.items())
-    suggestions.replace(db, placed, own)
+    placements = (
+        Candidate(track, 0, folder_groups[folder], 1.0, None, PLACED)
+        for track, folder in placed.items()
+    )
+    suggestions.replace(db, placed, placements)
 
 
-def _candidates(view_data: ViewData, found: Suggestions, group: list[int]) -> Iterator[Candidate]:
+def _candidates(
+    view_data: ViewData, suggested: Suggestions, folder_groups: list[int]
+) -> Iterator[Candidate]:
+    """Yield the suggestions with track and group ids in place of the learner's indices."""
     ids = np.append(view_data.ids, 0)
-    columns = (found.folders, found.confidence, ids[found.like], found.evidence)
-    for i, track in enumerate(ids[found.rows].tolist()):
+    columns = (suggested.folders, suggested.confidence, ids[suggested.like], suggested.evidence)
+    for i, track in enumerate(ids[suggested.rows].tolist()):
         choices = zip(*(column[i].tolist() for column in columns), strict=True)
         for rank, (folder, confidence, like, evidence) in enumerate(choices):
             if folder >= 0:
-                why = found.evidence_names[evidence]
-                yield Candidate(track, rank, group[folder], confidence, like or None, why)
+                reason = suggested.evidence_names[evidence]
+                yield Candidate(
+                    track, rank, folder_groups[folder], confidence, like or None, reason
+                )
 
 
 def store_overruled(db: Database, view_data: ViewData, answers: Ints) -> None:
-    overruled = [view_data.answered[answer].id for answer in answers]
+    """Mark the lessons that the view does not obey.
+
+    These are the overruled placements, and the `answers`, which index `view_data.answer_lessons`.
+    """
+    overruled = [view_data.answer_lessons[answer].id for answer in answers]
     lessons.set_overruled(db, view_data.view.id, [*overruled, *view_data.overruled_placements])

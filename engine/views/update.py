@@ -1,4 +1,4 @@
-"""The quick speed of learning: showing each change in every view, with the current models."""
+"""Updating the views: showing the latest changes quickly, without relearning the models."""
 
 import logging
 import sqlite3
@@ -21,8 +21,8 @@ from ..model import (
     VectorFile,
     Vectors,
     ViewData,
+    read_features,
     read_user_groups,
-    read_vectors,
     serialise_model,
     user_groups_of_tracks,
 )
@@ -31,19 +31,20 @@ from . import fixed_views, group_names, tree_storage
 
 log = logging.getLogger(__name__)
 
-# A lesson's effect names this many facets, those whose weights changed most.
-WEIGHT_CHANGES_KEPT = 3
+# A lesson's effect lists the facets whose weights changed most. This many fit into its message.
+MAX_WEIGHT_CHANGES = 3
 
 
 def update_views(db: Database, state_dirs: StateDirs) -> None:
-    """Bring every view up to the latest tick. Call it within the transaction of the change.
+    """Make every view show all changes so far. Call it in the transaction that made the change.
 
-    If the learner fails, the view is updated without its model and is due for relearning.
+    If the learner fails, the view is updated without its model and becomes due for relearning, and
+    a warning is stored.
     """
     tick = facts.count(db, "tick")
     behind = [view.id for view in views.every(db) if view.updated < tick]
     faults, used_model = [], False
-    # The listings come first, since the other views build on them.
+    # The artist view comes first, since it also writes the listings that the others read.
     for view_id in sorted(behind, key=lambda view_id: view_id != views.ARTIST):
         view = views.by_id(db, view_id)
         try:
@@ -63,85 +64,99 @@ def update_views(db: Database, state_dirs: StateDirs) -> None:
 
 
 def _update_view(db: Database, state_dirs: StateDirs, view: View) -> bool:
-    """Show the changes that a view has not shown yet. Say whether its model updated them."""
-    touched = files.touched_since(db, view.updated)
+    """Apply the changes since a view's last update, and return whether a model was used."""
+    changed_tracks = files.touched_since(db, view.updated)
     groups.drop_missing(db, view.id)
     if view.method is None:
-        fixed_views.update_fixed_view(db, state_dirs, view.id, touched)
-    elif touched or facts.count(db, "lesson_tick") > view.updated:
+        fixed_views.update_fixed_view(db, state_dirs, view.id, changed_tracks)
+    elif changed_tracks or facts.count(db, "lesson_tick") > view.updated:
         if stored_model := StoredModel.of(state_dirs, view):
-            _update_with_model(db, view, stored_model, touched)
+            _update_with_model(db, view, stored_model, changed_tracks)
             return True
         views.drop_vector_file(db, view.id)
-        _update_without_model(db, view, touched)
+        _update_without_model(db, view, changed_tracks)
     return False
 
 
-def _update_without_model(db: Database, view: View, touched: list[int]) -> None:
-    """Without a model, each track goes where the user has put it, or else into the root."""
-    destinations = read_user_groups(db, view.id)
-    own = user_groups_of_tracks(db, view.id, destinations, touched)
-    ways = {key: [d.step for d in destinations.way(key)] for key in set(own.values())}
-    groups.set_paths(db, view.id, {track: ways[key] for track, key in own.items()})
+def _update_without_model(db: Database, view: View, changed_tracks: list[int]) -> None:
+    """Put each changed track into the group in which the user has put it, or else into the root."""
+    user_groups = read_user_groups(db, view.id)
+    key_by_track = user_groups_of_tracks(db, view.id, user_groups, changed_tracks)
+    levels = {
+        key: [group.level for group in user_groups.ancestry(key)]
+        for key in set(key_by_track.values())
+    }
+    groups.set_paths(db, view.id, {track: levels[key] for track, key in key_by_track.items()})
     groups.prune(db, view.id)
     if view.id == views.LEARNED:
-        suggestions.replace(db, touched, ())
+        suggestions.replace(db, changed_tracks, ())
     for lesson in lessons.without_effect(db, view.id):
         lessons.set_effect(db, lesson.id, Effect(applied=False))
 
 
 def _update_with_model(
-    db: Database, view: View, stored_model: StoredModel, touched: list[int]
+    db: Database, view: View, stored_model: StoredModel, changed_tracks: list[int]
 ) -> None:
+    """Have the learner regroup the changed tracks and their neighbours, and store the result."""
     view_data = ViewData(db, view)
-    undescribed = np.setdiff1d(np.array(touched, np.int64), view_data.ids)
-    space, file = _updated_space(db, view_data, stored_model, undescribed)
+    without_features = np.setdiff1d(np.array(changed_tracks, np.int64), view_data.ids)
+    space, file = _update_vectors(db, view_data, stored_model, without_features)
     corpus = view_data.corpus(space, stored_model.model.facets)
     previous = view_data.tree()
-    outdated = touched + analyses.copies_of(db, touched)
+    outdated = changed_tracks + analyses.copies_of(db, changed_tracks)
     if view.id == views.LEARNED:
-        outdated += _affected_by_destinations(db, view_data)
+        outdated += _with_outdated_suggestions(db, view_data)
     rows = np.union1d(view_data.rows(outdated), np.flatnonzero(previous.group < 0))
     updated = pipeline.update(stored_model.model, corpus, previous, rows, method=str(view.method))
 
-    names = group_names.names_for(db, view_data, updated.tree, keep=True)
-    group_of = tree_storage.store_tree(db, view_data, updated.tree, names, undescribed.tolist())
-    tree_storage.store_suggestions(db, view_data, corpus, updated.suggestions, group_of, outdated)
+    names = group_names.name_groups(db, view_data, updated.tree, keep_names=True)
+    group_ids = tree_storage.store_tree(
+        db, view_data, updated.tree, names, without_features.tolist()
+    )
+    tree_storage.store_suggestions(db, view_data, corpus, updated.suggestions, group_ids, outdated)
     tree_storage.store_overruled(db, view_data, updated.overruled)
     report = replace(view.report, facets=updated.model.facet_shares(), vectors=file.extent)
     views.set_model(db, view.id, serialise_model(updated.model), report)
     _store_effects(db, view, updated)
 
 
-def _affected_by_destinations(db: Database, view_data: ViewData) -> list[int]:
-    """Return the tracks whose suggestions lead to what is gone, or that had nowhere to go."""
+def _with_outdated_suggestions(db: Database, view_data: ViewData) -> list[int]:
+    """Return the tracks whose suggestions are outdated because the user's groups have changed.
+
+    These are the tracks for which a removed group was suggested or, when the first of the user's
+    groups appears, all unfiled tracks.
+    """
     before = {group.key: group.id for group in view_data.groups.values() if group.key}
-    if view_data.keys and not before:
+    if view_data.folder_keys and not before:
         return [int(track) for track in view_data.ids[view_data.tracks.taste < 0]]
     return suggestions.leading_to(
-        db, (before[key] for key in before.keys() - view_data.index.keys())
+        db, (before[key] for key in before.keys() - view_data.folder_index.keys())
     )
 
 
-def _updated_space(
-    db: Database, view_data: ViewData, stored_model: StoredModel, gone: Ids
+def _update_vectors(
+    db: Database, view_data: ViewData, stored_model: StoredModel, removed: Ids
 ) -> tuple[Vectors, VectorFile]:
-    """Store new vectors and erase those that are gone. Return the snapshot's rows and the file."""
+    """Add the vectors of new tracks to the view's file, and erase those of the `removed` tracks.
+
+    Return a vector for each row of `view_data`, and the file with its new extent.
+    """
     ids, stored = view_data.ids, stored_model.space()
-    gone = gone[gone < len(stored)]
-    gone = gone[stored[gone].any(axis=1)]
-    file = stored_model.file.append(gone, np.zeros((len(gone), stored.shape[1]), np.float32))
+    removed = removed[removed < len(stored)]
+    removed = removed[stored[removed].any(axis=1)]
+    file = stored_model.file.append(removed, np.zeros((len(removed), stored.shape[1]), np.float32))
     space = np.take(stored, ids, axis=0, mode="clip")
+    # A track without a vector has a row of zeros, and its first columns are enough to tell.
     new = (ids >= len(stored)) | ~space[:, :4].any(axis=1)
     if new.any():
-        vectors, _ = read_vectors(db, ids[new], view_data.view.report.facet_versions)
+        vectors = read_features(db, ids[new], view_data.view.report.facet_versions).vectors
         space[new] = pipeline.embed(stored_model.model, vectors)
         file = file.append(ids[new], space[new])
     return space, file
 
 
 def _store_effects(db: Database, view: View, updated: pipeline.Updated) -> None:
-    """Record what an update did for each lesson that it was the first to apply."""
+    """Store the figures of an update as the effect of each lesson that has no effect yet."""
     new = lessons.without_effect(db, view.id)
     changes = [
         WeightChange(facet, view.report.facets.get(facet, 0), share)
@@ -151,7 +166,7 @@ def _store_effects(db: Database, view: View, updated: pipeline.Updated) -> None:
     shared = Effect(
         followers=len(updated.followers),
         constraints=updated.constraints,
-        weights=tuple(changes[:WEIGHT_CHANGES_KEPT]),
+        weights=tuple(changes[:MAX_WEIGHT_CHANGES]),
         misplaced=len(updated.misplaced),
         shared_with=len(new) - 1,
     )

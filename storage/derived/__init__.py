@@ -1,1 +1,1 @@
-"""The tables that the engine derives from the others: views, groups and suggestions."""
+"""The tables that the engine keeps current: views, their groups, listings and suggestions."""

@@ -1,4 +1,4 @@
-"""The groups of each view, and the tracks directly in them."""
+"""The tree of groups in each view, and the group that directly contains each track."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,24 +6,30 @@ from dataclasses import dataclass
 from ..database import IN_LIST, Database, decoded, encoded, listed
 from . import views
 
+# The id of the top group in every view.
 ROOT = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """A node of a view's tree. Its id is unique only within that view."""
+
     id: int
-    parent: int | None
-    key: str | None
+    parent: int | None  # None for the root
+    key: str | None  # identifies the folder, artist or mood; None if the learner formed the group
     name: str
-    sort_key: str
-    folder: int | None = None
-    prototype: int | None = None
-    path: str | None = None
+    sort_key: str  # orders the group among its siblings
+    folder: int | None = None  # the id of the taste folder that the group stands for
+    prototype: int | None = None  # the id of a track that represents the group
+    path: str | None = None  # the folder into which tracks are moved when filed to the group
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One level of the way to a group, in a view that follows from the tracks themselves."""
+    """One level of a track's position in a view, such as its artist or, below that, its album.
+
+    It describes a group that may not exist yet. The fields mean the same as those of `Group`.
+    """
 
     key: str
     name: str
@@ -37,8 +43,10 @@ _COLUMNS = "id, parent_id, key, name, sort_key, folder_id, prototype, path"
 
 def _select(db: Database, sql: str, *parameters: object) -> list[Group]:
     return [
-        Group(*row[:7], path=decoded(row[7]))  # type: ignore[misc]
-        for row in db.execute(sql, parameters)
+        Group(group, parent, key, name, sort_key, folder, prototype, decoded(path))
+        for group, parent, key, name, sort_key, folder, prototype, path in db.execute(
+            sql, parameters
+        )
     ]
 
 
@@ -49,14 +57,14 @@ def of_view(db: Database, view: int) -> list[Group]:
 
 
 def path_to(db: Database, view: int, track: int) -> list[Group]:
-    """Return the groups that hold a track, top first, without the root."""
+    """Return the groups that contain a track at any depth, top first, without the root."""
     return _select(
         db,
-        f"""WITH RECURSIVE way(group_id, height) AS (
+        f"""WITH RECURSIVE ancestors(group_id, height) AS (
                 SELECT group_id, 0 FROM members WHERE track_id = ?2 AND view_id = ?1
                 UNION ALL SELECT parent_id, height + 1
-                FROM way JOIN groups ON view_id = ?1 AND id = group_id)
-            SELECT {_COLUMNS} FROM way CROSS JOIN groups ON view_id = ?1 AND id = group_id
+                FROM ancestors JOIN groups ON view_id = ?1 AND id = group_id)
+            SELECT {_COLUMNS} FROM ancestors CROSS JOIN groups ON view_id = ?1 AND id = group_id
             WHERE id != {ROOT} ORDER BY height DESC""",
         view,
         track,
@@ -70,11 +78,13 @@ def sizes(db: Database, view: int) -> dict[int, int]:
 
 
 def tracks_in(db: Database, view: int, groups: Iterable[int]) -> list[int]:
+    """Return the ids of the tracks that lie directly in any of these groups."""
     sql = f"SELECT track_id FROM members WHERE view_id = ? AND group_id {IN_LIST}"
     return db.column(sql, (view, listed(groups)))
 
 
 def save(db: Database, view: int, groups: Iterable[Group]) -> None:
+    """Store groups in a view, replacing any that have the same ids."""
     db.executemany(
         f"INSERT OR REPLACE INTO groups (view_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
@@ -95,6 +105,7 @@ def save(db: Database, view: int, groups: Iterable[Group]) -> None:
 
 
 def delete(db: Database, view: int, ids: Iterable[int]) -> None:
+    """Delete groups. The caller must put their tracks into other groups."""
     db.execute(f"DELETE FROM groups WHERE view_id = ? AND id {IN_LIST}", (view, listed(ids)))
 
 
@@ -102,16 +113,17 @@ def set_key(db: Database, view: int, group: int, key: str) -> None:
     db.execute("UPDATE groups SET key = ? WHERE view_id = ? AND id = ?", (key, view, group))
 
 
-def set_members(db: Database, view: int, groups: Mapping[int, int]) -> None:
-    """Put tracks in groups, passing over any that has been deleted meanwhile."""
+def set_members(db: Database, view: int, group_by_track: Mapping[int, int]) -> None:
+    """Put each track into its group. A track that has been deleted is skipped."""
     db.executemany(
         """INSERT INTO members SELECT id, ?1, ?3 FROM tracks WHERE id = ?2
            ON CONFLICT (track_id, view_id) DO UPDATE SET group_id = ?3 WHERE group_id != ?3""",
-        [(view, track, group) for track, group in groups.items()],
+        [(view, track, group) for track, group in group_by_track.items()],
     )
 
 
 def drop_missing(db: Database, view: int) -> None:
+    """Remove from a view the tracks whose files are missing."""
     db.execute(
         """DELETE FROM members WHERE +view_id = ?
            AND track_id IN (SELECT id FROM tracks WHERE state = 'missing')""",
@@ -119,30 +131,45 @@ def drop_missing(db: Database, view: int) -> None:
     )
 
 
-def set_paths(db: Database, view: int, ways: Mapping[int, Sequence[Step]]) -> None:
-    """Put each track at the end of its way, making the groups along it."""
-    known: dict[tuple[int, str], int] = {}
+def set_paths(db: Database, view: int, levels_by_track: Mapping[int, Sequence[Step]]) -> None:
+    """Put each track into the group that its levels lead to, creating groups as needed.
+
+    The levels run from the top of the view downwards. A track without levels goes into the root.
+    """
+    group_ids: dict[tuple[int, str], int] = {}
     members = {}
-    for track, way in ways.items():
+    for track, levels in levels_by_track.items():
         group = ROOT
-        for step in way:
-            if (group, step.key) not in known:
-                known[group, step.key] = _child(db, view, group, step, track)
-            group = known[group, step.key]
+        for level in levels:
+            if (group, level.key) not in group_ids:
+                group_ids[group, level.key] = _save_child(db, view, group, level, track)
+            group = group_ids[group, level.key]
         members[track] = group
     set_members(db, view, members)
 
 
-def _child(db: Database, view: int, parent: int, step: Step, track: int) -> int:
-    found = db.value(
+def _save_child(db: Database, view: int, parent: int, level: Step, track: int) -> int:
+    """Create or update the child of `parent` that has the level's key, and return its id."""
+    existing = db.value(
         "SELECT id FROM groups WHERE view_id = ? AND parent_id = ? AND key = ?",
-        (view, parent, step.key),
+        (view, parent, level.key),
     )
-    group = found or views.take_group_ids(db, view, 1)[0]
+    group = existing or views.take_group_ids(db, view, 1)[0]
     save(
         db,
         view,
-        [Group(group, parent, step.key, step.name, step.sort_key, step.folder, track, step.path)],
+        [
+            Group(
+                group,
+                parent,
+                level.key,
+                level.name,
+                level.sort_key,
+                level.folder,
+                track,
+                level.path,
+            )
+        ],
     )
     return int(group)
 

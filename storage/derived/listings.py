@@ -1,4 +1,4 @@
-"""Tracks as people search and sort them, and the records from which that is derived."""
+"""Listings, the rows by which tracks are searched and sorted, and the records they derive from."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -10,23 +10,25 @@ from ..queries.tracks import Mood
 from ..scanned import tags
 from ..scanned.files import joined
 
-# Equal for the tracks of one album, unless it is a compilation.
-UNIT = "CASE WHEN album_id < 0 OR compilation THEN -track_id ELSE album_id END"
+# An SQL value that the tracks of one album share. A track that is on a compilation, or has no
+# album, gets a value that no other track has.
+_ALBUM_OR_TRACK = "CASE WHEN album_id < 0 OR compilation THEN -track_id ELSE album_id END"
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """All that was read from a track's file and heard in it."""
+    """A track's location, tags and analysis, from which its listing is derived."""
 
     track: int
     missing: bool
     has_features: bool
-    duration: float | None
+    # The fields from `duration` to `words` come from the analysis, and not from the tags.
+    duration: float | None  # seconds
     bpm: float | None
     key: str | None
     valence: float | None
     arousal: float | None
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # the styles that the track sounds like
     folder: str
     path: str
     tags: tags.Tags
@@ -34,9 +36,14 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """A track's tags and analysis combined into one row for searching and sorting.
+
+    The text fields from `words` to `path` are folded, which means without case or accents.
+    """
+
     track_id: int
-    artist_id: int
-    album_id: int
+    artist_id: int  # a hash of the name, or -1 if there is none
+    album_id: int  # equal for the tracks of one album, or -1 if there is none
     compilation: bool
     duration: float | None
     bpm: float | None
@@ -55,6 +62,7 @@ _FIELDS = [field.name for field in fields(Listing)]
 
 
 def records(db: Database, ids: Iterable[int]) -> list[Record]:
+    """Return the records of these tracks, missing ones included, in no particular order."""
     rows = db.execute(
         f"""SELECT tracks.id, missing_at IS NOT NULL, recording IS NOT NULL, analyses.duration,
                    analyses.bpm, analyses.key, valence, arousal, words, folders.path, name,
@@ -65,18 +73,29 @@ def records(db: Database, ids: Iterable[int]) -> list[Record]:
         (listed(ids),),
     )
     return [
-        Record(  # type: ignore[misc]
-            *row[:8],
-            words=unlisted(row[8]),
-            folder=os.fsdecode(row[9]),
-            path=joined(row[9], row[10]),
-            tags=tags.from_row(row[11:]),
+        Record(
+            track=track,
+            missing=missing,
+            has_features=has_features,
+            duration=duration,
+            bpm=bpm,
+            key=key,
+            valence=valence,
+            arousal=arousal,
+            words=unlisted(words),
+            folder=os.fsdecode(folder),
+            path=joined(folder, name),
+            tags=tags.from_row(tuple(tag_columns)),
         )
-        for row in rows
-    ]
+        for (
+            track, missing, has_features, duration, bpm, key, valence, arousal, words, folder, name,
+            *tag_columns,
+        ) in rows
+    ]  # fmt: skip
 
 
 def save(db: Database, listings: Iterable[Listing]) -> None:
+    """Store listings. The mood of a track that is already listed is left as it is."""
     updates = ", ".join(f"{name} = excluded.{name}" for name in _FIELDS[1:])
     db.executemany(
         f"INSERT INTO listings ({', '.join(_FIELDS)}) VALUES ({', '.join('?' * len(_FIELDS))})"
@@ -86,6 +105,7 @@ def save(db: Database, listings: Iterable[Listing]) -> None:
 
 
 def moods(db: Database, ids: Iterable[int]) -> dict[int, str | None]:
+    """Return the name of each track's stored mood, or None for a track that has none."""
     sql = f"SELECT track_id, mood FROM listings WHERE track_id {IN_LIST}"
     return dict(db.execute(sql, (listed(ids),)))
 
@@ -101,6 +121,9 @@ def set_moods(db: Database, moods: Mapping[int, Mood | None]) -> None:
 
 
 def album_count(db: Database, ids: Iterable[int]) -> int:
-    """Return how many albums these tracks are, where each without an album counts as one."""
-    sql = f"SELECT count(DISTINCT {UNIT}) FROM listings WHERE track_id {IN_LIST}"
+    """Count the albums among these tracks.
+
+    A track that has no album, or is on a compilation, counts as an album by itself.
+    """
+    sql = f"SELECT count(DISTINCT {_ALBUM_OR_TRACK}) FROM listings WHERE track_id {IN_LIST}"
     return int(db.value(sql, (listed(ids),)))

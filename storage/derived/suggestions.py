@@ -1,4 +1,4 @@
-"""Where unfiled tracks probably belong."""
+"""The stored suggestions: for each unfiled track, the folders in which it probably belongs."""
 
 import os
 from collections.abc import Iterable
@@ -8,8 +8,10 @@ from typing import NamedTuple
 from ..database import IN_LIST, Database, listed
 from .views import LEARNED
 
-PLACED = "placed"  # the evidence for a suggestion that the user made themselves
-UNHEARD = "unheard"  # and for one where no taste folder holds a described track
+# The `evidence` of a candidate that the user chose with `teach place`.
+PLACED = "placed"
+# The `evidence` of a fallback candidate, given while no taste folder holds a track with features.
+UNHEARD = "unheard"
 _FIRST_IN_INBOXES = f"""
     FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id
     JOIN suggestions ON track_id = tracks.id AND rank = 0
@@ -19,24 +21,33 @@ _FIRST_IN_INBOXES = f"""
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """One of the groups of the main learned view that are suggested for an unfiled track."""
+
     track: int
-    rank: int
+    rank: int  # 0 for the track's best candidate
     group: int
-    confidence: float
-    like: int | None  # the most similar track there
-    evidence: str  # the facet or source that counted most
+    confidence: float  # from 0 to 1
+    like: int | None  # the id of the most similar track in the group
+    evidence: str  # the facet or source that counted most, or `PLACED` or `UNHEARD`
 
 
-class First(NamedTuple):
+class SuggestedFolder(NamedTuple):
+    """A candidate together with the path of the folder that its group stands for."""
+
+    candidate: Candidate
+    folder: str
+
+
+class BestSuggestion(NamedTuple):
     """The folder that is suggested first for a track."""
 
     folder: str
     confidence: float
-    placed: bool  # the user put the track there, without moving its file
+    placed: bool  # the user chose the folder with `teach place`, which moves no file
 
 
 def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Candidate]) -> None:
-    """Replace the candidates of some tracks, or of all."""
+    """Delete the candidates of `tracks`, or of all tracks if it is None, and store `candidates`."""
     if tracks is None:
         db.execute("DELETE FROM suggestions")
     else:
@@ -48,25 +59,34 @@ def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Can
 
 
 def leading_to(db: Database, groups: Iterable[int]) -> list[int]:
+    """Return the ids of the tracks for which any of these groups is suggested."""
     sql = f"SELECT DISTINCT track_id FROM suggestions WHERE group_id {IN_LIST}"
     return db.column(sql, (listed(groups),))
 
 
-def of(db: Database, tracks: Iterable[int]) -> list[tuple[Candidate, str]]:
-    """Return the candidates of these tracks, best first, each with its folder."""
+def of(db: Database, tracks: Iterable[int]) -> list[SuggestedFolder]:
+    """Return the candidates of these tracks, ordered by track and then best first."""
     rows = db.execute(
         f"""SELECT track_id, rank, group_id, confidence, like_id, evidence, path
             FROM suggestions JOIN groups ON view_id = {LEARNED} AND id = group_id
             WHERE track_id {IN_LIST} AND path IS NOT NULL ORDER BY track_id, rank""",
         (listed(tracks),),
     )
-    return [(Candidate(*row[:6]), os.fsdecode(row[6])) for row in rows]
+    return [
+        SuggestedFolder(
+            Candidate(track, rank, group, confidence, like, evidence), os.fsdecode(path)
+        )
+        for track, rank, group, confidence, like, evidence, path in rows
+    ]
 
 
-def first_in_inboxes(db: Database) -> dict[int, First]:
+def first_in_inboxes(db: Database) -> dict[int, BestSuggestion]:
     """Return the best candidate of each track in an inbox that has one."""
     sql = f"SELECT track_id, groups.path, confidence, evidence = ? {_FIRST_IN_INBOXES}"
-    return {row[0]: First(os.fsdecode(row[1]), *row[2:]) for row in db.execute(sql, (PLACED,))}
+    return {
+        track: BestSuggestion(os.fsdecode(path), confidence, placed)
+        for track, path, confidence, placed in db.execute(sql, (PLACED,))
+    }
 
 
 def count_in_inboxes(db: Database) -> int:

@@ -1,11 +1,17 @@
-"""The views, and how far each has caught up with the library."""
+"""The views, with their settings, their models and how current each one is.
+
+A tick is the value of a counter that grows with each change to the library. The column `placed`
+holds the tick that a view is updated to, and the column `generation` the name of its vector file.
+"""
 
 import json
+import sqlite3
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-from ..database import Database, Row, listed, unlisted
+from ..database import Database, listed, unlisted
 
+# The ids of the views that every library has. Only `LEARNED` learns from the taste folders.
 LEARNED, ARTIST, MOOD, FOLDERS = BUILT_IN = (1, 2, 3, 4)
 
 
@@ -13,62 +19,82 @@ LEARNED, ARTIST, MOOD, FOLDERS = BUILT_IN = (1, 2, 3, 4)
 class VectorExtent:
     """How much of a view's vector file is valid, and the checksum of that part."""
 
-    rows: int = 0
-    changes: int = 0
+    rows: int = 0  # of the matrix at the start of the file
+    changes: int = 0  # replacement rows that are appended after the matrix
     checksum: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What a learned view's model weighs, and how well it does on the user's folders."""
+    """A summary of a learned view's model: what it weighs, and how well it fits the folders.
 
+    It is stored as JSON, with the names of these fields as keys.
+    """
+
+    # Each facet's share of the similarity.
     facets: Mapping[str, float] = field(default_factory=dict)
+    # How far each source of evidence is trusted, from 0 to 1.
     sources: Mapping[str, float] = field(default_factory=dict)
-    facet_versions: Mapping[str, int] = field(
-        default_factory=dict
-    )  # the versions that it was fitted on
+    # The version of each facet that the model was fitted on.
+    facet_versions: Mapping[str, int] = field(default_factory=dict)
+    # The share of correct first suggestions with artists held out, if it can be measured.
     accuracy: float | None = None
-    misplaced: tuple[tuple[int, int], ...] = ()  # a track, and the group that fits it better
+    # Pairs of a filed track's id and the id of the group that fits it better.
+    misplaced: tuple[tuple[int, int], ...] = ()
+    # How many tracks the model was fitted on.
     track_count: int = 0
-    provisional: bool = False  # its tree is not worth holding still
+    # Whether the next relearning should build a new tree instead of staying close to this one.
+    provisional: bool = False
     vectors: VectorExtent = VectorExtent()
 
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """One hierarchy over all tracks: its settings, its model and how current it is."""
+
     id: int
     name: str
-    method: str | None
-    albums: bool
-    updated: int
-    learned: int
-    revision: int
-    vector_file: str | None
-    model: bytes | None
-    facets: tuple[str, ...]
+    method: str | None  # how it learns; None for the artist, mood and folders views
+    albums: bool  # whether the tracks of an unfiled album are kept together
+    updated: int  # its groups show every change up to this tick
+    learned: int  # its model was fitted on every change up to this tick; -1 if it must be refitted
+    revision: int  # grows whenever its groups may have changed
+    vector_file: str | None  # a name in the cache folder; None while it has no model to use
+    model: bytes | None  # in NumPy's .npz format
+    facets: tuple[str, ...]  # those that it learns from; empty for the default ones
     report: Report
 
 
-def _from_row(row: Row) -> View:
-    report = json.loads(row[10])
+def _from_row(row: sqlite3.Row) -> View:
+    report = json.loads(row["report"])
     report["misplaced"] = tuple(map(tuple, report.get("misplaced", ())))
     report["vectors"] = VectorExtent(**report.get("vectors", {}))
-    return View(*row[:9], facets=unlisted(row[9]), report=Report(**report))  # type: ignore[misc]
+    return View(
+        id=row["id"],
+        name=row["name"],
+        method=row["method"],
+        albums=row["albums"],
+        updated=row["placed"],
+        learned=row["learned"],
+        revision=row["revision"],
+        vector_file=row["generation"],
+        model=row["model"],
+        facets=unlisted(row["facets"]),
+        report=Report(**report),
+    )
 
 
 def every(db: Database) -> list[View]:
-    rows = db.execute(
-        """SELECT id, name, method, albums, placed, learned, revision, generation, model, facets,
-                  report FROM views ORDER BY id"""
-    )
-    return [_from_row(row) for row in rows]
+    """Return all views, the built-in ones first."""
+    return [_from_row(row) for row in db.named_rows("SELECT * FROM views ORDER BY id")]
 
 
-def by_id(db: Database, view: int) -> View:
-    return next(found for found in every(db) if found.id == view)
+def by_id(db: Database, view_id: int) -> View:
+    return next(view for view in every(db) if view.id == view_id)
 
 
 def add(db: Database, name: str, method: str, facets: tuple[str, ...], albums: bool) -> int:
+    """Create a learned view with an empty root group, and return the view's id."""
     view = db.insert(
         "INSERT INTO views (name, method, facets, albums) VALUES (?, ?, ?, ?)",
         (name, method, listed(facets), albums),
@@ -80,6 +106,7 @@ def add(db: Database, name: str, method: str, facets: tuple[str, ...], albums: b
 
 
 def configure(db: Database, view: int, method: str, facets: tuple[str, ...], albums: bool) -> None:
+    """Change a learned view's settings, and mark it to be relearned with a new tree."""
     db.execute(
         """UPDATE views SET method = ?, facets = ?, albums = ?, generation = NULL, learned = -1,
                             report = '{"provisional": true}'
@@ -89,15 +116,21 @@ def configure(db: Database, view: int, method: str, facets: tuple[str, ...], alb
 
 
 def remove(db: Database, view: int) -> None:
+    """Delete a view together with its groups, lessons and exports."""
     db.execute("DELETE FROM views WHERE id = ?", (view,))
 
 
 def set_updated(db: Database, view: int, tick: int) -> None:
+    """Record that a view's groups show every change up to `tick`."""
     db.execute("UPDATE views SET placed = ?, revision = revision + 1 WHERE id = ?", (tick, view))
 
 
 def set_vector_file(db: Database, view: int, vector_file: str | None, tick: int) -> None:
-    """Switch to a model that knows every change up to a tick. Later ones are placed again."""
+    """Switch a view to the vector file of a model that was fitted on the library as of `tick`.
+
+    The view also counts as updated only to `tick`, so the next update applies any later changes
+    again, with the new model.
+    """
     db.execute(
         """UPDATE views SET generation = ?1, learned = ?2, placed = ?2, revision = revision + 1
            WHERE id = ?3""",
@@ -111,6 +144,7 @@ def drop_vector_file(db: Database, view: int) -> None:
 
 
 def set_model(db: Database, view: int, model: bytes, report: Report) -> None:
+    """Store a view's serialised model and its report."""
     db.execute(
         "UPDATE views SET model = ?, report = ? WHERE id = ?",
         (model, json.dumps(asdict(report)), view),
@@ -118,7 +152,7 @@ def set_model(db: Database, view: int, model: bytes, report: Report) -> None:
 
 
 def take_group_ids(db: Database, view: int, count: int) -> range:
-    """Return ids that no group of the view has ever had."""
+    """Reserve and return `count` ids that no group of the view has ever had."""
     first = db.value("SELECT last_group + 1 FROM views WHERE id = ?", (view,))
     db.execute("UPDATE views SET last_group = last_group + ? WHERE id = ?", (count, view))
     return range(first, first + count)

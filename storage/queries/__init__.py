@@ -1,1 +1,1 @@
-"""Queries across tables, for front ends and for the learner. Nothing is written."""
+"""Read-only queries that join several tables, for the front ends and for the learner."""

@@ -1,4 +1,4 @@
-"""Tracks and folders, with just enough about each to tell which folders are albums."""
+"""Reading tracks with only the fields that are needed to tell which folders are albums."""
 
 import os
 from collections.abc import Iterable
@@ -9,11 +9,15 @@ from ..scanned.folders import IN_SUBTREE, subtree
 
 
 class AlbumTrack(NamedTuple):
-    """A present track. Its album and title are folded, and the album is empty without a tag."""
+    """A track whose file is present, with its location and its album.
+
+    `album` and `title` are folded, which means without case or accents. `album` is empty for a
+    track without that tag.
+    """
 
     id: int
     folder: str
-    name: str
+    name: str  # of the file
     album: str
     album_id: int  # equal for one album by one artist, and -1 without an album
     artist_id: int  # -1 without an artist
@@ -37,10 +41,14 @@ def _select(db: Database, condition: str, *parameters: object) -> list[AlbumTrac
             WHERE missing_at IS NULL AND {condition}""",
         parameters,
     )
-    return [AlbumTrack(row[0], os.fsdecode(row[1]), os.fsdecode(row[2]), *row[3:]) for row in rows]
+    return [
+        AlbumTrack(track, os.fsdecode(folder), os.fsdecode(name), *other_fields)
+        for track, folder, name, *other_fields in rows
+    ]
 
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[AlbumTrack]:
+    """Return those of these tracks whose files are present, in no particular order."""
     return _select(db, f"tracks.id {IN_LIST}", listed(ids))
 
 
@@ -50,4 +58,5 @@ def below(db: Database, folder: str) -> list[AlbumTrack]:
 
 
 def in_inboxes(db: Database) -> list[AlbumTrack]:
+    """Return the tracks in all folders that have the role of an inbox."""
     return _select(db, "role = 'inbox'")

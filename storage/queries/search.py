@@ -1,4 +1,4 @@
-"""Finding and ordering tracks."""
+"""Searching for tracks: the SQL behind each field of a query, and behind each sort order."""
 
 import json
 from collections.abc import Sequence
@@ -8,10 +8,13 @@ from typing import Literal
 from ...conventions.musical_keys import CAMELOT_ORDER
 from ..database import IN_LIST, Database, listed
 
-_PLAYS = "FROM plays WHERE plays.track_id = listings.track_id"
-_TRACKS = "track_id IN (SELECT tracks.id FROM tracks JOIN folders ON folders.id = folder_id WHERE "
+_FROM_PLAYS = "FROM plays WHERE plays.track_id = listings.track_id"
+# The start of a condition on a track and its folder. Each use closes the bracket.
+_TRACKS_WHERE = (
+    "track_id IN (SELECT tracks.id FROM tracks JOIN folders ON folders.id = folder_id WHERE "
+)
 
-# Each ? stands for the term's text.
+# The SQL condition for each field that is searched by text. Each ? stands for the term's text.
 TEXT_FIELDS = {
     "any": "instr(path, ?) OR instr(title, ?) OR instr(artist, ?) OR instr(album, ?)",
     "title": "instr(title, ?)",
@@ -23,22 +26,24 @@ TEXT_FIELDS = {
     "mood": "instr(mood, ?) = 1",
     "key": "key = ?",
 }
+# The SQL expression for each field that is compared with a range of numbers.
 NUMBER_FIELDS = {
     "bpm": "round(bpm)",
     "year": "year",
     "valence": "valence",
     "arousal": "arousal",
     "minutes": "duration / 60",
-    "plays": f"(SELECT count(*) {_PLAYS})",
+    "plays": f"(SELECT count(*) {_FROM_PLAYS})",
 }
+# The SQL condition for each property that a track either has or lacks, as in `is:unfiled`.
 FLAGS = {
-    "unfiled": f"{_TRACKS} taste_id IS NULL AND missing_at IS NULL)",
-    "filed": f"{_TRACKS} taste_id IS NOT NULL AND missing_at IS NULL)",
-    "inbox": f"{_TRACKS} role = 'inbox' AND missing_at IS NULL)",
-    "unconfirmed": f"{_TRACKS} guessed)",
-    **{s: f"{_TRACKS} state = '{s}')" for s in ("pending", "analysed", "failed", "missing")},
+    "unfiled": f"{_TRACKS_WHERE} taste_id IS NULL AND missing_at IS NULL)",
+    "filed": f"{_TRACKS_WHERE} taste_id IS NOT NULL AND missing_at IS NULL)",
+    "inbox": f"{_TRACKS_WHERE} role = 'inbox' AND missing_at IS NULL)",
+    "unconfirmed": f"{_TRACKS_WHERE} guessed)",
+    **{s: f"{_TRACKS_WHERE} state = '{s}')" for s in ("pending", "analysed", "failed", "missing")},
     "nothing": "false",
-    "unplayed": f"NOT EXISTS (SELECT 1 {_PLAYS})",
+    "unplayed": f"NOT EXISTS (SELECT 1 {_FROM_PLAYS})",
 }
 
 Order = Literal["artist", "title", "album", "year", "duration", "bpm", "key", "mood", "plays"]
@@ -49,7 +54,7 @@ _ORDERS: dict[Order, str] = {
     "year": "year",
     "duration": "duration",
     "bpm": "bpm",
-    # Round the Camelot wheel, where neighbours mix well.
+    # Keys are sorted around the Camelot wheel, so that neighbouring keys mix well.
     "key": f"nullif(instr(',{','.join(CAMELOT_ORDER)}', ',' || key), 0)",
     "mood": "mood",
     "plays": NUMBER_FIELDS["plays"],
@@ -58,24 +63,25 @@ _ORDERS: dict[Order, str] = {
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """One condition: a field that holds folded text, a field within a range, or a flag."""
+    """One condition of a search: a text to find, a range of numbers or a flag."""
 
-    field: str
-    text: str = ""
-    low: float = float("-inf")
+    field: str  # a key of `TEXT_FIELDS`, `NUMBER_FIELDS` or `FLAGS`
+    text: str = ""  # for a text field: what to look for, without case or accents
+    low: float = float("-inf")  # for a number field: the range, with both ends included
     high: float = float("inf")
     negated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Within:
-    """The tracks that lie directly in some groups of a view."""
+    """A restriction of a search to the tracks that lie directly in some groups of a view."""
 
     view: int
     groups: Sequence[int]
 
 
 def _condition(term: Term) -> tuple[str, list[object]]:
+    """Return a term's SQL and parameters. A negated term matches where the field is NULL."""
     parameters: list[object] = []
     if term.field in FLAGS:
         sql = FLAGS[term.field]
@@ -95,7 +101,7 @@ def matching(
     order: Order = "artist",
     descending: bool = False,
 ) -> list[int]:
-    """Return the ids of the tracks that meet every term."""
+    """Return the ids of the tracks that meet every term, sorted by `order`."""
     conditions = [_condition(term) for term in terms]
     if within:
         members = f"SELECT track_id FROM members WHERE view_id = ? AND group_id {IN_LIST}"
@@ -104,7 +110,7 @@ def matching(
     ordering = f"{_ORDERS[order]} {'DESC' if descending else 'ASC'}"
     if order != "artist":
         ordering += " NULLS LAST, sort_key"
-    # One JSON value crosses into Python several times faster than 100,000 rows.
+    # Fetching one JSON list is several times faster than fetching 100,000 rows.
     ids: list[int] = json.loads(
         db.value(
             f"""SELECT json_group_array(track_id)

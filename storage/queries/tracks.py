@@ -1,9 +1,9 @@
-"""Tracks as front ends show them."""
+"""Reading tracks with everything that the front ends show about them."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...conventions.spelling import valid_unicode
 from .. import facts
@@ -15,6 +15,11 @@ State = Literal["pending", "analysed", "failed", "missing"]
 
 @dataclass(frozen=True, slots=True)
 class Mood:
+    """A named mood and its coordinates, each from -1 to 1.
+
+    Valence runs from unpleasant to pleasant, and arousal from calm to excited.
+    """
+
     name: str
     valence: float
     arousal: float
@@ -22,29 +27,30 @@ class Mood:
 
 @dataclass(frozen=True, slots=True)
 class Track:
+    """A track as the front ends show it, combining its file, tags, analysis and plays."""
+
     id: int
     state: State
-    error: str | None
+    error: str | None  # why it could not be read
     album: str | None
     year: int | None
-    number: int | None
-    duration: float | None
+    duration: float | None  # seconds
     bpm: float | None
     key: str | None
     highlight: float  # seconds at which its most typical part starts
     plays: int
-    last_played: int | None
-    size: int
+    last_played: int | None  # Unix time
+    size: int  # bytes
     bitrate: int | None
     lossless: bool
     filed: bool  # it lies in a taste folder
-    guessed: bool  # it was filed on our suggestion, and is not confirmed
-    has_features: bool  # it takes part in learning
+    guessed: bool  # it was filed on a suggestion that the user has not confirmed
+    has_features: bool  # the analysis gave it vectors, so it takes part in learning
     album_id: int | None  # equal for the tracks of one album, compilations excepted
     path: str  # absolute
-    title: str  # the tag, else the file's name
+    title: str  # the tag, or else the file's name without its extension
     artists: tuple[str, ...]
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # the styles that it sounds like
     mood: Mood | None
 
     @property
@@ -53,22 +59,53 @@ class Track:
 
     @property
     def label(self) -> str:
+        """The track's artists and title, as one line for display."""
         return f"{self.artist} – {self.title}" if self.artists else self.title
 
 
 @dataclass(frozen=True, slots=True)
 class MoodCell:
-    """The tracks in one cell of a grid over valence (columns) and arousal (rows), from -1 to 1."""
+    """One cell of a grid over valence (columns) and arousal (rows), and its number of tracks."""
 
     column: int
     row: int
     count: int
 
 
+class Song(NamedTuple):
+    """A track's title and artists, by which it is matched with entries from other programs."""
+
+    track: int
+    title: str
+    artists: tuple[str, ...]
+
+
 def _from_row(row: Row, root: str) -> Track:
-    folder, name, title, artists, words, mood, valence, arousal = row[19:]
-    return Track(  # type: ignore[misc]
-        *row[:19],
+    # The row is unpacked, since looking up this many columns by name is slower.
+    (
+        track, state, error, album, year, duration, bpm, key, highlight, plays, last_played,
+        size, bitrate, lossless, filed, guessed, has_features, album_id, folder, name, title,
+        artists, words, mood, valence, arousal,
+    ) = row  # fmt: skip
+    return Track(
+        id=track,
+        state=state,
+        error=error,
+        album=album,
+        year=year,
+        duration=duration,
+        bpm=bpm,
+        key=key,
+        highlight=highlight,
+        plays=plays,
+        last_played=last_played,
+        size=size,
+        bitrate=bitrate,
+        lossless=lossless,
+        filed=filed,
+        guessed=guessed,
+        has_features=has_features,
+        album_id=album_id,
         path=os.path.join(root, joined(folder, name)),
         title=title or valid_unicode(os.path.splitext(os.fsdecode(name))[0]),
         artists=unlisted(artists),
@@ -78,10 +115,10 @@ def _from_row(row: Row, root: str) -> Track:
 
 
 def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:
-    """Return tracks in the order of their ids, leaving out any that does not exist."""
+    """Return the tracks in the same order as `ids`, leaving out any that does not exist."""
     root = facts.root(db)
     rows = db.execute(
-        """SELECT tracks.id, state, error, tags.album, tags.year, number, listings.duration,
+        """SELECT tracks.id, state, error, tags.album, tags.year, listings.duration,
                   listings.bpm, listings.key, coalesce(highlight, 0),
                   (SELECT count(*) FROM plays WHERE plays.track_id = tracks.id),
                   (SELECT max(at) FROM plays WHERE plays.track_id = tracks.id),
@@ -100,7 +137,7 @@ def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:
 
 
 def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
-    """Return absolute paths, which is much quicker than whole tracks."""
+    """Return the absolute path of each track. This is much quicker than `by_ids`."""
     root = facts.root(db)
     rows = db.execute(
         f"""SELECT tracks.id, path, name FROM tracks JOIN folders ON folders.id = folder_id
@@ -111,7 +148,7 @@ def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
 
 
 def members(db: Database, view: int) -> Iterator[tuple[int, int]]:
-    """Yield each track of a view after the id of its group, in the order of albums."""
+    """Yield (group id, track id) for each track of a view, sorted by artist, album and number."""
     return db.execute(
         """SELECT group_id, track_id FROM listings INDEXED BY listings_in_order
            CROSS JOIN members USING (track_id) WHERE view_id = ? ORDER BY sort_key""",
@@ -119,17 +156,21 @@ def members(db: Database, view: int) -> Iterator[tuple[int, int]]:
     )
 
 
-def songs(db: Database) -> Iterator[tuple[int, str, tuple[str, ...]]]:
-    """Yield the id, title and artists of each titled track, present ones last."""
+def songs(db: Database) -> Iterator[Song]:
+    """Yield each track that has a title tag, the missing ones before the present ones.
+
+    A track without an artist tag is given its album artist.
+    """
     rows = db.execute(
         """SELECT track_id, title, artists, album_artist FROM tags JOIN tracks ON id = track_id
            WHERE title IS NOT NULL ORDER BY missing_at IS NULL, id DESC"""
     )
     for track, title, artists, album_artist in rows:
-        yield track, title, unlisted(artists) or ((album_artist,) if album_artist else ())
+        yield Song(track, title, unlisted(artists) or ((album_artist,) if album_artist else ()))
 
 
 def mood_grid(db: Database, columns: int, rows: int) -> list[MoodCell]:
+    """Count the present tracks in each cell of a grid over all moods. Empty cells are left out."""
     cells = db.execute(
         """SELECT min(CAST((valence + 1) / 2 * ?1 AS INTEGER), ?1 - 1),
                   min(CAST((arousal + 1) / 2 * ?2 AS INTEGER), ?2 - 1), count(*)
@@ -137,4 +178,4 @@ def mood_grid(db: Database, columns: int, rows: int) -> list[MoodCell]:
            WHERE mood IS NOT NULL AND missing_at IS NULL GROUP BY 1, 2""",
         (columns, rows),
     )
-    return [MoodCell(*cell) for cell in cells]
+    return [MoodCell(column, row, count) for column, row, count in cells]

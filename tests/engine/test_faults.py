@@ -1,4 +1,4 @@
-"""Nothing is lost, and one bad file costs one file."""
+"""Faults of files, disks and workers lose no data, and a bad file does not stop the others."""
 
 import os
 import signal
@@ -36,7 +36,7 @@ def test_a_file_that_is_not_audio_fails_once_and_stops_nothing(sandbox):
     assert sandbox.ids()["moved.mp3"] == tracks["bad.mp3"]["id"]
 
 
-def test_a_stalled_copy_that_grows_keeps_its_id_and_is_heard_again(sandbox):
+def test_a_stalled_copy_that_grows_keeps_its_id_and_is_analysed_again(sandbox):
     whole = sandbox.add("song.mp3", seconds=8).read_bytes()
     (sandbox / "song.mp3").write_bytes(whole[: len(whole) // 3])
     sandbox.scan()
@@ -78,7 +78,7 @@ def test_a_disk_that_does_not_answer_is_offline_until_it_does(stocked, monkeypat
 def test_an_unreadable_folder_is_reported_and_its_tracks_stay(stocked, monkeypatch):
     scandir = os.scandir
 
-    def refusing(path):  # permissions do not bind root, as whom tests may run
+    def refusing(path):  # The tests may run as root, whom permissions do not stop.
         if str(path).endswith("Loud"):
             raise PermissionError(13, "Permission denied")
         return scandir(path)
@@ -89,7 +89,8 @@ def test_an_unreadable_folder_is_reported_and_its_tracks_stay(stocked, monkeypat
     assert status["warnings"] == [f"cannot read {stocked / 'Loud'}: Permission denied"]
 
 
-def read(path, _stat):
+def decode(path, _stat):
+    """Stand in for a decoder, which crashes or hangs if the path says so."""
     if path == "crash":
         os.abort()
     if path == "hang":
@@ -108,7 +109,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch, request, fa
         return not pool.jobs
 
     for path in ("before", fault, "after"):
-        pool.submit(Job(read, path, TrackFile(path, Stat(0, 0, 0, 0))))
+        pool.submit(Job(decode, path, TrackFile(path, Stat(0, 0, 0, 0))))
     wait_until(finished)
     pool.stop()
     assert {o.job.path: o.value or o.error.split()[1] for o in outcomes} == {
@@ -152,14 +153,14 @@ def test_a_full_disk_loses_no_lesson(stocked):
 
 
 def test_an_upgrade_recomputes_only_what_is_outdated_while_the_views_work(stocked):
-    places, heard = stocked.places(), stocked.status()["analyses_run"]
+    places, analyses_run = stocked.places(), stocked.status()["analyses_run"]
     with closing(open_library()) as library:
         library.db.execute("UPDATE analyses SET recipe = 'old' WHERE id <= 2")
         library.db.execute(
             "UPDATE features SET version = 0 WHERE analysis_id <= 2 AND family = 'rhythm'"
         )
         assert stocked.places() == places
-        assert stocked.scan()["analyses_run"] == heard + 2
+        assert stocked.scan()["analyses_run"] == analyses_run + 2
         assert library.db.column("SELECT DISTINCT recipe FROM analyses") == [jobs.ANALYSIS_VERSION]
         assert library.db.value("SELECT min(version) FROM features") > 0
 

@@ -1,6 +1,6 @@
-"""Saves a library with every kind of lesson and evidence, as the current format's fixture.
+"""Save a library with every kind of lesson and evidence as the current format's fixture.
 
-python -m tests.storage.make_fixture
+Run it with `python -m tests.storage.make_fixture`.
 """
 
 import gzip
@@ -15,19 +15,19 @@ from tunetree.storage import facts
 from tunetree.storage.database import MIGRATIONS
 
 
-def use_everything(own):
+def use_everything(sandbox):
     for folder, style in (("Bar jazz", "jazz"), ("Loud", "rock")):
         for n in range(6):
-            own.add(
+            sandbox.add(
                 f"{folder if n < 3 else 'inbox'}/{style}{n}.flac",
                 style,
                 title=f"{style} {n}",
                 artist=f"Act {n}",
             )
-    own.scan()
-    own.move("inbox/jazz3.flac", "Bar jazz/jazz3.flac")
-    own.scan()
-    ids = own.ids()
+    sandbox.scan()
+    sandbox.move("inbox/jazz3.flac", "Bar jazz/jazz3.flac")
+    sandbox.scan()
+    ids = sandbox.ids()
     a, b, c = (ids[f"inbox/{name}.flac"] for name in ("jazz4", "jazz5", "rock4"))
     texts = {
         "plays": "time,path\n1700000000,Loud/rock0.flac\n1700000200,Loud/rock1.flac\n",
@@ -35,25 +35,25 @@ def use_everything(own):
         "playlist": "Music/Loud/rock0.flac\nMusic/Loud/rock2.flac\n",
     }
     for kind, text in texts.items():
-        (own.folder / kind).write_text(text)
-        own.run("import", kind, own.folder / kind)
-    own.run("folder", own / "Loud", "--role", "taste")
-    own.run("view", "add", "groove", "--facets", "rhythm")
-    own.run("file", ids["inbox/rock3.flac"], "--to", "Loud")
+        (sandbox.folder / kind).write_text(text)
+        sandbox.run("import", kind, sandbox.folder / kind)
+    sandbox.run("folder", sandbox / "Loud", "--role", "taste")
+    sandbox.run("view", "add", "groove", "--facets", "rhythm")
+    sandbox.run("file", ids["inbox/rock3.flac"], "--to", "Loud")
     for lesson in (
         ["closer", a, b, c], ["together", a, b], ["--view", "groove", "apart", a, c],
         ["place", c, "Party"], ["rename", "Loud", "Noise"], ["mood", a, "tense"],
         ["feedback", a, b, "more"],
     ):  # fmt: skip
-        own.run("teach", *lesson)
-    own.scan()
+        sandbox.run("teach", *lesson)
+    sandbox.scan()
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        own = Sandbox(folder)
-        os.environ.update(own.environment)
-        use_everything(own)
+        sandbox = Sandbox(folder)
+        os.environ.update(sandbox.environment)
+        use_everything(sandbox)
         with closing(open_library()) as library:
             facts.set_root(library.db, "/music")
             library.db.execute("UPDATE playlist_tracks SET playlist = CAST('/music/a.m3u' AS BLOB)")

@@ -1,3 +1,5 @@
+"""Creating and migrating the database, and the releases of SQLite that it supports."""
+
 import gzip
 import re
 import resource
@@ -91,7 +93,7 @@ def test_no_statement_needs_a_later_sqlite_than_the_oldest_that_is_supported():
         r"|(RIGHT|FULL)( OUTER)? JOIN|DISTINCT FROM|\b(unixepoch|concat|concat_ws|string_agg)\("
     )
     storage = MIGRATIONS[0].parents[1]
-    sources = [*storage.glob("*.py"), *storage.rglob("*.sql")]
+    sources = [*storage.rglob("*.py"), *storage.rglob("*.sql")]
     assert [path.name for path in sources if later.search(path.read_text("utf-8"))] == []
 
 

@@ -53,12 +53,12 @@ def test_a_reader_keeps_its_vectors_while_changes_are_appended_or_abandoned(file
     assert np.array_equal(later.read(rows=8), vectors(0, 1, 0, 3, 4, 0, 6, 0))
 
 
-def learned_generation(library):
+def learned_model(library):
     return StoredModel.of(library.state_dirs, library.view("learned"))
 
 
 def zero_the_vectors(library):
-    path = learned_generation(library).file.path
+    path = learned_model(library).file.path
     path.write_bytes(bytes(path.stat().st_size))
 
 
@@ -73,17 +73,17 @@ def delete_the_cache(library):
 @pytest.mark.parametrize("damage", [zero_the_vectors, cut_the_model, delete_the_cache])
 def test_similar_rebuilds_a_damaged_cache(stocked, damage):
     seed = stocked / "Loud/rock0.flac"
-    before, heard = stocked.json("similar", seed), stocked.status()["analyses_run"]
+    before, analyses_run = stocked.json("similar", seed), stocked.status()["analyses_run"]
     with closing(open_library()) as library:
         damage(library)
     assert stocked.json("similar", seed) == before
-    assert stocked.status()["analyses_run"] == heard
+    assert stocked.status()["analyses_run"] == analyses_run
 
 
 def test_a_move_that_meets_a_damaged_cache_is_learned_all_the_same(stocked):
     with closing(open_library()) as library:
-        learned_generation(library).file.path.write_bytes(b"")
+        learned_model(library).file.path.write_bytes(b"")
         stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
         assert stocked.scan()["warnings"] == []
-        assert learned_generation(library)
+        assert learned_model(library)
     assert stocked.places()["Loud/jazz5.flac"][0] == "Loud"

@@ -1,4 +1,4 @@
-"""An exception in the learner stops nothing else, shows in the status, and passes."""
+"""An exception in the learner stops nothing else, and shows in the status until it is resolved."""
 
 import os
 
@@ -32,7 +32,7 @@ def broken_relearning(tmp_path):
         yield hook
 
 
-def test_all_else_works_while_placing_and_relearning_fail(stocked, broken_relearning):
+def test_all_else_works_while_updating_and_relearning_fail(stocked, broken_relearning):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tree_storage, "store_overruled", fail)  # after the tree has been written
         stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
