@@ -26,16 +26,15 @@ def mood_at(valence: float, arousal: float) -> Mood:
     # A zero becomes 0.001, so that the printed coordinates always show which quadrant is meant.
     valence, arousal = (round(max(-1.0, min(1.0, x)), 3) or 0.001 for x in (valence, arousal))
     signs = (1 if valence > 0 else -1, 1 if arousal > 0 else -1)
-    return Mood(
-        next(name for name, quadrant in QUADRANTS.items() if quadrant == signs), valence, arousal
-    )
+    name = next(name for name, quadrant in QUADRANTS.items() if quadrant == signs)
+    return Mood(name, valence, arousal)
 
 
 def mood_shade(mood: Mood) -> str:
     """Return the finer name of a mood within its quadrant, such as "cheerful" for "happy"."""
-    return _SHADES[mood.name][
-        (abs(mood.valence) > STRONG_THRESHOLD) + 2 * (abs(mood.arousal) > STRONG_THRESHOLD)
-    ]
+    strong_valence = abs(mood.valence) > STRONG_THRESHOLD
+    strong_arousal = abs(mood.arousal) > STRONG_THRESHOLD
+    return _SHADES[mood.name][strong_valence + 2 * strong_arousal]
 
 
 def mood_levels(mood: Mood | None) -> tuple[Step, ...]:

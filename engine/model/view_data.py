@@ -25,10 +25,10 @@ CORRECTION_WEIGHT = 3.0
 _ANSWER_KINDS: tuple[lessons.Kind, ...] = ("closer", "together", "apart", "feedback")
 
 
-def _lookup(folder_keys: Ids, table: Mapping[int, int]) -> Ids:
+def _lookup(keys: Ids, table: Mapping[int, int]) -> Ids:
     """Return the value in `table` of each key, or -1 for a key that it lacks."""
-    known, inverse = np.unique(folder_keys, return_inverse=True)
-    return np.array([table.get(key, -1) for key in known.tolist()], np.int64)[inverse]
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    return np.array([table.get(key, -1) for key in distinct.tolist()], np.int64)[inverse]
 
 
 class ViewData:
@@ -61,7 +61,9 @@ class ViewData:
         rows = zip(mentioned, self.tracks.rows(mentioned).tolist(), strict=True)
         self.row_of = {track: row for track, row in rows if row >= 0}  # only those in lessons
         self.answer_lessons = [
-            a for a in answer_lessons if all(track in self.row_of for track in a.tracks)
+            lesson
+            for lesson in answer_lessons
+            if all(track in self.row_of for track in lesson.tracks)
         ]
 
     def read_groups(self, db: Database) -> None:
@@ -97,7 +99,7 @@ class ViewData:
         rejected = self._apply_moves(weight)
         overruled = self._apply_placements(folder, weight)
         album = np.where(self.tracks.compilation > 0, -1, self.tracks.album)
-        _, first, copy = np.unique(self.tracks.recording, return_index=True, return_inverse=True)
+        _, first, inverse = np.unique(self.tracks.recording, return_index=True, return_inverse=True)
         return Corpus(
             vectors=vectors,
             facets=facets,
@@ -109,7 +111,7 @@ class ViewData:
             album=album,
             unit=album if self.view.albums else np.full(len(album), -1),
             artist=self.tracks.artist,
-            recording=self.ids[first][copy],  # the lowest id, whatever the order of analysis
+            recording=self.ids[first][inverse],  # the lowest id, whatever the order of analysis
             rejected=rejected,
             answers=(*map(self._answer, self.answer_lessons), *overruled),
             sources=sources,

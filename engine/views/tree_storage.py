@@ -31,17 +31,15 @@ def store_tree(
     the root. These are the tracks `without_features`, and any that are left in a removed group.
     """
     view, ids = view_data.view.id, _assign_group_ids(db, view_data, tree)
-    new_groups = list(_group_records(view_data, tree, ids, names))
-    groups.save(
-        db, view, (group for group in new_groups if group != view_data.groups.get(group.id))
-    )
+    records = list(_group_records(view_data, tree, ids, names))
+    groups.save(db, view, (group for group in records if group != view_data.groups.get(group.id)))
     removed = view_data.groups.keys() - set(ids.tolist())
     groups.delete(db, view, removed)
     members = ids[tree.group]
     moved = members != view_data.group_of_row
     pairs = zip(view_data.ids[moved].tolist(), members[moved].tolist(), strict=True)
     groups.set_members(db, view, dict(pairs))
-    group_ids = {group.key: group.id for group in new_groups if group.key}
+    group_ids = {group.key: group.id for group in records if group.key}
     unseen = user_groups_of_tracks(
         db, view, view_data.user_groups, [*without_features, *groups.tracks_in(db, view, removed)]
     )

@@ -126,7 +126,7 @@ def read_vectors(
     """Copy one facet's stored features into `out`, and return how many tracks had them.
 
     `tracks` holds n ascending ids, and `out` is (n, the facet's width). The row of a track that
-    lacks this version of the facet is left as it is.
+    lacks this version of the facet is left as it is. The column `family` holds the facet's name.
     """
     rows = db.execute(
         f"""SELECT tracks.id, vector FROM tracks CROSS JOIN features USING (analysis_id)
