@@ -1,6 +1,6 @@
 """Commands that show the library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 import click
@@ -127,7 +127,7 @@ def similar(seeds: tuple[str, ...], unlike: tuple[str, ...], each: bool, count: 
     )
 
 
-def _scored(opened: Library, found: list[tuple[Track, float]]) -> Iterator[str]:
+def _scored(opened: Library, found: Sequence[tuple[Track, float]]) -> Iterator[str]:
     scores = ["like", *(f"{score:.2f}" for _, score in found)]
     lines = track_table(opened, (track for track, _ in found))
     return (f"{score:>5}  {line}" for score, line in zip(scores, lines, strict=False))

@@ -107,7 +107,7 @@ class Watcher:
             self._events.stop()
             self._watched = None
             return
-        entrances = engine.entrances()
+        entrances = engine.watched_folders()
         with suppress(OfflineError):  # A linked disk that hangs is looked at again next time.
             disks = self._disk.read(lambda: disks_of(entrances))
             watched = mount, entrances, disks, status.unreadable(self._library)

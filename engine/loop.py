@@ -44,9 +44,9 @@ class Engine:
 
     The caller must hold the engine's lock, and call `step` whenever something may have happened.
 
-    `reach` is the most demanding kind of request that it serves, in the order "update", "relearn",
-    "scan". If `watching`, it also scans, analyses and relearns without a request. `heartbeat` is
-    called during long work, and may raise an exception to end that work.
+    `serves_up_to` is the most demanding kind of request that it serves, in the order "update",
+    "relearn", "scan". If `watching`, it also scans, analyses and relearns without a request.
+    `heartbeat` is called during long work, and may raise an exception to end that work.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Engine:
         state_dirs: StateDirs,
         options: Options,
         *,
-        reach: Kind = "scan",
+        serves_up_to: Kind = "scan",
         watching: bool = False,
         heartbeat: Callable[[], None] = lambda: None,
     ) -> None:
@@ -64,7 +64,7 @@ class Engine:
         self._state_dirs = state_dirs
         self._watching = watching
         self._heartbeat = heartbeat
-        self._served_kinds = get_args(Kind)[: get_args(Kind).index(reach) + 1]
+        self._served_kinds = get_args(Kind)[: get_args(Kind).index(serves_up_to) + 1]
         self._disk = DiskReader(db, heartbeat)
         self._scanner = Scanner(db, self._disk)
         self._analyser = Analyser(
@@ -115,7 +115,7 @@ class Engine:
         self._full_scan_due |= self.offline
         return mount
 
-    def entrances(self) -> dict[str, str]:
+    def watched_folders(self) -> dict[str, str]:
         """Return the folders to watch for changes: the root, outside inboxes and linked folders.
 
         Each key is a real path, with links resolved, and its value is the path in the library.
@@ -131,7 +131,7 @@ class Engine:
         self._scan()
         if "scan" in self._served_kinds and not self.offline:
             self._analyse()
-        if any(view.updated < facts.count(self._db, "tick") for view in views.every(self._db)):
+        if any(view.updated_tick < facts.count(self._db, "tick") for view in views.every(self._db)):
             with self._writing_and_updating_views():
                 pass  # The change was made elsewhere, as when a front end stores a lesson.
         self._answer(self._requests_of("update"))

@@ -57,7 +57,7 @@ def _serve(
 
     options = settings.load().options(jobs)
     with closing(
-        Engine(library.db, library.state_dirs, options, reach=kind, heartbeat=heartbeat)
+        Engine(library.db, library.state_dirs, options, serves_up_to=kind, heartbeat=heartbeat)
     ) as engine:
         engine.step()
         while not requests.by_id(library.db, request).answered:
@@ -87,7 +87,7 @@ def settled_view(library: Library, name: str) -> View:
     view = library.view(name)
     if view.method and (view.vector_file is None or view.report.provisional):
         counts = files.state_counts(library.db)
-        behind = view.learned < facts.count(library.db, "tick")
+        behind = view.learned_tick < facts.count(library.db, "tick")
         if behind and counts.get("analysed") and not counts.get("pending"):
             with suppress(LearnerError):  # its tracks still have a place by their folders
                 wait_for(library, "relearn")

@@ -1,6 +1,7 @@
 """Finding the tracks that are most similar to others, by a learned view's measure of similarity."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from ..model import StoredModel
 EXTRA_NEIGHBOURS = 10
 
 
+class Neighbour(NamedTuple):
+    """A track that a search found, and its similarity to what was searched for."""
+
+    track: tracks.Track
+    similarity: float
+
+
 def nearest_tracks(
     db: Database,
     stored_model: StoredModel,
@@ -21,7 +29,7 @@ def nearest_tracks(
     unlike: Sequence[int],
     count: int,
     also_like: Sequence[int] = (),
-) -> list[tuple[tracks.Track, float]]:
+) -> list[Neighbour]:
     """Return the `count` tracks most similar to `like` and least to `unlike`, best first.
 
     Each recording appears once, and those of `like` and `unlike` are left out. The tracks in
@@ -41,7 +49,9 @@ def nearest_tracks(
                 nearest.append(track)
         if len(nearest) >= count:
             break
-    return [(track, float(scores[track.id])) for track in tracks.by_ids(db, nearest[:count])]
+    return [
+        Neighbour(track, float(scores[track.id])) for track in tracks.by_ids(db, nearest[:count])
+    ]
 
 
 def nearest_to_each(

@@ -37,12 +37,12 @@ def views_to_relearn(db: Database, state_dirs: StateDirs, *, strictly: bool) -> 
     def is_behind(view: View) -> bool:
         if view.vector_file and not has_usable_model(state_dirs, view):
             return True
-        if view.learned >= tick:
+        if view.learned_tick >= tick:
             return False
-        if strictly or view.learned < taught_tick:
+        if strictly or view.learned_tick < taught_tick:
             return True
         threshold = MIN_CHANGED_SHARE * view.report.track_count
-        return files.count_touched_since(db, view.learned) > threshold
+        return files.count_touched_since(db, view.learned_tick) > threshold
 
     return [view for view in views.every(db) if view.method and is_behind(view)]
 

@@ -42,7 +42,7 @@ def update_views(db: Database, state_dirs: StateDirs) -> None:
     a warning is stored.
     """
     tick = facts.count(db, "tick")
-    behind = [view.id for view in views.every(db) if view.updated < tick]
+    behind = [view.id for view in views.every(db) if view.updated_tick < tick]
     faults, used_model = [], False
     # The artist view comes first, since it also writes the listings that the others read.
     for view_id in sorted(behind, key=lambda view_id: view_id != views.ARTIST):
@@ -65,11 +65,11 @@ def update_views(db: Database, state_dirs: StateDirs) -> None:
 
 def _update_view(db: Database, state_dirs: StateDirs, view: View) -> bool:
     """Apply the changes since a view's last update, and return whether a model was used."""
-    changed_tracks = files.touched_since(db, view.updated)
+    changed_tracks = files.touched_since(db, view.updated_tick)
     groups.drop_missing(db, view.id)
     if view.method is None:
         fixed_views.update_fixed_view(db, state_dirs, view.id, changed_tracks)
-    elif changed_tracks or facts.count(db, "lesson_tick") > view.updated:
+    elif changed_tracks or facts.count(db, "lesson_tick") > view.updated_tick:
         if stored_model := StoredModel.of(state_dirs, view):
             _update_with_model(db, view, stored_model, changed_tracks)
             return True

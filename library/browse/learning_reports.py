@@ -13,7 +13,7 @@ from ..library import Library
 from ..organise import lessons, teaching
 
 if TYPE_CHECKING:
-    from ...engine.reports import Audit, Evaluation
+    from ...engine.reports import Audit, Evaluation, FlatGroup
 
 __all__ = ["GROUPING_METHODS"]
 
@@ -63,7 +63,7 @@ def flat_groups(
     method: str = "default",
     paper_features: bool = False,
     seed: int = 0,
-) -> list[tuple[str, list[int]]]:
+) -> "list[FlatGroup]":
     """Return k named groups under the view's lessons and the file's, which are not stored."""
     from ...engine.reports import flat_groups
 

@@ -1,6 +1,7 @@
 """Tracks that sound alike, and tracks that are the same."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ...storage import facts
 from ...storage.errors import TunetreeError
@@ -9,6 +10,9 @@ from ...storage.scanned import analyses
 from ...storage.user_data import lessons
 from .. import engine_requests
 from ..library import Library
+
+if TYPE_CHECKING:
+    from ...engine.queries import Neighbour
 
 
 def require_features(tracks: Sequence[Track]) -> list[int]:
@@ -32,7 +36,7 @@ def similar(
     *,
     count: int = 20,
     view: str = "learned",
-) -> list[tuple[Track, float]]:
+) -> "list[Neighbour]":
     """Return the nearest tracks and their similarity. Feedback on a seed's list counts too."""
     from ...engine.queries import nearest_tracks
 

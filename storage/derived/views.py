@@ -56,8 +56,8 @@ class View:
     name: str
     method: str | None  # how it learns; None for the artist, mood and folders views
     albums: bool  # whether the tracks of an unfiled album are kept together
-    updated: int  # its groups show every change up to this tick
-    learned: int  # its model was fitted on every change up to this tick; -1 if it must be refitted
+    updated_tick: int  # its groups show every change up to this tick
+    learned_tick: int  # its model was fitted on the library as of this tick; -1 to force a refit
     revision: int  # grows whenever its groups may have changed
     vector_file: str | None  # a name in the cache folder; None while it has no model to use
     model: bytes | None  # in NumPy's .npz format
@@ -74,8 +74,8 @@ def _from_row(row: sqlite3.Row) -> View:
         name=row["name"],
         method=row["method"],
         albums=row["albums"],
-        updated=row["placed"],
-        learned=row["learned"],
+        updated_tick=row["placed"],
+        learned_tick=row["learned"],
         revision=row["revision"],
         vector_file=row["generation"],
         model=row["model"],

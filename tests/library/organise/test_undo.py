@@ -184,7 +184,9 @@ def test_ctrl_c_ends_a_filing_that_another_process_carries_out(stocked, monkeypa
             moved.append(source)
 
         monkeypatch.setattr(execution, "transfer", interrupted)
-        with closing(Engine(library.db, library.state_dirs, Options(), reach="update")) as engine:
+        with closing(
+            Engine(library.db, library.state_dirs, Options(), serves_up_to="update")
+        ) as engine:
             engine.step()
     assert command.wait() == 130
     stocked.scan()
