@@ -1,3 +1,5 @@
+"""The entry point for `python -m tunetree.cli`."""
+
 from .main import main
 
 main()

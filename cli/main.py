@@ -1,12 +1,13 @@
-"""The `tunetree` command. It imports only the family of the command that is run."""
+"""The `tunetree` command, which finds the subcommand, runs it and reports its failures."""
 
 import importlib
+import keyword
 import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -16,17 +17,31 @@ from . import streams
 from .options import Group
 from .output import printable
 
-# The order of --help.
-FAMILIES = {
-    "Running": ("running", "browse demo scan daemon service status"),
-    "Looking": ("browsing", "tracks show tree similar duplicates"),
-    "Filing": ("filing", "suggest file filing confirm undo"),
-    "Teaching": ("teaching", "teach questions lessons forget import"),
-    "Learning": ("learning", "view folder groups constraints evaluate"),
-    "Other players": ("players", "playlist export mpd"),
-    "Upkeep": ("maintenance", "backup restore purge doctor lastfm completion"),
+
+class _Section(NamedTuple):
+    """A heading of `--help`, the package that holds its commands, and their names in order."""
+
+    title: str
+    package: str
+    commands: str
+
+
+_SECTIONS = (
+    _Section("Running", "running", "browse demo scan daemon service status"),
+    _Section("Looking", "browsing", "tracks show tree similar duplicates"),
+    _Section("Filing", "filing", "suggest file filing confirm undo"),
+    _Section("Teaching", "teaching", "teach questions lessons forget import"),
+    _Section("Learning", "learning", "view folder groups constraints evaluate"),
+    _Section("Other players", "players", "playlist export mpd"),
+    _Section("Upkeep", "maintenance", "backup restore purge doctor lastfm completion"),
+)
+# A command's module has the command's name, with an underscore after a keyword such as `import`.
+_MODULES = {
+    name: f".{section.package}.{name}{'_' if keyword.iskeyword(name) else ''}"
+    for section in _SECTIONS
+    for name in section.commands.split()
 }
-_MODULES = {name: module for module, names in FAMILIES.values() for name in names.split()}
+# Shells use this exit status for a program that Ctrl-C has ended.
 _INTERRUPTED = 130
 
 
@@ -47,22 +62,23 @@ def _reporting_failures() -> Iterator[None]:
         raise click.exceptions.Exit(1) from None
 
 
-class _Commands(Group):
+class _LazyCommands(Group):
+    """The top-level group. It imports a command's module only when that command is needed."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        members = vars(importlib.import_module(f".{_MODULES[cmd_name]}", __package__)).values()
-        commands = [member for member in members if isinstance(member, click.Command)]
-        nested = [own for c in commands if isinstance(c, Group) for own in c.commands.values()]
-        return next(c for c in commands if c.name == cmd_name and c not in nested)
+        members = vars(importlib.import_module(_MODULES[cmd_name], __package__)).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, (_, names) in FAMILIES.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
-            with formatter.section(title):
+        for section in _SECTIONS:
+            names = section.commands.split()
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(section.title):
                 formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(66)) for c in commands])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -76,7 +92,7 @@ class _Commands(Group):
 
 @click.group(
     "tunetree",
-    cls=_Commands,
+    cls=_LazyCommands,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     examples=["browse ~/Music", "demo", "service install"],
@@ -89,7 +105,7 @@ def tunetree(context: click.Context) -> None:
     With no command, open the browser.
     """
     if context.invoked_subcommand is None:
-        from .running import browse
+        from .running.browse import browse
 
         context.invoke(browse)
 
@@ -105,6 +121,7 @@ def _restart_in_utf8_mode() -> None:
 
 
 def main() -> None:
+    """Prepare the process, and run the command that `sys.argv` names."""
     if sys.getfilesystemencoding() == "ascii":
         _restart_in_utf8_mode()
     streams.prepare()

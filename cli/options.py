@@ -1,4 +1,4 @@
-"""What every command takes, before or after its name, and the arguments that many share."""
+"""The options that every command takes, before or after its name, and shared argument types."""
 
 import math
 from collections.abc import Sequence
@@ -7,14 +7,12 @@ from typing import Any
 
 import click
 
-from ..library import Library, TunetreeError, open_library
-from ..library.browse import query_language
+from ..library import Library, open_library
 from ..library.typed_paths import typed_path
-from ..library.wording import printable
 
 
 class _Number(click.FloatRange):
-    """A number within a range. click lets `nan` through, as it is neither too low nor too high."""
+    """A number within a range. Unlike click's `FloatRange`, it refuses `nan`."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
@@ -24,40 +22,46 @@ class _Number(click.FloatRange):
 
 
 class _LibraryPath(click.Path):
-    """Completes in the shell, and is passed on as it was typed for the library to look up."""
+    """A path that the shell completes. It is passed on as typed, for the library to look up."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return value
 
 
 class _File(click.Path):
-    """Completes in the shell. Whoever opens it says what is wrong with it."""
+    """A path that the shell completes, with `~` expanded. It is not checked until it is opened."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         return typed_path(str(value))
 
 
-# SQLite's largest integer; an id beyond it is a mistake.
+# An id must fit in an SQLite integer.
 ID = click.IntRange(0, 2**63 - 1)
 COUNT = click.IntRange(1, 1_000_000)
 SEED = click.IntRange(0, 2**32 - 1)
 PROBABILITY = _Number(0, 1)
 MINUTES = _Number(0, 1_000_000, min_open=True)
+# A track or a folder of the library.
 PATH = _LibraryPath()
+# Any other file or folder.
 FILE = _File()
 
 
-def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+def _store_in_context(context: click.Context, parameter: click.Parameter, value: object) -> None:
     if value:
         context.meta[str(parameter.name)] = str(value) if isinstance(value, Path) else value
 
 
-def _shared(*names: str, **attributes: Any) -> click.Option:
-    return click.Option(names, expose_value=False, callback=_remember, **attributes)
+def _shared_option(*names: str, **attributes: Any) -> click.Option:
+    """Return an option whose value is stored for all levels of the command, and not passed on."""
+    return click.Option(names, expose_value=False, callback=_store_in_context, **attributes)
 
 
 class Command(click.Command):
-    """Takes `--library` and `--json`, and with `views` also `--view`. Its help has examples."""
+    """A command that takes `--library` and `--json`, and whose help ends with examples.
+
+    With `views`, it also takes `--view`.
+    """
 
     def __init__(
         self, *args: Any, examples: Sequence[str], views: bool = False, **kwargs: Any
@@ -66,16 +70,16 @@ class Command(click.Command):
         self.examples = examples
         if views:
             self.params.append(
-                _shared("--view", metavar="NAME", help="Use this view, not `learned`.")
+                _shared_option("--view", metavar="NAME", help="Use this view, not `learned`.")
             )
         self.params += [
-            _shared(
+            _shared_option(
                 "--library",
                 type=FILE,
                 metavar="FOLDER",
                 help="Use this folder, not the last one given.",
             ),
-            _shared("--json", is_flag=True, help="Print one JSON value."),
+            _shared_option("--json", is_flag=True, help="Print one JSON value."),
         ]
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -85,36 +89,30 @@ class Command(click.Command):
 
 
 class Group(Command, click.Group):
+    """A command with subcommands, all of which take the shared options."""
+
     command_class = Command
 
 
-def given(name: str) -> Any:
+def shared_option(name: str) -> Any:
+    """Return the value of the shared option "library", "json" or "view", or None if not given."""
     return click.get_current_context().meta.get(name)
 
 
-def query_of(words: Sequence[str]) -> str:
-    """Join the words of a query that changes or writes something, and refuse any doubtful term."""
-    if not all(word.strip() for word in words):
-        raise TunetreeError("the query has an empty term, which every track would match; remove it")
-    return query_language.require_exact(" ".join(words))
-
-
-def search_of(words: Sequence[str]) -> str:
-    """Join the words of a query that only lists. A doubtful term is pointed out, and no error."""
-    query = " ".join(words)
-    for fault in query_language.faults(query):
-        click.echo(printable(fault), err=True)
-    return query
-
-
 def view_name() -> str:
-    return str(given("view") or "learned")
+    """Return the name given with `--view`, or else that of the main learned view."""
+    return str(shared_option("view") or "learned")
 
 
-def library(folder: str | None = None) -> Library:
-    """Open the library of a FOLDER argument, which is remembered, or else of `--library`."""
-    opened = open_library(
-        given("library") if folder is None else str(typed_path(folder)), remember=folder is not None
+def open_given_library(folder: str | None = None) -> Library:
+    """Open a library, which is closed when the command ends.
+
+    `folder` is the command's FOLDER argument, and becomes the default for later commands. Without
+    it, the folder of `--library` or else the default one is opened.
+    """
+    library = open_library(
+        shared_option("library") if folder is None else str(typed_path(folder)),
+        remember=folder is not None,
     )
-    click.get_current_context().call_on_close(opened.close)
-    return opened
+    click.get_current_context().call_on_close(library.close)
+    return library

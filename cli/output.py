@@ -2,46 +2,52 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from rich.cells import cell_len, set_cell_size
 
 from ..library import Library, Track
 from ..library.wording import clock, printable
-from .options import given
+from .options import shared_option
 
 __all__ = ["printable"]
 
-# Wider columns are cut, except for the last.
-WIDEST = 40
+# Every column but the last is cut to this many terminal cells, so that one long title does no harm.
+MAX_COLUMN_WIDTH = 40
 
 
-def emit(value: object, lines: Callable[[], Iterable[str]]) -> None:
-    """Print `value` as JSON if that was asked for, and otherwise the lines. Iterators are lists."""
-    if given("json"):
+def print_result(value: object, lines: Callable[[], Iterable[str]]) -> None:
+    """Print `value` as JSON if `--json` was given, and otherwise the text that `lines` returns.
+
+    An iterator in `value` is written as a JSON list.
+    """
+    if shared_option("json"):
         print(json.dumps(value, default=list))
     else:
         sys.stdout.writelines(f"{printable(line)}\n" for line in lines())
 
 
-def tell(message: str, **value: object) -> None:
-    """Print the one line that says what a command did."""
-    emit({"message": message, **value}, lambda: [message])
+def print_message(message: str, **value: object) -> None:
+    """Print a line that says what a command did. With `--json`, `value` gives further keys."""
+    print_result({"message": message, **value}, lambda: [message])
 
 
-def note(message: str) -> None:
-    """Print something beside the result."""
+def print_remark(message: str) -> None:
+    """Print a remark to standard error, after any results that are still buffered."""
     sys.stdout.flush()
     print(printable(message), file=sys.stderr)
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Yield the lines of a table with aligned columns. An all-empty heading is left out."""
     cells = [[printable("" if cell is None else str(cell)) for cell in row] for row in rows]
     if not cells:
         return
     cells.insert(0, list(heading))
-    widths = [min(WIDEST, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
+    widths = [
+        min(MAX_COLUMN_WIDTH, max(map(cell_len, column))) for column in zip(*cells, strict=True)
+    ]
     for *first, last in cells if any(heading) else cells[1:]:
         yield "  ".join([*map(_fitted, first, widths), last]).rstrip()
 
@@ -54,7 +60,15 @@ def _fitted(text: str, width: int) -> str:
     )
 
 
+def percentages(shares: Mapping[str, float]) -> str:
+    """Return named shares as text such as "timbre 60%, rhythm 40%", largest first."""
+    return ", ".join(
+        f"{name} {shares[name]:.0%}" for name in sorted(shares, key=lambda n: -shares[n])
+    )
+
+
 def timestamp(seconds: float | None) -> str | None:
+    """Return seconds since the epoch as an ISO 8601 time in UTC."""
     return (
         None
         if seconds is None
@@ -62,13 +76,14 @@ def timestamp(seconds: float | None) -> str | None:
     )
 
 
-def short(library: Library) -> Callable[[str], str]:
+def path_shortener(library: Library) -> Callable[[str], str]:
     """Return a function that makes paths relative to the root."""
     prefix = library.root.rstrip("/") + "/"
     return lambda path: path.removeprefix(prefix)
 
 
 def track_json(track: Track) -> dict[str, object]:
+    """Return a track as the JSON object that every command uses."""
     mood = track.mood
     return {
         "id": track.id,
@@ -90,7 +105,8 @@ def track_json(track: Track) -> dict[str, object]:
 
 
 def track_table(library: Library, tracks: Iterable[Track]) -> Iterator[str]:
-    relative = short(library)
+    """Return the lines of the table in which commands list tracks."""
+    relative = path_shortener(library)
 
     def row(t: Track) -> tuple[object, ...]:
         remark = f"  ({t.error or t.state})" if t.state != "analysed" else ""

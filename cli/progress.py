@@ -7,16 +7,18 @@ from contextlib import contextmanager
 
 from ..library import Library
 from ..library.status import Status, status
-from .output import note
+from .output import print_remark
 
-# How often it is redrawn on a terminal, and how often a line is written to anything else.
+# On a terminal the progress bar is redrawn this often, which looks smooth and costs little.
 REDRAW_S = 0.25
+# Elsewhere a line is written this often, which keeps a log short.
 LOG_EVERY_S = 10.0
 
 
 def _throttled(
     library: Library, every: float, show: Callable[[Status], None]
 ) -> Callable[[], None]:
+    """Return a function that passes the library's status to `show` at most once in `every` s."""
     due = time.monotonic() + every
 
     def heartbeat() -> None:
@@ -34,9 +36,9 @@ def _stage(state: Status) -> str:
 
 @contextmanager
 def progress(library: Library) -> Iterator[Callable[[], None]]:
-    """Yield a function to call often while the engine works."""
+    """Show progress during the block. Yield the function to call often while the engine works."""
     if not sys.stderr.isatty():
-        yield _throttled(library, LOG_EVERY_S, lambda state: note(_stage(state)))
+        yield _throttled(library, LOG_EVERY_S, lambda state: print_remark(_stage(state)))
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn

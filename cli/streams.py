@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _STDIN, _STDOUT, _STDERR = range(3)
 
 
-class _Results(io.FileIO):
+class _StandardOutput(io.FileIO):
     """Standard output. Its first failure ends the command, and the rest is discarded."""
 
     def write(self, data: "ReadableBuffer") -> int:
@@ -28,7 +28,7 @@ class _Results(io.FileIO):
             ) from error
 
 
-class _Remarks(io.FileIO):
+class _StandardError(io.FileIO):
     """Standard error. A remark that cannot be written is dropped, and the work goes on."""
 
     def write(self, data: "ReadableBuffer") -> int:
@@ -56,11 +56,11 @@ def _writer(file: io.FileIO, *, by_line: bool) -> TextIO:
 
 
 def prepare() -> None:
-    """Replace the three streams with ones that are open, and that take any character or byte."""
-    # The next file or socket to be opened would get a closed stream's number, and its output.
+    """Replace the standard streams with ones that are open and never fail on an encoding."""
+    # A closed stream's descriptor would go to the next file opened, which would get its output.
     for descriptor, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:
             _attach_null(descriptor)
     sys.stdin = io.TextIOWrapper(io.FileIO(_STDIN, closefd=False), errors="surrogateescape")
-    sys.stdout = _writer(_Results(_STDOUT, "w", closefd=False), by_line=os.isatty(_STDOUT))
-    sys.stderr = _writer(_Remarks(_STDERR, "w", closefd=False), by_line=True)
+    sys.stdout = _writer(_StandardOutput(_STDOUT, "w", closefd=False), by_line=os.isatty(_STDOUT))
+    sys.stderr = _writer(_StandardError(_STDERR, "w", closefd=False), by_line=True)

@@ -1,1 +1,1 @@
-"""When work runs: file events, timers, signals and systemd."""
+"""The long-running process that decides when the engine works: on file events and on timers."""

@@ -1,4 +1,4 @@
-"""What the daemon does besides following the disk: exports, backups, MPD's plays and Last.fm."""
+"""The daemon's work outside the engine: kept exports, daily backups, MPD's plays and Last.fm."""
 
 import logging
 import threading
@@ -13,47 +13,53 @@ from ..library.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# An export rests at least this long.
+# The least pause between two exports, so that a burst of changes causes few rewrites.
 EXPORT_REST_S = 2.0
-# A backup that has failed is tried again after this long.
+# A failed backup is tried again after this long, since a cause such as a full disk tends to last.
 BACKUP_RETRY_S = 3600.0
-# An errand that has ended, with nothing left to do or because a service is away, waits this long.
-ERRAND_PAUSE_S = 15 * 60.0
+# A thread's task runs again this long after it finished or found its service unreachable.
+THREAD_PAUSE_S = 15 * 60.0
 
-_Errand = Callable[[Library, threading.Event], object]
+_ThreadTask = Callable[[Library, threading.Event], object]
 
 
 class BackgroundTasks:
+    """The tasks that run beside the engine, without blocking it.
+
+    Exports and backups run in child processes. Recording MPD's plays and fetching from Last.fm each
+    run in a thread.
+    """
+
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._errands: dict[_Errand, threading.Event] = {}
+        self._stop_events: dict[_ThreadTask, threading.Event] = {}
         self._export = BackgroundJob(rest=EXPORT_REST_S, retry=EXPORT_REST_S)
         self._backup = BackgroundJob(rest=0.0, retry=BACKUP_RETRY_S)
 
-    def follow(self, settings: Settings) -> None:
-        """Start or stop each errand, as the settings say."""
+    def configure(self, settings: Settings) -> None:
+        """Start or stop the MPD and Last.fm threads, as the settings say."""
         wanted = {
-            players.record_mpd: players.records_mpd(settings),
+            players.record_mpd_plays: players.should_record_mpd(settings),
             lastfm.fetch: settings.lastfm,
         }
-        for errand, on in wanted.items():
-            if on and errand not in self._errands:
-                stop = self._errands[errand] = threading.Event()
-                threading.Thread(target=self._run, args=(errand, stop), daemon=True).start()
-            elif not on and errand in self._errands:
-                self._errands.pop(errand).set()
+        for task, enabled in wanted.items():
+            if enabled and task not in self._stop_events:
+                stop = self._stop_events[task] = threading.Event()
+                threading.Thread(target=self._run, args=(task, stop), daemon=True).start()
+            elif not enabled and task in self._stop_events:
+                self._stop_events.pop(task).set()
 
-    def _run(self, errand: _Errand, stop: threading.Event) -> None:
+    def _run(self, task: _ThreadTask, stop: threading.Event) -> None:
         with closing(Library(self._library.state_dirs)) as library:
             while not stop.is_set():
                 try:
-                    errand(library, stop)
+                    task(library, stop)
                 except EXPECTED as error:
                     log.warning(explain(error))
-                stop.wait(ERRAND_PAUSE_S)
+                stop.wait(THREAD_PAUSE_S)
 
     def step(self) -> bool:
-        """Start the export and the backup that are due. Say whether either is still going on."""
+        """Start an export or a backup if one is due. Return whether any such work remains."""
         library = self._library
         for name, job in (("an export", self._export), ("the daily backup", self._backup)):
             if job.has_just_ended() and job.failure:
@@ -68,5 +74,5 @@ class BackgroundTasks:
     def close(self) -> None:
         self._export.stop()
         self._backup.stop()
-        for stop in self._errands.values():
+        for stop in self._stop_events.values():
             stop.set()

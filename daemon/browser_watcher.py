@@ -1,4 +1,4 @@
-"""The watcher that a browser starts. It dies with the browser, and gives way to a real daemon."""
+"""The child process that watches the library for the browser while no daemon is running."""
 
 import subprocess
 import sys
@@ -10,15 +10,16 @@ from ..engine.processes import die_with_parent, start_module
 from ..engine.state_dirs import StateDirs
 from ..library import Library
 
-WAIT_S = 0.5
+# The pause between attempts to take the engine's lock, which is how long a takeover may take.
+LOCK_RETRY_S = 0.5
 
 
 class DaemonStarted(BaseException):
-    """Ends the watch."""
+    """Raised to interrupt the watcher, so that a daemon can take the engine's lock."""
 
 
 def start(library: Library) -> subprocess.Popen[bytes]:
-    """Start a watcher that works whenever no daemon does, and that dies with this process."""
+    """Start this module as a child process, which exits when the calling process does."""
     state_dirs = library.state_dirs
     return start_module(
         __name__, str(state_dirs.data), str(state_dirs.cache), stderr=subprocess.DEVNULL
@@ -26,20 +27,21 @@ def start(library: Library) -> subprocess.Popen[bytes]:
 
 
 def run(state_dirs: StateDirs) -> None:
-    from .watcher import Watcher  # the browser, which calls `start`, has no need of the engine
+    """Watch the library whenever no daemon is running. This never returns."""
+    from .watcher import Watcher  # imported here so that the browser does not load the engine
 
-    def give_way() -> None:
+    def stop_if_daemon_runs() -> None:
         if state_dirs.daemon_lock.held():
             raise DaemonStarted
 
     library = Library(state_dirs)
     while True:
         with suppress(DaemonStarted):
-            give_way()
-            with state_dirs.engine_lock.attempt() as had:
-                if had:
-                    Watcher(library, give_way).run()
-        time.sleep(WAIT_S)
+            stop_if_daemon_runs()
+            with state_dirs.engine_lock.attempt() as locked:
+                if locked:
+                    Watcher(library, stop_if_daemon_runs).run()
+        time.sleep(LOCK_RETRY_S)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""File events, gathered into hints of where to look."""
+"""Turning file events into hints, which are the paths that the engine should scan again."""
 
 import errno
 import logging
@@ -15,20 +15,22 @@ from ..conventions.file_names import may_be_audio
 from ..engine.disk import remote_kind
 from ..engine.paths import ancestors
 
-# Hints are handed over after this much quiet, or at the latest this long after the first.
+# Hints are ready after this long without an event, so that a burst of events causes one scan.
 QUIET_S = 0.1
+# If events keep coming, the hints are ready this long after the first.
 LONGEST_WAIT_S = 1.0
-# Beyond this many hints, one for the whole library does as well.
+# More hints than this are replaced by one for the whole library, which is as quick to scan.
 MAX_HINTS = 20_000
+# The hint for the root, which asks for a scan of the whole library.
 EVERYTHING = ""
-# Each watched folder costs a thread.
+# At most this many folder trees are watched, since each costs a thread.
 MAX_WATCHES = 64
 # A folder that moves into one made a moment before is reported as created and, within this time,
 # as deleted. watchdog then drops the watch that the two share.
 UNPAIRED_S = 2.0
 
-# Without opens and plain closes, or our own reads would wake us.
-_WANTED: list[type[events.FileSystemEvent]] = [
+# Opening and closing a file are left out, or tunetree's reading would itself cause events.
+_WANTED_EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileDeletedEvent,
     events.FileModifiedEvent,
@@ -41,51 +43,56 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     events.EventsLostEvent,
 ]
 _WATCHDOG_LOG = logging.getLogger("watchdog.observers.inotify")
-_LIMITS = {
+_SYSCTL_REMEDIES = {
     errno.ENOSPC: "fs.inotify.max_user_watches=1048576",
     errno.EMFILE: "fs.inotify.max_user_instances=1024",
 }
 
 
-class Events(events.FileSystemEventHandler):
-    """`wake` is called, from another thread, when the first hint of a batch comes."""
+class FileEvents(events.FileSystemEventHandler):
+    """A watchdog handler that collects the paths of file events into batches of hints.
+
+    `wake` is called from another thread when the first hint of a batch arrives.
+    """
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self._observer: BaseObserver | None = None
-        self._entrances: dict[str, str] = {}
-        self.losses = 0  # how often the kernel's queue has overflowed
+        self._library_paths: dict[str, str] = {}
+        self.overflows = 0  # how often the kernel's queue has overflowed
         self._lock = threading.Lock()
         self._hints: set[str] = set()
-        self._first = self._last = 0.0
-        self._folder_events: dict[str, float] = {}  # when one was last created, and last deleted
-        self.in_doubt = False  # some folder may have lost its watch, or never had one
+        self._first_at = self._last_at = 0.0
+        # The times at which a folder was last "created" and last "deleted".
+        self._folder_events: dict[str, float] = {}
+        self.watch_may_be_lost = False  # or a new folder may never have got one
 
-    def watch(self, entrances: Mapping[str, str]) -> str:
-        """Watch real folders in place of the last, each under the path by which it is known.
+    def watch(self, library_paths: Mapping[str, str]) -> str:
+        """Watch these folders instead of the earlier ones. Return why events will be missed, or "".
 
-        Return why events will be missed, or "". Linked folders are among the entrances, because
-        watchdog would follow links round a loop, and report a folder under any of its names.
+        `library_paths` maps the real path of each folder to its path in the library. Symlinked
+        folders must be listed too. watchdog is not allowed to follow links, because it would follow
+        them round a loop and report a folder under any of its names.
         """
         self.stop()
-        self._entrances = dict(entrances)
+        self._library_paths = dict(library_paths)
         self._folder_events = {}
-        _WATCHDOG_LOG.addFilter(self._overhear)
+        _WATCHDOG_LOG.addFilter(self._on_watchdog_log)
         observer = Observer()
         observer.start()
         try:
-            return self._schedule(observer, entrances)
+            return self._schedule(observer, library_paths)
         finally:
             # An observer cannot be stopped while it adds watches, so `stop` must not see it before.
             self._observer = observer
 
-    def _schedule(self, observer: BaseObserver, entrances: Mapping[str, str]) -> str:
-        folders = sorted(filter(os.path.isdir, entrances), key=entrances.__getitem__)
+    def _schedule(self, observer: BaseObserver, library_paths: Mapping[str, str]) -> str:
+        folders = sorted(filter(os.path.isdir, library_paths), key=library_paths.__getitem__)
         try:
             for folder in folders[:MAX_WATCHES]:
-                observer.schedule(self, folder, recursive=True, event_filter=_WANTED)
+                observer.schedule(self, folder, recursive=True, event_filter=_WANTED_EVENTS)
         except OSError as error:
-            if setting := _LIMITS.get(error.errno or 0):
+            if setting := _SYSCTL_REMEDIES.get(error.errno or 0):
                 return f"the inotify limit is reached (raise it with `sudo sysctl {setting}`)"
             return f"{folder} cannot be watched ({error.strerror})"
         if len(folders) > MAX_WATCHES:
@@ -95,19 +102,19 @@ class Events(events.FileSystemEventHandler):
         return ""
 
     @property
-    def broken(self) -> bool:
-        """Whether the folders must be watched anew."""
+    def needs_renewal(self) -> bool:
+        """Whether `watch` must be called again, because a watch may be lost or a thread died."""
         threads = [self._observer, *self._observer.emitters] if self._observer else []
-        return self.in_doubt or not all(thread.is_alive() for thread in threads)
+        return self.watch_may_be_lost or not all(thread.is_alive() for thread in threads)
 
-    def _overhear(self, record: logging.LogRecord) -> bool:
-        """When a new folder meets the watch limit, watchdog only logs that."""
-        self.in_doubt |= record.levelno >= logging.WARNING
+    def _on_watchdog_log(self, record: logging.LogRecord) -> bool:
+        """Note a warning in watchdog's log, its only sign that a new folder hit the watch limit."""
+        self.watch_may_be_lost |= record.levelno >= logging.WARNING
         return False
 
     def stop(self) -> None:
-        _WATCHDOG_LOG.removeFilter(self._overhear)
-        self.in_doubt = False
+        _WATCHDOG_LOG.removeFilter(self._on_watchdog_log)
+        self.watch_may_be_lost = False
         if self._observer:
             self._observer.stop()
             self._observer = None
@@ -115,37 +122,40 @@ class Events(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = [os.fsdecode(path) for path in (event.src_path, event.dest_path) if path]
         if isinstance(event, events.EventsLostEvent):
-            self.losses += 1
+            self.overflows += 1
             paths = []
         elif event.is_synthetic or (event.event_type == "modified" and not may_be_audio(paths[0])):
-            return  # a folder's own event covers all that is in it
+            return  # synthetic events repeat their folder's event, and other files do not matter
         elif event.is_directory and event.event_type in ("created", "deleted"):
             now = self._folder_events[event.event_type] = time.monotonic()
-            self.in_doubt |= sum(now - at < UNPAIRED_S for at in self._folder_events.values()) == 2
+            self.watch_may_be_lost |= (
+                sum(now - at < UNPAIRED_S for at in self._folder_events.values()) == 2
+            )
         with self._lock:
-            self._last = time.monotonic()
+            self._last_at = time.monotonic()
             if not self._hints:
-                self._first = self._last
+                self._first_at = self._last_at
                 self._wake()
             if len(self._hints) > MAX_HINTS or not paths:
                 self._hints = {EVERYTHING}
-            self._hints.update(map(self._known_as, paths))
+            self._hints.update(map(self._library_path, paths))
 
-    def _known_as(self, path: str) -> str:
+    def _library_path(self, path: str) -> str:
+        """Return the library's path for a real path, or `EVERYTHING` if it is not watched."""
         for folder in reversed(ancestors(path)):
-            if (entrance := self._entrances.get(folder)) is not None:
-                return os.path.join(entrance, path[len(folder) + 1 :]).rstrip("/")
+            if (library_path := self._library_paths.get(folder)) is not None:
+                return os.path.join(library_path, path[len(folder) + 1 :]).rstrip("/")
         return EVERYTHING
 
-    def wait(self) -> float | None:
+    def seconds_until_ready(self) -> float | None:
         """Return the seconds until hints are ready, or None if there are none."""
         with self._lock:
-            ready = min(self._last + QUIET_S, self._first + LONGEST_WAIT_S)
+            ready = min(self._last_at + QUIET_S, self._first_at + LONGEST_WAIT_S)
             return max(0.0, ready - time.monotonic()) if self._hints else None
 
-    def take(self) -> set[str]:
-        """Return the hints if they are ready, as paths relative to the root."""
-        if self.wait() != 0:
+    def take_hints(self) -> set[str]:
+        """Remove and return the hints, as the library stores paths, or none if not yet ready."""
+        if self.seconds_until_ready() != 0:
             return set()
         with self._lock:
             hints, self._hints = self._hints, set()

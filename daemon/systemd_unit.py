@@ -1,4 +1,4 @@
-"""Installing the systemd user unit."""
+"""Installing and removing the systemd user unit. "The manager" is the user's systemd instance."""
 
 import os
 import re
@@ -12,25 +12,27 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 NAME = "tunetree.service"
-# What the daemon must see as the installing shell did, which a user manager may not.
+# The unit copies these variables from the installing shell, since systemd's values may differ.
 _INHERITED = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-# MPD_HOST may hold a password, and `systemctl show` prints every Environment= line of a unit.
+# These go in a private file instead, because MPD_HOST may hold a password and `systemctl show`
+# prints every Environment= line of a unit.
 _PRIVATE = ("MPD_HOST", "MPD_PORT")
 _ENVIRONMENT_FILE = "tunetree.env"  # beside the unit, which names it
 _SPECIAL_IN_QUOTES = re.compile(r'["\\`$]')
 _BACKSLASHED = r"\\\g<0>"
+# A `systemctl` that takes longer is taken to have hung.
 _SYSTEMCTL_TIMEOUT_S = 30
 
 
 def _manager_folder() -> Path | None:
-    """Return where the user's manager reads their units, or None if it does not answer.
+    """Return the folder from which the manager reads user units, or None if it does not answer.
 
-    That follows the manager's XDG_CONFIG_HOME, which a shell's profile does not set. Its search
-    path begins with `user.control`, beside that folder (see systemd.unit(5)).
+    The folder depends on the manager's XDG_CONFIG_HOME, which may differ from the shell's. It lies
+    beside `user.control`, the first entry of the manager's search path (see systemd.unit(5)).
     """
-    answered, said = systemctl("show", "--property=UnitPath", "--value")
+    answered, output = systemctl("show", "--property=UnitPath", "--value")
     with suppress(ValueError):  # the words are quoted as for a shell
-        for folder in map(Path, shlex.split(said) if answered else ()):
+        for folder in map(Path, shlex.split(output) if answered else ()):
             if folder.name == "user.control":
                 return folder.with_name("user")
     return None
@@ -56,7 +58,7 @@ def unit_path() -> Path:
 
 
 def _quoted(text: str) -> str:
-    """Return one word of a unit file (see systemd.syntax(7)), whatever bytes it holds."""
+    """Return any text quoted as one word of a unit file (see systemd.syntax(7))."""
     escaped = "".join(
         char
         if char.isprintable() and char not in '"\\'
@@ -72,6 +74,7 @@ def _command() -> list[str]:
 
 
 def render(root: str) -> str:
+    """Return the text of a unit that runs this installation's daemon on the folder `root`."""
     template = files("tunetree.systemd").joinpath(NAME).read_text("utf-8")
     program, *arguments = map(_quoted, [*_command(), "daemon", "--library", root])
     lines = [f"ExecStart={program} {' '.join(arguments).replace('$', '$$')}"]
@@ -86,9 +89,9 @@ def render(root: str) -> str:
 
 
 def systemctl(*arguments: str) -> tuple[bool, str]:
-    """Run a command of the user's manager. Return whether it worked, and its last line."""
+    """Run `systemctl --user`. Return whether it succeeded, and the last line of its output."""
     try:
-        done = subprocess.run(
+        process = subprocess.run(
             ["systemctl", "--user", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -98,7 +101,7 @@ def systemctl(*arguments: str) -> tuple[bool, str]:
         )
     except (OSError, subprocess.TimeoutExpired):
         return False, "systemd is not there, or does not answer"
-    return done.returncode == 0, (done.stdout + done.stderr).strip().rpartition("\n")[2]
+    return process.returncode == 0, (process.stdout + process.stderr).strip().rpartition("\n")[2]
 
 
 def _write_environment(path: Path) -> None:
@@ -120,11 +123,11 @@ def _remove(unit: Path) -> None:
 
 
 def install(root: str) -> str | None:
-    """Write the unit and start it. Return why it could not be started, if so."""
+    """Write the unit, enable it and start it. Return why it could not be started, or None."""
     folder = _manager_folder()
     target = (folder or _default_folder()) / NAME
     others = [unit for unit in installed() if unit.resolve() != target.resolve()]
-    # Without the manager's word any of the others may be the one in use, so they are kept current.
+    # If the manager does not answer, any existing unit may be the one in use, so all are rewritten.
     written, stale = ([target], others) if folder else ([target, *others], [])
     for unit in written:
         unit.parent.mkdir(parents=True, exist_ok=True)
@@ -133,14 +136,14 @@ def install(root: str) -> str | None:
     for unit in stale:
         _remove(unit)
     for command in (["daemon-reload"], ["enable", NAME], ["restart", NAME]):
-        worked, said = systemctl(*command)
+        worked, output = systemctl(*command)
         if not worked:
-            return said
+            return output
     return None
 
 
 def uninstall() -> list[Path]:
-    """Stop the unit and remove it. Return the unit files that there were."""
+    """Stop the unit and remove it. Return the paths of the unit files that were removed."""
     if units := installed():
         systemctl("disable", "--now", NAME)
         for unit in units:

@@ -1,4 +1,4 @@
-"""Running the engine for as long as it is wanted."""
+"""The loop that runs the engine whenever files, requests or timers call for it."""
 
 import logging
 import threading
@@ -11,26 +11,31 @@ from ..engine.loop import Engine
 from ..library import EXPECTED, Library, explain, settings, status
 from ..library.organise import folders
 from .background_tasks import BackgroundTasks
-from .file_events import Events
+from .file_events import FileEvents
 
 log = logging.getLogger(__name__)
 
-# How long it sleeps while there is work, and while there is none but a request may come.
+# The pause between engine steps while there is work, which leaves the cores to the workers.
 BUSY_S = 0.05
+# The pause while there is no work, which is the longest that a new request goes unnoticed.
 IDLE_S = 0.1
-# How often it checks the root, the settings and the watches. None of that wakes a disk.
+# The root, the settings and the watches are checked this often. The checks wake no sleeping disk.
 CHECK_S = 5.0
-# How often at most it renews watches that are in doubt.
-DOUBT_S = 1.0
-# After a failure, such as a full disk.
+# Watches that may be lost are renewed at most this often, since that visits every folder.
+RENEW_WATCHES_S = 1.0
+# The engine is started again this long after a failure, such as a full disk.
 RETRY_S = 10.0
-# Even with events, it walks everything this often, in case one was missed unnoticed.
+# Even when events work, the whole library is scanned this often in case one was missed.
 SAFETY_SCAN_S = 24 * 3600.0
 NEVER = float("-inf")
 
 
 class Watcher:
-    """The caller holds the engine's lock. `heartbeat` is called often, and may raise to end it."""
+    """The main loop of the daemon and of the browser's watcher. The caller holds the engine's lock.
+
+    `heartbeat` is called often, and may raise an exception to end the loop. `report` is called
+    after each engine step, with whether all work is done.
+    """
 
     def __init__(
         self,
@@ -41,18 +46,19 @@ class Watcher:
         self._library, self._heartbeat, self._report = library, heartbeat, report
         self._settings = settings.load()
         self._woken = threading.Event()
-        self._events = Events(self._woken.set)
-        self._chores = BackgroundTasks(library)
+        self._events = FileEvents(self._woken.set)
+        self._tasks = BackgroundTasks(library)
         self._disk = DiskReader(library.db, heartbeat)
         self._watched: object = None
-        self._blind = ""  # why events are missed
-        self._losses = 0  # those that a timed scan has followed
+        self._missed_events_cause = ""  # why file events are being missed, or ""
+        self._overflows_at_scan = 0  # the number of event queue overflows at the last full scan
         self._scanned_at = 0.0
 
     def run(self) -> None:
+        """Run until `heartbeat` or a signal raises. The engine is restarted after a failure."""
         with ExitStack() as stack:
             stack.callback(self._events.stop)
-            stack.callback(self._chores.close)
+            stack.callback(self._tasks.close)
             while True:
                 self._run_until_failure()
                 deadline = time.monotonic() + RETRY_S
@@ -68,68 +74,72 @@ class Watcher:
             )
         ) as engine:
             try:
-                status.announce(library, "trouble", "")
+                status.set_notice(library, "trouble", "")
                 self._serve(engine)
             except Exception as error:  # Whatever went wrong, the watch goes on.
                 reason = explain(error) if isinstance(error, EXPECTED) else f"a bug ({error!r})"
                 log.error("%s; trying again in %.0f s", reason, RETRY_S)
                 with suppress(*EXPECTED):  # on a full disk even this may fail
                     engine.fail_requests(reason)
-                    status.announce(library, "trouble", reason)
+                    status.set_notice(library, "trouble", reason)
 
     def _serve(self, engine: Engine) -> None:
         library = self._library
-        busy, version, tops, checked_at = True, None, None, NEVER
+        busy, version, top_folders, checked_at = True, None, None, NEVER
         while True:
             self._heartbeat()
             if version != (version := library.version()):
                 busy = True
-                self._follow_settings(engine)
-                if tops != (tops := (library.root, folders.outside_inboxes(library))):
+                self._reload_settings(engine)
+                if top_folders != (top_folders := (library.root, folders.outside_inboxes(library))):
                     checked_at = NEVER
-            if time.monotonic() - checked_at >= (DOUBT_S if self._events.in_doubt else CHECK_S):
-                self._follow_settings(engine)
-                self._follow_mount(engine)
+            if time.monotonic() - checked_at >= (
+                RENEW_WATCHES_S if self._events.watch_may_be_lost else CHECK_S
+            ):
+                self._reload_settings(engine)
+                self._check_watches(engine)
                 busy, checked_at = True, time.monotonic()
-            if hints := self._events.take():
+            if hints := self._events.take_hints():
                 engine.look_at(hints)
             if busy or hints:
                 engine.step()
-                busy = self._chores.step() | (not engine.idle)
+                busy = self._tasks.step() | (not engine.idle)
                 self._report(not busy)
-            self._woken.wait(min(BUSY_S if busy else IDLE_S, self._events.wait() or IDLE_S))
+            self._woken.wait(
+                min(BUSY_S if busy else IDLE_S, self._events.seconds_until_ready() or IDLE_S)
+            )
             self._woken.clear()
 
-    def _follow_mount(self, engine: Engine) -> None:
-        """Watch the library anew whenever it has been remounted, and walk it when that is due."""
+    def _check_watches(self, engine: Engine) -> None:
+        """Renew the watches if the mounts have changed, and ask for a full scan if one is due."""
         mount = engine.check_root()
         if mount is None:
             self._events.stop()
             self._watched = None
             return
-        entrances = engine.entrances()
+        library_paths = engine.entrances()
         with suppress(OfflineError):  # A linked disk that hangs is looked at again next time.
-            disks = self._disk.read(lambda: disks_of(entrances))
-            watched = mount, entrances, disks, status.unreadable(self._library)
-            if self._watched != watched or self._events.broken:
+            disks = self._disk.read(lambda: disks_of(library_paths))
+            watched = mount, library_paths, disks, status.unreadable_folder_warnings(self._library)
+            if self._watched != watched or self._events.needs_renewal:
                 # This takes minutes on a slow mount, so it is waited for however long it takes.
-                self._blind = self._disk.read(
-                    lambda: self._events.watch(entrances), progress=time.monotonic_ns
+                self._missed_events_cause = self._disk.read(
+                    lambda: self._events.watch(library_paths), progress=time.monotonic_ns
                 )
                 self._watched, self._scanned_at = watched, NEVER
-        cause = self._blind
-        if not cause and self._events.losses != self._losses:
+        cause = self._missed_events_cause
+        if not cause and self._events.overflows != self._overflows_at_scan:
             cause = "events were lost (raise the sysctl fs.inotify.max_queued_events)"
         minutes = self._settings.rescan_minutes
         remedy = f", so it is scanned every {minutes:g} minutes (the setting rescan_minutes)"
-        status.announce(self._library, "watching", cause and cause + remedy)
+        status.set_notice(self._library, "watching", cause and cause + remedy)
         if time.monotonic() - self._scanned_at >= (60 * minutes if cause else SAFETY_SCAN_S):
-            self._scanned_at, self._losses = time.monotonic(), self._events.losses
+            self._scanned_at, self._overflows_at_scan = time.monotonic(), self._events.overflows
             engine.look_at_everything()
 
-    def _follow_settings(self, engine: Engine) -> None:
-        """A mistake in the file leaves the last good settings in force."""
+    def _reload_settings(self, engine: Engine) -> None:
+        """Apply the settings file. A mistake in it leaves the last valid settings in force."""
         with suppress(*EXPECTED):
             self._settings = settings.load()
         engine.configure(self._settings.options())
-        self._chores.follow(self._settings)
+        self._tasks.configure(self._settings)

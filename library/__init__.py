@@ -1,6 +1,7 @@
-"""The API that every front end calls: a `Library`, and a module for each use of one.
+"""The API that every front end calls.
 
-Nothing here imports more than the standard library until a call needs it.
+`open_library` returns a `Library`, which is the first argument of the functions in the subpackages.
+Heavy dependencies such as NumPy are imported only by the calls that need them.
 """
 
 from ..storage.errors import TunetreeError

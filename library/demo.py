@@ -1,4 +1,4 @@
-"""A small synthesised library, for someone with no music at hand."""
+"""The small synthesised library that `tunetree demo` shows to someone with no music at hand."""
 
 import itertools
 import shlex
@@ -7,9 +7,10 @@ from typing import Any
 
 from ..audio.synthesis import synthesise, write_audio
 
-SECONDS = 12.0
+# The tracks are short and few, so that the demo is ready within seconds.
+TRACK_SECONDS = 12.0
 TRACKS_PER_ALBUM = 2
-# A style, its taste folder, and how many of its albums are filed there.
+# Each row is a style of music, its taste folder, and the number of albums in that folder.
 _COLLECTION = (
     ("house", "Dance/House", 3),
     ("hiphop", "Dance/Beats", 3),
@@ -18,21 +19,28 @@ _COLLECTION = (
     ("ambient", "Late night", 3),
     ("piano", "", 0),
 )
+# This many tracks of each style are put in the inbox.
 _UNFILED_SINGLES = 3
-_MOODS = ("Amber", "Paper", "Quiet", "Neon", "Salt", "Velvet", "Winter", "Copper", "Hollow")
-_THINGS = ("Harbour", "Signal", "Orchard", "Mirror", "Lantern", "Avenue", "Tide", "Engine")
+# Titles and album names combine a word from each of these lists.
+_ADJECTIVES = ("Amber", "Paper", "Quiet", "Neon", "Salt", "Velvet", "Winter", "Copper", "Hollow")
+_NOUNS = ("Harbour", "Signal", "Orchard", "Mirror", "Lantern", "Avenue", "Tide", "Engine")
 
 
 def build(root: Path) -> str:
-    """Write the library, and return a command that moves one of its files."""
-    names = (f"{_MOODS[n % len(_MOODS)]} {_THINGS[n % len(_THINGS)]}" for n in itertools.count())
+    """Write the demo's music below `root`.
+
+    Return a shell command that moves one of the files, which the user can run to give a lesson.
+    """
+    names = (
+        f"{_ADJECTIVES[n % len(_ADJECTIVES)]} {_NOUNS[n % len(_NOUNS)]}" for n in itertools.count()
+    )
     seeds = itertools.count()
     unfiled = {}
 
     def write(folder: str, style: str, artist: str, **tags: Any) -> Path:
         title = next(names)
         path = root / folder / f"{title}.flac"
-        samples = synthesise(style, next(seeds), seconds=SECONDS)
+        samples = synthesise(style, next(seeds), seconds=TRACK_SECONDS)
         write_audio(path, samples, title=title, artist=artist, **tags)
         return path
 

@@ -1,4 +1,8 @@
-"""Asking the engine for work, and waiting for it. If nobody runs one, the asker does."""
+"""Asking the engine for work, and waiting until it is done.
+
+A request is a row in the database, which the process that holds the engine's lock answers. If no
+process holds the lock, the caller takes it and runs the engine itself.
+"""
 
 import time
 from collections.abc import Callable
@@ -17,7 +21,9 @@ from .library import Library
 if TYPE_CHECKING:
     from ..engine.model import StoredModel
 
+# The pause between looks at a request that another process serves. It is too short to notice.
 POLL_S = 0.02
+# The pause between engine steps in this process, which leaves the cores to the workers.
 STEP_S = 0.05
 
 
@@ -28,30 +34,32 @@ def wait_for(
     jobs: int | None = None,
     heartbeat: Callable[[], None] = lambda: None,
 ) -> None:
-    """Return once the views show every change so far. `heartbeat` is called meanwhile.
+    """Queue a request for an update, a relearning or a scan, and return once it is answered.
 
-    `LearnerError` means that all was done except relearning, and `status` then says so.
+    The views then show every change made before the call. `heartbeat` is called often during the
+    wait. `LearnerError` is raised if only the relearning failed, and `TunetreeError` for any other
+    failure.
     """
     db = library.db
-    request = requests.add(db, kind)
+    request_id = requests.add(db, kind)
     try:
-        while not (state := requests.by_id(db, request)).answered:
-            with library.state_dirs.engine_lock.attempt() as had:
-                if had:
-                    _serve(library, request, kind, jobs, heartbeat)
+        while not (outcome := requests.by_id(db, request_id)).answered:
+            with library.state_dirs.engine_lock.attempt() as locked:
+                if locked:
+                    _run_engine_until_answered(library, request_id, kind, jobs, heartbeat)
                     continue
             heartbeat()
             time.sleep(POLL_S)
     finally:
-        requests.withdraw(db, request)
-    if state.error == facts.notice(db, "relearning"):
-        raise LearnerError(state.error)
-    if state.error:
-        raise TunetreeError(state.error)
+        requests.withdraw(db, request_id)
+    if outcome.error == facts.notice(db, "relearning"):
+        raise LearnerError(outcome.error)
+    if outcome.error:
+        raise TunetreeError(outcome.error)
 
 
-def _serve(
-    library: Library, request: int, kind: Kind, jobs: int | None, heartbeat: Callable[[], None]
+def _run_engine_until_answered(
+    library: Library, request_id: int, kind: Kind, jobs: int | None, heartbeat: Callable[[], None]
 ) -> None:
     from ..engine.loop import Engine
 
@@ -60,7 +68,7 @@ def _serve(
         Engine(library.db, library.state_dirs, options, reach=kind, heartbeat=heartbeat)
     ) as engine:
         engine.step()
-        while not requests.by_id(library.db, request).answered:
+        while not requests.by_id(library.db, request_id).answered:
             heartbeat()
             time.sleep(STEP_S)
             engine.step()
@@ -73,7 +81,11 @@ def scan(
     retry: bool = False,
     heartbeat: Callable[[], None] = lambda: None,
 ) -> None:
-    """Bring everything up to date. With `retry`, files that failed are tried again."""
+    """Scan the whole library, analyse new files and relearn.
+
+    With `retry`, files whose analysis failed are tried again. A failure of the learner is not
+    raised, but appears among the warnings of the library's status.
+    """
     if retry:
         analyses.retry_failed(library.db)
     facts.set_notice(library.db, "updating", "")
@@ -83,27 +95,30 @@ def scan(
 
 
 def settled_view(library: Library, name: str) -> View:
-    """Return a view, after giving it a model if it is due one and the analysis has ended."""
+    """Return the view of this name, first relearning if its model is absent or provisional.
+
+    Nothing is relearned while tracks are still waiting for analysis.
+    """
     view = library.view(name)
     if view.method and (view.vector_file is None or view.report.provisional):
         counts = files.state_counts(library.db)
-        behind = view.learned < facts.count(library.db, "tick")
-        if behind and counts.get("analysed") and not counts.get("pending"):
-            with suppress(LearnerError):  # its tracks still have a place by their folders
+        outdated = view.learned < facts.count(library.db, "tick")
+        if outdated and counts.get("analysed") and not counts.get("pending"):
+            with suppress(LearnerError):  # without a model, the view still shows the folders
                 wait_for(library, "relearn")
     return library.view(name)
 
 
 def stored_model(library: Library, name: str) -> "StoredModel":
-    """Return a learned view's model and vectors, rebuilding them if need be."""
+    """Return a learned view's model and vectors, relearning first if they are not stored."""
     from ..engine.model import StoredModel
 
-    if found := StoredModel.of(library.state_dirs, library.learned_view(name)):
-        return found
+    if model := StoredModel.of(library.state_dirs, library.learned_view(name)):
+        return model
     with suppress(LearnerError):  # the view that failed may be another one
         wait_for(library, "relearn")
-    if found := StoredModel.of(library.state_dirs, library.view(name)):
-        return found
+    if model := StoredModel.of(library.state_dirs, library.view(name)):
+        return model
     raise TunetreeError(
         facts.notice(library.db, "relearning")
         or f"no track of {library.root} is analysed yet; run `tunetree scan`"

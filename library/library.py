@@ -1,4 +1,4 @@
-"""An open library."""
+"""The `Library` class, which gives access to one library's database, tracks and views."""
 
 import os
 import threading
@@ -17,11 +17,12 @@ from ..storage.queries.tracks import Track
 from ..storage.scanned import files
 from .typed_paths import expand_home
 
+# A longer number may not fit in an SQLite integer, so it cannot be a track's id.
 _MAX_ID_DIGITS = 18
 
 
 class Library:
-    """Any thread may use it: each has a connection of its own."""
+    """An open library. Any thread may use it, because each gets a separate connection."""
 
     def __init__(self, state_dirs: StateDirs) -> None:
         self.state_dirs = state_dirs
@@ -30,6 +31,7 @@ class Library:
 
     @property
     def db(self) -> Database:
+        """The calling thread's connection, which is opened on first use."""
         if not hasattr(self._local, "db"):
             self._local.db = Database(self.state_dirs.database)
             self._connections.append(self._local.db)
@@ -38,6 +40,7 @@ class Library:
 
     @property
     def root(self) -> str:
+        """The absolute path of the music folder."""
         return facts.root(self.db)
 
     def close(self) -> None:
@@ -49,65 +52,79 @@ class Library:
         return self.db.reading()
 
     def version(self) -> int:
-        """Return a number that changes whenever anyone else writes. Asking is cheap."""
+        """Return a number that changes whenever another connection commits. This is cheap."""
         return self.db.data_version()
 
     def absolute(self, path: str) -> str:
+        """Return the absolute form of a path as the library stores it. "" is the root."""
         return os.path.join(self.root, path) if path else self.root
 
     def spellings(self, path: str) -> list[str]:
-        """Return what a typed path may mean, as the library stores paths, likeliest first.
+        """Return the stored paths that a path typed by the user may mean, likeliest first.
 
-        `~` is expanded, and accents are composed or not as they are on disk.
+        A relative path may start at the current folder or at the root. The results are relative to
+        the root if they lie inside it, and otherwise absolute. `~` is expanded, and accents get the
+        Unicode form that they have on disk.
         """
         root = as_on_disk(self.root)
         path = expand_home(path, os.curdir, root)
         from_here, from_root = os.path.abspath(path), os.path.normpath(os.path.join(root, path))
-        whole = [as_on_disk(from_here), as_on_disk(from_root)]
+        absolute = [as_on_disk(from_here), as_on_disk(from_root)]
         linked = os.path.join(
-            os.path.realpath(os.path.dirname(whole[0])), os.path.basename(whole[0])
+            os.path.realpath(os.path.dirname(absolute[0])), os.path.basename(absolute[0])
         )
-        inside = [
-            "" if own == top else own.removeprefix(top.rstrip("/") + "/")
-            for own, top in ((whole[0], root), (linked, os.path.realpath(root)), (whole[1], root))
+        stored = [
+            "" if candidate == base else candidate.removeprefix(base.rstrip("/") + "/")
+            for candidate, base in (
+                (absolute[0], root),
+                (linked, os.path.realpath(root)),
+                (absolute[1], root),
+            )
         ]
-        return list(dict.fromkeys(sorted(inside, key=os.path.isabs)))
+        return list(dict.fromkeys(sorted(stored, key=os.path.isabs)))
 
     def find(self, reference: str, *, typed: bool = True) -> int | None:
-        """Return the id of the track that a path or an id names.
+        """Return the id of the track that a path or an id names, or None if there is none.
 
-        A relative path starts at the root, or if it was `typed`, first at the current folder.
+        A relative path starts at the root. If the user `typed` it, as opposed to a file listing it,
+        the current folder is tried first.
         """
         start = reference if typed else self.absolute(expand_home(reference, self.root))
         for path in self.spellings(start):
-            if found := files.at(self.db, path):
-                return found.track
+            if file := files.at(self.db, path):
+                return file.track
         if reference.isascii() and reference.isdigit() and len(reference) <= _MAX_ID_DIGITS:
             return next((file.track for file in files.by_ids(self.db, [int(reference)])), None)
         return None
 
     def track(self, reference: str, *, typed: bool = True) -> Track:
-        if (found := self.find(reference, typed=typed)) is None:
+        """Return the track that `find` finds for a path or an id, or raise `TunetreeError`."""
+        if (track_id := self.find(reference, typed=typed)) is None:
             raise TunetreeError(
                 f"{reference} is no track of {self.root}; give a path or an id from"
                 " `tunetree tracks`, or run `tunetree scan` if the file is new"
             )
-        return self.tracks([found])[0]
+        return self.tracks([track_id])[0]
 
     def tracks(self, ids: Iterable[int]) -> list[Track]:
         return tracks.by_ids(self.db, list(ids))
 
     def paths(self, ids: Iterable[int]) -> dict[int, str]:
+        """Return the absolute path of each of these tracks that exists, by its id."""
         return tracks.paths(self.db, ids)
 
     def view(self, name: str) -> View:
-        known = views.every(self.db)
-        for view in known:
+        """Return the view with this name in any letter case, or raise `TunetreeError`."""
+        all_views = views.every(self.db)
+        for view in all_views:
             if view.name.casefold() == name.casefold():
                 return view
-        raise TunetreeError(f"there is no view `{name}`; use {', '.join(v.name for v in known)}")
+        raise TunetreeError(
+            f"there is no view `{name}`; use {', '.join(v.name for v in all_views)}"
+        )
 
     def learned_view(self, name: str) -> View:
+        """Return the view with this name, or raise `TunetreeError` if it does not learn."""
         view = self.view(name)
         if view.method is None:
             raise TunetreeError(f"the {name} view does not learn; use `learned` or an added view")

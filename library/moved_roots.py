@@ -1,7 +1,7 @@
-"""Recognising a folder as the new place of a root that has vanished.
+"""Recognising that a folder is the new location of a music folder that has vanished.
 
-A root that has moved cannot be told from a copy of one that is unplugged. The folder therefore
-gets a copy of the library, and the original stays as it is in case its root comes back.
+A root that has moved cannot be told from a copy of a root whose disk is unplugged. The folder
+therefore gets a copy of the library, and the original library is kept in case its root comes back.
 """
 
 import os
@@ -22,24 +22,27 @@ from ..storage.scanned import files
 from ..storage.scanned.files import Stat, TrackFile
 from ..storage.user_data import exports
 
-# Tracks that are looked for in a folder, of which most must be there if it holds their library.
+# This many tracks of a library are looked for in a folder, which matches if it holds most of them.
+# A sample keeps the check quick for a large library.
 SAMPLE_SIZE = 30
 
 
 @dataclass(frozen=True)
 class Match:
-    """A library whose tracks lie in a folder."""
+    """A library of which most sampled tracks were found in a given folder."""
 
     state_dirs: StateDirs
-    same_files: bool  # they are the very files that it last saw, and not copies of them
+    same_files: bool  # the folder holds the files that were last scanned, and not copies of them
 
 
-def best_match(root: str, homes: Iterable[StateDirs]) -> StateDirs | None:
-    """Return the library that a folder continues, among those whose tracks lie nowhere else.
+def best_match(root: str, libraries: Iterable[StateDirs]) -> StateDirs | None:
+    """Return the library whose tracks lie in the folder `root`, or None if there is none.
 
-    One that knows the very files comes first, and then one that has not been copied since.
+    A library whose tracks still lie under a different root does not count. Of several matches, one
+    whose files were moved here beats one whose files were copied here. After that, a library that
+    has not been copied beats one that has.
     """
-    matches = filter(None, (_match(state_dirs, root) for state_dirs in homes))
+    matches = filter(None, (_match(state_dirs, root) for state_dirs in libraries))
     best = max(
         matches, key=lambda m: (m.same_files, not m.state_dirs.successor.exists()), default=None
     )
@@ -47,6 +50,7 @@ def best_match(root: str, homes: Iterable[StateDirs]) -> StateDirs | None:
 
 
 def _match(state_dirs: StateDirs, root: str) -> Match | None:
+    """Look for a sample of one library's tracks in `root`. An unreadable library is no match."""
     try:
         with closing(Database(state_dirs.database)) as db:
             sample = [f for f in files.sample(db, SAMPLE_SIZE) if not os.path.isabs(f.path)]
@@ -57,21 +61,21 @@ def _match(state_dirs: StateDirs, root: str) -> Match | None:
         if isinstance(error, sqlite3.Error) and is_full(error):
             raise  # the library may well match once there is room to open it
         return None
-    arrived = sum(before.size == now.size for before, now in pairs)
-    # Unlike the time of modification, no program can carry this time over to a copy.
-    same = sum(before.ctime == now.ctime for before, now in pairs)
-    return Match(state_dirs, 2 * same > len(sample)) if 2 * arrived > len(sample) else None
+    same_size = sum(before.size == now.size for before, now in pairs)
+    # A copy can keep the mtime of its original, but never the ctime.
+    same_ctime = sum(before.ctime == now.ctime for before, now in pairs)
+    return Match(state_dirs, 2 * same_ctime > len(sample)) if 2 * same_size > len(sample) else None
 
 
 def _look_for(db: Database, sample: list[TrackFile], root: str) -> list[tuple[Stat, Stat]]:
-    """Return the recorded and the present state of each file that is found below a root."""
+    """Return the stored and the current stat of each sampled file that exists below `root`."""
 
     def read() -> list[tuple[Stat, Stat]]:
-        found = []
+        pairs = []
         for file in sample:
             with suppress(OSError):
-                found.append((file.stat, Stat.of(Path(root, file.path).stat())))
-        return found
+                pairs.append((file.stat, Stat.of(Path(root, file.path).stat())))
+        return pairs
 
     try:
         return DiskReader(db).read(read)
@@ -79,26 +83,30 @@ def _look_for(db: Database, sample: list[TrackFile], root: str) -> list[tuple[St
         return []
 
 
-def copy_library(source: StateDirs, target: StateDirs) -> None:
-    """Make one library a copy of another. What the user gave the target is backed up first."""
+def copy_library(original: StateDirs, target: StateDirs) -> None:
+    """Copy a library's database and cache over `target`, which is backed up first if it exists."""
     if target.database.exists():
         target.backups.mkdir(exist_ok=True)
         with closing(Database(target.database)) as db:
             backups.write(db, target.backups / time.strftime("replaced-%Y-%m-%d-%H%M%S.backup"))
-    with closing(Database(source.database)) as db:
+    with closing(Database(original.database)) as db:
         db.copy_to(target.database)
     shutil.rmtree(target.cache, ignore_errors=True)
     with suppress(OSError):  # a cache that is absent or incomplete is rebuilt
-        shutil.copytree(source.cache, target.cache)
+        shutil.copytree(original.cache, target.cache)
 
 
 def reclaim_exports(original: StateDirs, copies: Iterable[StateDirs]) -> None:
-    """Let a library that is back write its kept exports again, and stop its copies doing so."""
+    """Hand the kept exports back to a library whose root has returned.
+
+    They are marked as outdated in the original and removed from its copies, so that only one
+    library writes to each target.
+    """
     with closing(Database(original.database)) as db:
-        kept = exports.every(db)
-        for export in kept:
+        kept_exports = exports.every(db)
+        for export in kept_exports:
             exports.keep(db, replace(export, revision=-1))
     for copy in copies:
         with suppress(sqlite3.Error, TunetreeError), closing(Database(copy.database)) as db:
-            for export in kept:
+            for export in kept_exports:
                 exports.drop(db, export.target)

@@ -1,8 +1,7 @@
-"""Finding the library of a music folder. Each root has its own."""
+"""Finding or creating the library of a music folder. Each music folder has a separate one."""
 
 import math
 import os
-import secrets
 import shlex
 import shutil
 import sqlite3
@@ -17,53 +16,57 @@ from ..engine.state_dirs import Lock, StateDirs
 from ..storage import facts
 from ..storage.database import Database, require_supported_sqlite
 from ..storage.errors import TunetreeError, disk_full, is_damage, is_full
-from . import moved_roots
 from .library import Library
 from .typed_paths import typed_path
 
 
-def _data() -> Path:
+def _data_folder() -> Path:
     return user_data_path("tunetree")
 
 
 def _state_dirs(name: str) -> StateDirs:
-    return StateDirs(_data() / "libraries" / name, user_cache_path("tunetree") / name)
+    return StateDirs(_data_folder() / "libraries" / name, user_cache_path("tunetree") / name)
 
 
 def remembered_folder() -> str | None:
-    marker = _data() / "last-folder"
+    """Return the music folder that was last opened with `remember`, if any."""
+    marker = _data_folder() / "last-folder"
     return os.fsdecode(marker.read_bytes()) or None if marker.exists() else None
 
 
 def default_folder() -> str:
+    """Return the remembered music folder, or else the desktop's standard one."""
     return remembered_folder() or user_music_dir()
 
 
 def open_library(folder: str | None = None, *, remember: bool = False) -> Library:
-    """Open a folder's library, which is made if it is new. The default is the last one given."""
+    """Open the library of a music folder, creating it if the folder is new.
+
+    Without a folder, `default_folder` is opened. With `remember`, this folder becomes the default.
+    """
     root = os.path.abspath(typed_path(default_folder() if folder is None else folder))
     require_supported_sqlite()
-    _data().mkdir(parents=True, exist_ok=True, mode=0o700)
-    _require_local_disk(_data())
-    with Lock(_data() / "registry.lock").attempt(patience=math.inf):
+    _data_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+    _require_local_disk(_data_folder())
+    with Lock(_data_folder() / "registry.lock").attempt(patience=math.inf):
         try:
-            state_dirs = _home_of(root)
+            state_dirs = _find_or_create(root)
         except sqlite3.Error as error:
             if is_full(error):
-                raise TunetreeError(disk_full(_data())) from error
+                raise TunetreeError(disk_full(_data_folder())) from error
             raise
         if remember and remembered_folder() != root:
-            _write_marker(_data() / "last-folder", root)
+            _write_marker(_data_folder() / "last-folder", root)
     return Library(state_dirs)
 
 
-def _home_of(root: str) -> StateDirs:
-    if (known := _known(root)) is None:
-        return _created(root)
+def _find_or_create(root: str) -> StateDirs:
+    if (known := _find(root)) is None:
+        return _create(root)
     state_dirs, known_root = known
     try:
         _restart_if_empty(state_dirs, known_root)
-        _settle_return(state_dirs, known_root)
+        _resolve_returned_root(state_dirs, known_root)
     except sqlite3.Error as error:
         # Damage is left for the first use to report, so that `doctor` can open the library.
         if not is_damage(error):
@@ -72,39 +75,51 @@ def _home_of(root: str) -> StateDirs:
 
 
 def _write_marker(path: Path, text: str) -> None:
+    """Replace a small text file atomically."""
     draft = path.with_suffix(".new")
     draft.write_bytes(os.fsencode(text))
     draft.replace(path)
 
 
 def _roots() -> dict[StateDirs, str]:
-    """Each library also names its root in a plain file, so a damaged one disturbs no other."""
-    markers = sorted(_data().glob("libraries/*/root"))
+    """Return the root of every library.
+
+    The roots are read from plain files, so that a damaged database does not affect other libraries.
+    """
+    markers = sorted(_data_folder().glob("libraries/*/root"))
     return {_state_dirs(marker.parent.name): os.fsdecode(marker.read_bytes()) for marker in markers}
 
 
-def _known(root: str) -> tuple[StateDirs, str] | None:
-    """Return a folder's home, and its root as that was first given, perhaps through a link."""
+def _find(root: str) -> tuple[StateDirs, str] | None:
+    """Return a folder's existing library and its stored root, which may differ by a symlink."""
     roots = _roots().items()
-    exact = [(state_dirs, known) for state_dirs, known in roots if known == root]
+    exact = [(state_dirs, stored_root) for state_dirs, stored_root in roots if stored_root == root]
     if exact:
         return exact[0]
     real = os.path.realpath(root)
     return next(
-        ((state_dirs, known) for state_dirs, known in roots if os.path.realpath(known) == real),
+        (
+            (state_dirs, stored_root)
+            for state_dirs, stored_root in roots
+            if os.path.realpath(stored_root) == real
+        ),
         None,
     )
 
 
-def _created(root: str) -> StateDirs:
-    """Make a folder's library, which starts as a copy if it holds a vanished root's tracks."""
+def _create(root: str) -> StateDirs:
+    """Create a folder's library, as a copy of another if it holds a vanished root's tracks."""
+    import secrets
+
+    from . import moved_roots
+
     _require_folder(root)
-    source = moved_roots.best_match(root, _roots())
+    original = moved_roots.best_match(root, _roots())
     state_dirs = _state_dirs(secrets.token_hex(6))
     state_dirs.data.mkdir(parents=True)
     try:
-        if source:
-            _continue(source, state_dirs, root)
+        if original:
+            _adopt_copy(original, state_dirs, root)
         else:
             _set_root(state_dirs, root)
     except BaseException:
@@ -113,27 +128,32 @@ def _created(root: str) -> StateDirs:
     return state_dirs
 
 
-def _continue(source: StateDirs, state_dirs: StateDirs, root: str) -> None:
-    """Let a home carry on with another's library."""
-    moved_roots.copy_library(source, state_dirs)
+def _adopt_copy(original: StateDirs, state_dirs: StateDirs, root: str) -> None:
+    """Make `state_dirs` a copy of the library `original`, and record it as that one's successor."""
+    from . import moved_roots
+
+    moved_roots.copy_library(original, state_dirs)
     _set_root(state_dirs, root)
     state_dirs.successor.unlink(missing_ok=True)
-    _write_marker(source.successor, state_dirs.data.name)
+    _write_marker(original.successor, state_dirs.data.name)
 
 
-def _settle_return(state_dirs: StateDirs, root: str) -> None:
-    """Choose the library of a root that was copied while away, once its tracks are back.
+def _resolve_returned_root(state_dirs: StateDirs, root: str) -> None:
+    """Decide what a root's library should hold if it was copied while the root was away.
 
-    If the music has moved back from a later place, it brings along what was learned there.
+    If the root has merely come back, its library stays as it is. If the music has moved back from
+    the location of a copy, that copy replaces the library, so that nothing learned there is lost.
     """
-    if not (later := _successors(state_dirs)):
+    if not (copies := _successors(state_dirs)):
         return
-    source = moved_roots.best_match(root, [state_dirs, *later])
-    if source == state_dirs:
-        moved_roots.reclaim_exports(state_dirs, later)
+    from . import moved_roots
+
+    best = moved_roots.best_match(root, [state_dirs, *copies])
+    if best == state_dirs:
+        moved_roots.reclaim_exports(state_dirs, copies)
         state_dirs.successor.unlink()
-    elif source:
-        _continue(source, state_dirs, root)
+    elif best:
+        _adopt_copy(best, state_dirs, root)
 
 
 def _successors(state_dirs: StateDirs) -> list[StateDirs]:
@@ -148,7 +168,7 @@ def _successors(state_dirs: StateDirs) -> list[StateDirs]:
 
 
 def _restart_if_empty(state_dirs: StateDirs, root: str) -> None:
-    """Start a library again if its database was deleted or cut to nothing."""
+    """Initialise a library again, with a notice, if its database was deleted or truncated."""
     with closing(Database(state_dirs.database)) as db:
         if facts.root(db):
             return

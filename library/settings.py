@@ -1,4 +1,4 @@
-"""The user's settings, which are one TOML file."""
+"""Reading, checking and changing the user's settings, which are one TOML file."""
 
 import difflib
 import os
@@ -16,13 +16,17 @@ from ..engine.options import SOURCES, Options
 from ..storage.errors import TunetreeError
 
 FILING_MODES = ("move", "copy", "never")
+# A larger file cannot be a settings file, and is refused before it fills the memory.
 MAX_BYTES = 1 << 20
+# A larger number of analysis workers is taken for a typing mistake.
 MAX_JOBS = 256
 
 
 @dataclass(frozen=True)
 class Settings:
-    filing: str | None = None  # for libraries that have made no choice of their own
+    """The user's settings, with their defaults. Each field is a key of the file."""
+
+    filing: str | None = None  # the filing mode of libraries for which none was chosen
     filing_pattern: str | None = None
     ignore: tuple[str, ...] = ()
     jobs: int | None = None
@@ -30,18 +34,19 @@ class Settings:
     sources_off: tuple[str, ...] = ()
     theme: str = "tunetree-dark"
     mpv_arguments: tuple[str, ...] = ()
-    mpd_plays: bool | None = None  # None: only if MPD_HOST or MPD_PORT is set
+    mpd_plays: bool | None = None  # None means on only if MPD_HOST or MPD_PORT is set
     mpd_music_folder: str | None = None
     lastfm: bool = False
 
     def options(self, jobs: int | None = None) -> Options:
-        usable = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
+        """Return the engine's options. `jobs` overrides the setting of that name."""
+        usable_cores = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
         off = {*self.sources_off, *(() if self.lastfm else ("last.fm",))}
         sources = tuple(name for name in SOURCES if name not in off)
-        return Options(jobs or self.jobs or len(usable), self.ignore, sources)
+        return Options(jobs or self.jobs or len(usable_cores), self.ignore, sources)
 
 
-def _texts(value: object) -> bool:
+def _is_text_list(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
@@ -49,24 +54,25 @@ def _quoted(names: tuple[str, ...]) -> str:
     return ", ".join(f'"{name}"' for name in names)
 
 
+# A check is a test of a value, and the words that tell the user what it must be.
 _Check = tuple[Callable[[Any], bool], str]
 _SWITCH: _Check = (lambda value: isinstance(value, bool), "true or false")
 _TEXT: _Check = (lambda value: isinstance(value, str), "text in quotes")
 _CHECKS: dict[str, _Check] = {
     "filing": (lambda value: value in FILING_MODES, f"one of {_quoted(FILING_MODES)}"),
     "filing_pattern": _TEXT,
-    "ignore": (_texts, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
+    "ignore": (_is_text_list, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
     "jobs": (lambda v: type(v) is int and 1 <= v <= MAX_JOBS, f"a number from 1 to {MAX_JOBS}"),
     "rescan_minutes": (
         lambda v: (type(v) is float and v > 0) or (type(v) is int and 0 < v <= sys.maxsize),
         "a number above 0, of at most 18 digits",
     ),
     "sources_off": (
-        lambda value: _texts(value) and set(value) <= SOURCES.keys(),
+        lambda value: _is_text_list(value) and set(value) <= SOURCES.keys(),
         f"a list out of {_quoted(tuple(SOURCES))}",
     ),
     "theme": _TEXT,
-    "mpv_arguments": (_texts, 'a list of arguments, such as ["--volume=50"]'),
+    "mpv_arguments": (_is_text_list, 'a list of arguments, such as ["--volume=50"]'),
     "mpd_plays": _SWITCH,
     "mpd_music_folder": _TEXT,
     "lastfm": _SWITCH,
@@ -77,7 +83,7 @@ def settings_path() -> Path:
     return user_config_path("tunetree") / "settings.toml"
 
 
-def _text() -> str:
+def _read_file() -> str:
     if not settings_path().exists():
         return ""
     from ..integrations.files import read_lines
@@ -86,32 +92,38 @@ def _text() -> str:
 
 
 def load() -> Settings:
-    text = _text()
+    """Return the settings. A mistake in the file raises a `TunetreeError` that names its line."""
+    text = _read_file()
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        at = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(at[1]) - 1 if at else -2].strip()
+        line_number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(line_number[1]) - 1 if line_number else -2].strip()
         raise TunetreeError(f"{settings_path()}: {error}; correct `{line[:80]}`") from error
     for key, value in values.items():
         if key not in _CHECKS:
-            close = difflib.get_close_matches(key.lower(), _CHECKS, 1)
-            remedy = f"did you mean `{close[0]}`?" if close else f"use {', '.join(_CHECKS)}"
-            raise _mistake(text, key, f"is no setting; {remedy}")
+            similar_keys = difflib.get_close_matches(key.lower(), _CHECKS, 1)
+            remedy = (
+                f"did you mean `{similar_keys[0]}`?"
+                if similar_keys
+                else f"use {', '.join(_CHECKS)}"
+            )
+            raise _setting_error(text, key, f"is no setting; {remedy}")
         if not _CHECKS[key][0](value):
-            raise _mistake(text, key, f"must be {_CHECKS[key][1]}")
+            raise _setting_error(text, key, f"must be {_CHECKS[key][1]}")
     if "filing_pattern" in values:
         from ..engine.filing import pattern_problem
 
         if problem := pattern_problem(values["filing_pattern"]):
-            raise _mistake(text, "filing_pattern", problem)
+            raise _setting_error(text, "filing_pattern", problem)
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
     return Settings(**frozen)
 
 
-def _mistake(text: str, key: str, fault: str) -> TunetreeError:
-    found = re.search(rf"""^[ \t["']*{re.escape(key)}(?![\w-])""", text, re.MULTILINE)
-    line = text.count("\n", 0, found.start() if found else 0) + 1
+def _setting_error(text: str, key: str, fault: str) -> TunetreeError:
+    """Return an error about one key, with the number of its line in the file's `text`."""
+    match = re.search(rf"""^[ \t["']*{re.escape(key)}(?![\w-])""", text, re.MULTILINE)
+    line = text.count("\n", 0, match.start() if match else 0) + 1
     return TunetreeError(f"{settings_path()}, line {line}: `{key}` {fault}")
 
 
@@ -122,7 +134,7 @@ def store(key: str, value: str | bool) -> None:
     from ..integrations.files import write_file
 
     load()
-    document = tomlkit.parse(_text())
+    document = tomlkit.parse(_read_file())
     document[key] = value
     settings_path().parent.mkdir(parents=True, exist_ok=True)
     write_file(settings_path(), tomlkit.dumps(document).encode())

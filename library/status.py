@@ -1,4 +1,4 @@
-"""How a library stands."""
+"""The state of a library: its counts of tracks, what is running, and any warnings."""
 
 import shutil
 import time
@@ -10,51 +10,55 @@ from ..storage.scanned import files
 from .library import Library
 from .wording import counted
 
-# With less room than this, hardly any change can be stored, not even a notice of the failure.
+# A disk with less free space counts as full, since not even a notice of a failure may fit on it.
 FULL_BYTES = 2**20
-# A library that began anew offers its backup for this long, unless one is restored sooner.
+# After its database was found empty, a library offers its backup for a week or until a restore.
 RESTART_NOTICE_S = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
 class Status:
+    """A library's state at one moment. The field names are the JSON keys of `tunetree status`."""
+
     root: str
-    tracks: int  # those present on disk
+    tracks: int  # the tracks that are present on disk
     analysed: int
     pending: int
     failed: int
     missing: int
     offline: bool
     daemon_running: bool
-    analyses_run: int
-    working: bool  # an engine runs: the daemon's, a browser's or a command's
-    seconds_left: float | None
-    warnings: tuple[str, ...]  # each with its remedy
+    analyses_run: int  # over the whole life of the library
+    working: bool  # a daemon, a browser or a command is running the engine
+    seconds_left: float | None  # the estimated time until the analysis ends
+    warnings: tuple[str, ...]  # each names a problem and its remedy
 
     @property
     def summary(self) -> str:
+        """A few words on the progress of the analysis, such as "21 tracks, up to date"."""
         if self.offline:
             return "offline"
         if not self.tracks:
             return "no tracks yet"
         if not self.pending:
             return f"{counted(self.tracks, 'track')}, up to date"
-        left = f", {_roughly(self.seconds_left)} left" if self.seconds_left else ""
+        left = f", {_rough_duration(self.seconds_left)} left" if self.seconds_left else ""
         return f"{self.tracks - self.pending:,} of {self.tracks:,} tracks analysed{left}"
 
 
-def _roughly(seconds: float) -> str:
+def _rough_duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
     return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
 
 
-def announce(library: Library, notice: facts.Notice, text: str) -> None:
-    """Let a watcher tell every front end what is wrong, or with "" that it is over."""
+def set_notice(library: Library, notice: facts.Notice, text: str) -> None:
+    """Store a warning that every front end shows, or clear it by passing ""."""
     facts.set_notice(library.db, notice, text)
 
 
-def unreadable(library: Library) -> list[str]:
+def unreadable_folder_warnings(library: Library) -> list[str]:
+    """Return a warning for each folder that the last scan could not read."""
     folders = filter(None, facts.notice(library.db, "unreadable").split("\0"))
     return [f"cannot read {folder}" for folder in folders]
 
@@ -76,10 +80,16 @@ def status(library: Library) -> Status:
     with db.reading():
         counts = files.state_counts(db)
         analysed, pending, failed = (counts.get(s, 0) for s in ("analysed", "pending", "failed"))
-        offline = facts.notice(db, "offline") if working else _offline_now(library)
+        offline = facts.notice(db, "offline") if working else _offline_reason(library)
         live = [facts.notice(db, "watching"), facts.notice(db, "trouble")] if working else []
         learner = [facts.notice(db, "relearning"), facts.notice(db, "updating")]
-        warnings = [offline, *_storage_warnings(library), *live, *learner, *unreadable(library)]
+        warnings = [
+            offline,
+            *_storage_warnings(library),
+            *live,
+            *learner,
+            *unreadable_folder_warnings(library),
+        ]
         rate = facts.rate(db)
         return Status(
             root=library.root,
@@ -97,7 +107,8 @@ def status(library: Library) -> Status:
         )
 
 
-def _offline_now(library: Library) -> str:
+def _offline_reason(library: Library) -> str:
+    """Check the root on disk, and return why it is offline, or "" if it is not."""
     from ..engine.disk import DiskReader, OfflineError
 
     try:

@@ -1,4 +1,4 @@
-"""What a path means that a person has typed, where no shell has expanded it."""
+"""Interpreting paths that the user has typed and that no shell has expanded."""
 
 import os
 from pathlib import Path
@@ -33,8 +33,8 @@ def expand_home(path: str, *folders: str) -> str:
 
 
 def typed_path(text: str) -> Path:
-    """Return the file or folder that a path from the current folder names. It need not exist."""
+    """Return a typed path with `~` expanded and its accents as on disk. It need not exist."""
     path = expand_home(text, os.curdir)
-    found = Path(path if os.path.lexists(path) else as_on_disk(path))
+    result = Path(path if os.path.lexists(path) else as_on_disk(path))
     # `Path` drops the ./ before a ~, which would then be taken for a home folder.
-    return found.absolute() if str(found).startswith("~") else found
+    return result.absolute() if str(result).startswith("~") else result

@@ -1,4 +1,4 @@
-"""How front ends spell things for people."""
+"""Formatting counts, durations and untrusted text for display."""
 
 import re
 
@@ -7,12 +7,13 @@ from ..conventions.spelling import fold
 
 __all__ = ["camelot", "clock", "counted", "fold", "printable"]
 
-# Controls, which a terminal would obey; undecodable bytes; and marks that reorder what follows.
+# These are control characters, line separators, the marks that change the direction of text, and
+# the surrogates that stand for undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Return a tag or a file name as one line that a terminal only shows."""
+    """Return text with each character that could disturb a terminal replaced by U+FFFD."""
     return _UNSAFE.sub("\ufffd", text)
 
 
@@ -22,6 +23,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def clock(seconds: float | None) -> str:
+    """Return a duration as "3:07" or "1:03:07", or "" if it is unknown."""
     if seconds is None:
         return ""
     minutes, rest = divmod(round(seconds), 60)

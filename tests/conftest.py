@@ -29,12 +29,13 @@ def shared():
 
 @pytest.fixture(scope="session", autouse=True)
 def _one_thread():
-    """Do as the command does, since tests run side by side."""
+    """Limit BLAS to one thread as the command does, since tests run side by side."""
     with threadpool_limits(1):
         yield
 
 
 def enter(sandbox, monkeypatch):
+    """Point this process's environment at a sandbox, and return the sandbox."""
     for name, value in sandbox.environment.items():
         monkeypatch.setenv(name, value)
     for name in ("MPD_HOST", "MPD_PORT", "NOTIFY_SOCKET"):
@@ -44,7 +45,7 @@ def enter(sandbox, monkeypatch):
 
 @pytest.fixture(scope="session")
 def _blank(tmp_path_factory):
-    """A home with the filter banks in its cache, which take seconds to build."""
+    """A sandbox folder with the filter banks in its cache, since they take seconds to build."""
     with pytest.MonkeyPatch.context() as monkeypatch:
         blank = enter(Sandbox(tmp_path_factory.mktemp("blank")), monkeypatch)
         filterbanks.prepare()
@@ -53,6 +54,7 @@ def _blank(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _stock(_blank, tmp_path_factory):
+    """The folder that `stocked` copies. Its root is renamed, so each copy is seen as moved."""
     folder = shutil.copytree(_blank, tmp_path_factory.mktemp("stock"), dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as monkeypatch:
         stock = enter(Sandbox(folder), monkeypatch)
@@ -68,10 +70,10 @@ def _stock(_blank, tmp_path_factory):
 
 @pytest.fixture
 def sandbox(_blank, tmp_path, monkeypatch):
-    """An empty music folder, and a home for what tunetree keeps."""
+    """An empty music folder, with separate data, config and cache folders."""
     folder = shutil.copytree(_blank, tmp_path / "home")
-    with closing(enter(Sandbox(folder), monkeypatch)) as own:
-        yield own
+    with closing(enter(Sandbox(folder), monkeypatch)) as entered:
+        yield entered
 
 
 @pytest.fixture
@@ -93,6 +95,7 @@ def stocked(_stock, sandbox):
 
 @pytest.fixture
 def mpd(monkeypatch):
+    """An MPD server on a free local port, which the test starts."""
     if not shutil.which("mpd"):
         pytest.skip("mpd is not installed")
     with tempfile.TemporaryDirectory() as home:  # pytest's own is too long for a socket's path

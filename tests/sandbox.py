@@ -1,4 +1,4 @@
-"""A music folder and a home of its own, driven through the real command."""
+"""A temporary music folder and home folder, driven through the real command."""
 
 import json
 import os
@@ -22,6 +22,7 @@ PATIENCE_S = 60
 
 
 def wait_until(condition, what="the condition"):
+    """Poll until `condition` returns something true, and return that. Fail after a minute."""
     deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -29,21 +30,25 @@ def wait_until(condition, what="the condition"):
     return result
 
 
-def walk(group, way=()):
+def walk(group, names=()):
     """Yield each group of a `tree --json` with the names that lead to it."""
-    yield way, group
+    yield names, group
     for child in group["children"]:
-        yield from walk(child, (*way, child["name"]))
+        yield from walk(child, (*names, child["name"]))
 
 
 @dataclass
 class Result:
+    """The exit status and the output of a command."""
+
     code: int
     out: str
     err: str
 
 
 class Sandbox:
+    """A home folder that holds the music folder `root`. `sandbox / path` is a path in the root."""
+
     def __init__(self, folder):
         self.folder = Path(folder)
         self.root = self.folder / "Music"
@@ -58,7 +63,7 @@ class Sandbox:
         return self.root / path
 
     def add(self, path, style="piano", seed=None, seconds=3.0, rate=22050, **tags):
-        """Write a piece of music. Each path has its own, unless a seed is given."""
+        """Write a synthesised track. Each path gets different music, unless a seed is given."""
         seed = zlib.crc32(os.fsencode(path)) if seed is None else seed
         samples = synthesise(style, seed, seconds=seconds)
         if rate != 22050:
@@ -66,19 +71,21 @@ class Sandbox:
         write_audio(self / path, samples, rate=rate, **tags)
         return self / path
 
-    def move(self, source, target):
-        (self / target).parent.mkdir(parents=True, exist_ok=True)
-        return (self / source).rename(self / target)
+    def move(self, old_path, new_path):
+        (self / new_path).parent.mkdir(parents=True, exist_ok=True)
+        return (self / old_path).rename(self / new_path)
 
-    def copy(self, source, target):
+    def copy(self, original, target):
         (self / target).parent.mkdir(parents=True, exist_ok=True)
-        return shutil.copyfile(self / source, self / target)
+        return shutil.copyfile(self / original, self / target)
 
     def play(self, path, at=1_700_000_000):
+        """Record one play of a track, by importing it."""
         (self.folder / "play.csv").write_text(f"time,path\n{at},{self / path}\n")
         assert self.json("import", "plays", self.folder / "play.csv")["new"] == 1
 
     def configure(self, text):
+        """Write the settings file, and return its path."""
         path = self.folder / "config/tunetree/settings.toml"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
@@ -94,6 +101,7 @@ class Sandbox:
                 return Result(end.code, out.getvalue(), err.getvalue())
 
     def run(self, *arguments):
+        """Run a command that must succeed, and return its output."""
         result = self.attempt(*arguments)
         assert result.code == 0, result.err
         return result.out
@@ -108,12 +116,13 @@ class Sandbox:
         return result.err
 
     def start(self, *arguments, **options):
-        """Start a command as a process of its own."""
+        """Start a command as a separate process."""
         options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True} | options
         self.processes.append(subprocess.Popen([*COMMAND, *map(str, arguments)], **options))
         return self.processes[-1]
 
     def daemon(self, **options):
+        """Start the daemon, and return its process once it has scanned the library."""
         process = self.start("daemon", self.root, **options)
         wait_until(lambda: self.json("--library", self.root, "status")["working"], "the daemon")
         self.scan()
@@ -129,15 +138,17 @@ class Sandbox:
         return path.removeprefix(f"{self.root}/")
 
     def tracks(self, *query):
+        """Return the JSON of the tracks that match a query, by path relative to the root."""
         return {self.relative(track["path"]): track for track in self.json("tracks", "--", *query)}
 
     def ids(self):
+        """Return the id of each present track, by path relative to the root."""
         return {path: track["id"] for path, track in self.tracks("-is:missing").items()}
 
     def places(self, view="learned"):
-        """Return the way to each track in a view, and check that it is there once."""
+        """Return the names of the groups above each track in a view. Each must occur once."""
         groups = list(walk(self.json("tree", "--view", view)))
-        places = {self.relative(path): way for way, group in groups for path in group["tracks"]}
+        places = {self.relative(path): names for names, group in groups for path in group["tracks"]}
         assert len(places) == sum(len(group["tracks"]) for _, group in groups)
         return places
 
@@ -145,11 +156,11 @@ class Sandbox:
         """Return each lesson as its tracks, where they came from and where they went."""
         return [
             (
-                sorted(map(self.relative, own["tracks"])),
-                self.relative(own["from"]),
-                self.relative(own["to"]),
+                sorted(map(self.relative, lesson["tracks"])),
+                self.relative(lesson["from"]),
+                self.relative(lesson["to"]),
             )
-            for own in self.json("lessons")
+            for lesson in self.json("lessons")
         ]
 
     def close(self):

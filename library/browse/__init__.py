@@ -1,1 +1,6 @@
-"""Looking at a library: searches, hierarchies, similar tracks and what has been learned."""
+"""Reading a library: searches, hierarchies, similar tracks and what has been learned.
+
+The modules are not imported here, so that a command loads only those that it uses.
+"""
+
+__all__ = ["browsing", "hierarchies", "learning_reports", "query_language", "similarity"]

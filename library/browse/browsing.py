@@ -1,16 +1,13 @@
-"""Finding tracks, and telling about them."""
+"""Searching for tracks, and explaining which groups hold a track and why."""
 
 import os
 from dataclasses import dataclass
 
-from ...engine.groups import distinctive_traits, sample_of, trait_shares
 from ...storage.derived import groups, views
 from ...storage.queries import search, tracks
 from ...storage.queries.search import Order, Term, Within
 from ...storage.queries.tracks import MoodCell, Track
-from ...storage.user_data import lessons
 from ..library import Library
-from ..organise import suggesting
 from . import query_language
 from .hierarchies import Hierarchy, Node, hierarchy
 
@@ -19,11 +16,11 @@ __all__ = ["MoodCell", "Order"]
 
 @dataclass(frozen=True)
 class GroupSummary:
-    """What a group's tracks have in common."""
+    """The style words and the range of tempos that are typical of a group's tracks."""
 
     words: list[str]
-    slowest: float | None  # the tempos between which the middle half lies
-    fastest: float | None
+    slowest: float | None  # the lower quartile of the tempos, in BPM
+    fastest: float | None  # the upper quartile
 
 
 def find(
@@ -34,12 +31,18 @@ def find(
     order: Order = "artist",
     descending: bool = False,
 ) -> list[int]:
-    """Return the ids of the tracks that match. Outside a group, missing ones are among them."""
+    """Return the ids of the tracks that match a query, in the given order.
+
+    `within` limits the search to one group of a view and its descendants. Missing tracks belong to
+    no group, so they are found only without it.
+    """
     scope, terms = None, query_language.parse(query)
-    if within and within[1].parent:
-        scope = Within(within[0].view, [node.id for node in within[1].walk()])
-    elif within:
-        terms.append(Term("missing", negated=True))
+    if within:
+        tree, group = within
+        if group.parent:
+            scope = Within(tree.view, [node.id for node in group.walk()])
+        else:
+            terms.append(Term("missing", negated=True))
     return search.matching(library.db, terms, within=scope, order=order, descending=descending)
 
 
@@ -50,8 +53,9 @@ def in_group(library: Library, view: str, group: str) -> list[int]:
 
 
 def group_of(library: Library, view: int, track: int) -> int:
-    way = groups.path_to(library.db, view, track)
-    return way[-1].id if way else groups.ROOT
+    """Return the id of the group that directly holds a track in a view, or else of the root."""
+    path = groups.path_to(library.db, view, track)
+    return path[-1].id if path else groups.ROOT
 
 
 def group_paths(library: Library, track: int) -> dict[str, list[str]]:
@@ -63,33 +67,39 @@ def group_paths(library: Library, track: int) -> dict[str, list[str]]:
 
 
 def why(library: Library, track: Track) -> str:
-    """Say why a track is where it is in the learned view."""
+    """Return a sentence for the user on why a track is in its group of the learned view."""
+    from ...storage.user_data import lessons
+    from ..organise import suggesting
+
     if track.state != "analysed":
         reasons = {"pending": "It is waiting to be analysed.", "missing": "Its file is away."}
         return reasons.get(track.state, f"It cannot be analysed: {track.error}.")
-    taught = {lesson.kind: lesson for lesson in lessons.about(library.db, track.id)}
+    lesson_by_kind = {lesson.kind: lesson for lesson in lessons.about(library.db, track.id)}
     if track.guessed:
         return "It was filed on a suggestion, and teaches nothing until you confirm it."
-    if track.filed and "move" in taught:
-        origin = os.path.basename(library.absolute(taught["move"].origin or ""))
+    if track.filed and "move" in lesson_by_kind:
+        origin = os.path.basename(library.absolute(lesson_by_kind["move"].origin or ""))
         return f"You moved it here from {origin}."
     if track.filed:
         return "You keep it in this folder."
     if not track.has_features:
         return "It is silent or too short to describe."
-    if "place" in taught:
+    if "place" in lesson_by_kind:
         return "You placed it here. Its file has not moved."
-    if taught.keys() & {"closer", "together", "apart"}:
+    if lesson_by_kind.keys() & {"closer", "together", "apart"}:
         return "Your answers about it, and its sound, put it here."
     for best in suggesting.suggestions(library, [track.id]).get(track.id, [])[:1]:
-        way = groups.path_to(library.db, views.LEARNED, track.id)
-        if any(group.path == best.name for group in way):
+        path = groups.path_to(library.db, views.LEARNED, track.id)
+        if any(group.path == best.name for group in path):
             return f"Suggested for {best.name} ({best.confidence:.0%} sure): {best.reason}."
         return f"It fits no folder well, so it is grouped by sound. The nearest is {best.name}."
     return "It is grouped by sound."
 
 
 def summarise_group(library: Library, ids: list[int]) -> GroupSummary:
+    """Return what these tracks have in common, judged from a sample of them."""
+    from ...engine.groups import distinctive_traits, sample_of, trait_shares
+
     sample = library.tracks(sample_of(ids))
     traits = distinctive_traits(trait_shares(sample), {})
     tempos = sorted(track.bpm for track in sample if track.bpm)
@@ -102,4 +112,5 @@ def summarise_group(library: Library, ids: list[int]) -> GroupSummary:
 
 
 def mood_grid(library: Library, columns: int, rows: int) -> list[MoodCell]:
+    """Divide the plane of valence and arousal into a grid, and return the cells with tracks."""
     return tracks.mood_grid(library.db, columns, rows)

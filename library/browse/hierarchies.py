@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...conventions.spelling import fold
 from ...storage.derived import groups
@@ -13,12 +14,14 @@ from ..library import Library
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """One group of a view, linked to its parent and its children."""
+
     id: int
     name: str
     folder: str | None  # the taste folder that it stands for, as an absolute path
-    key: str | None  # in a learned view, None if it formed by sound
-    prototype: int | None
-    size: int  # its tracks, with those of its descendants
+    key: str | None  # what it stands for; None if the learner formed it by sound
+    prototype: int | None  # the id of its most typical track
+    size: int  # the number of its tracks, including those of its descendants
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
 
@@ -34,28 +37,32 @@ class Node:
         return [*self.parent.way(), self] if self.parent else []
 
     def child(self, name: str) -> "Node | None":
+        """Return the child with this name, ignoring letter case and accents, or None."""
         return next((child for child in self.children if fold(child.name) == fold(name)), None)
 
 
 @dataclass(frozen=True)
 class Hierarchy:
+    """The tree of groups of one view, as it was when it was read."""
+
     view: int
     name: str
     learned: bool
-    revision: int
-    nodes: dict[int, Node]
+    revision: int  # grows whenever the view changes
+    nodes: dict[int, Node]  # by id
 
     @property
     def root(self) -> Node:
         return self.nodes[ROOT]
 
     def require(self, name: str | int) -> Node:
+        """Return the group that `find` finds, or raise `TunetreeError`."""
         if (node := self.find(name)) is None:
             raise TunetreeError(f"there is no one group `{name}`; give its path in `tunetree tree`")
         return node
 
     def find(self, name: str | int) -> Node | None:
-        """Return the group with a path such as `Dance/80s`, a name that only it has, or an id."""
+        """Return the group given by a path such as `Dance/80s`, a unique name or an id, or None."""
         if isinstance(name, int):
             return self.nodes.get(name)
         node: Node | None = self.root
@@ -69,7 +76,15 @@ class Hierarchy:
         return next((node for node in self.nodes.values() if str(node.id) == name), None)
 
 
+class HierarchyWithMembers(NamedTuple):
+    """A view's tree, and the ids of the tracks that lie directly in each of its groups."""
+
+    tree: Hierarchy
+    members: dict[int, list[int]]
+
+
 def hierarchy(library: Library, name: str) -> Hierarchy:
+    """Read the tree of the view with this name."""
     with library.db.reading():
         view, root = library.view(name), library.root.rstrip("/")
         rows, sizes = groups.of_view(library.db, view.id), groups.sizes(library.db, view.id)
@@ -94,11 +109,11 @@ def hierarchy(library: Library, name: str) -> Hierarchy:
     return Hierarchy(view.id, view.name, view.method is not None, view.revision, nodes)
 
 
-def with_members(library: Library, name: str) -> tuple[Hierarchy, dict[int, list[int]]]:
-    """Return a view, and the tracks directly in each of its groups, in the order of albums."""
+def with_members(library: Library, name: str) -> HierarchyWithMembers:
+    """Read a view's tree together with each group's tracks, which are in album order."""
     with library.db.reading():
-        found = hierarchy(library, name)
-        members: dict[int, list[int]] = {group: [] for group in found.nodes}
-        for group, track in tracks.members(library.db, found.view):
+        tree = hierarchy(library, name)
+        members: dict[int, list[int]] = {group: [] for group in tree.nodes}
+        for group, track in tracks.members(library.db, tree.view):
             members[group].append(track)
-    return found, members
+    return HierarchyWithMembers(tree, members)

@@ -1,9 +1,9 @@
-"""What has been learned, and how well."""
+"""Reports on what a view has learned, and on how well it fits the user's folders."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...learning.methods import GROUPING_METHODS
 from ...storage.derived import groups
@@ -18,40 +18,60 @@ if TYPE_CHECKING:
 __all__ = ["GROUPING_METHODS"]
 
 
+class Misplaced(NamedTuple):
+    """A filed track, and the taste folder that fits it better than the one that it is in."""
+
+    track: Track
+    better_folder: str  # relative to the root
+
+
 @dataclass(frozen=True)
 class Taste:
-    facets: Mapping[str, float]  # their shares of the similarity
-    sources: Mapping[str, float]  # how far each is trusted, from 0 to 1
+    """What a learned view's model weighs, and how well it predicts the user's folders."""
+
+    facets: Mapping[str, float]  # each facet's share of the similarity
+    sources: Mapping[str, float]  # how far each source of evidence is trusted, from 0 to 1
     accuracy: float | None  # of first suggestions, with whole artists held out
-    misplaced: list[tuple[Track, str]]  # each with the folder that fits it better
+    misplaced: list[Misplaced]
 
 
 def taste(library: Library, view: str = "learned") -> Taste:
-    """Return what the last relearning found. This is quick."""
-    own = library.view(view)
-    paths = {group.id: group.path for group in groups.of_view(library.db, own.id)}
-    better = {track: path for track, group in own.report.misplaced if (path := paths.get(group))}
+    """Return the report that the last relearning stored. Nothing is computed, so this is quick."""
+    stored_view = library.view(view)
+    paths = {group.id: group.path for group in groups.of_view(library.db, stored_view.id)}
+    better_folders = {
+        track: path for track, group in stored_view.report.misplaced if (path := paths.get(group))
+    }
     misplaced = [
-        (track, better[track.id])
-        for track in library.tracks(better)
+        Misplaced(track, better_folders[track.id])
+        for track in library.tracks(better_folders)
         if track.state == "analysed"
-        and not track.path.startswith(library.absolute(better[track.id]) + "/")
+        and not track.path.startswith(library.absolute(better_folders[track.id]) + "/")
     ]
-    return Taste(own.report.facets, own.report.sources, own.report.accuracy, misplaced)
+    return Taste(
+        stored_view.report.facets,
+        stored_view.report.sources,
+        stored_view.report.accuracy,
+        misplaced,
+    )
 
 
 def constraints(
-    library: Library, lesson: int | None, *, view: str = "learned", shown: int = 10
+    library: Library, lesson: int | None, *, view: str = "learned", sample_size: int = 10
 ) -> "Audit":
-    """Count the constraints of the folders and lessons, or of one lesson, and test them."""
+    """Count the constraints that the folders and lessons imply, and test the view against them.
+
+    Given a lesson's id, only the constraints on that lesson's tracks are counted. The result lists
+    up to `sample_size` of them.
+    """
     from ...engine.reports import audit
 
     about = None
     if lesson is not None:
-        own = lessons.by_ids(library, [lesson])[0]
-        about, view = own.tracks, own.view if own.kind != "mood" else view
+        chosen = lessons.by_ids(library, [lesson])[0]
+        about, view = chosen.tracks, chosen.view if chosen.kind != "mood" else view
     library.learned_view(view)
-    return audit(library.db, engine_requests.settled_view(library, view), about, shown)
+    return audit(library.db, engine_requests.settled_view(library, view), about, sample_size)
 
 
 def flat_groups(
@@ -64,7 +84,10 @@ def flat_groups(
     paper_features: bool = False,
     seed: int = 0,
 ) -> list[tuple[str, list[int]]]:
-    """Return k named groups under the view's lessons and the file's, which are not stored."""
+    """Divide the library into `k` named groups, largest first.
+
+    The groups obey the view's lessons and those in `lessons_file`. Nothing is stored.
+    """
     from ...engine.reports import flat_groups
 
     extra = teaching.read_lessons(library, lessons_file, view) if lessons_file else []
@@ -82,7 +105,7 @@ def flat_groups(
 
 
 def evaluate(library: Library, *, view: str = "learned", seed: int = 0) -> "Evaluation":
-    """Measure every method on the user's own folders."""
+    """Measure how well each learning method predicts the user's folders, with artists held out."""
     from ...engine.reports import evaluate
 
     engine_requests.stored_model(library, view)

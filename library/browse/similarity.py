@@ -1,6 +1,7 @@
-"""Tracks that sound alike, and tracks that are the same."""
+"""Finding tracks that sound alike, and files that hold the same recording."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...storage import facts
 from ...storage.errors import TunetreeError
@@ -11,8 +12,15 @@ from .. import engine_requests
 from ..library import Library
 
 
+class SimilarTrack(NamedTuple):
+    """A track, and its similarity to the tracks that were asked about. Higher is closer."""
+
+    track: Track
+    similarity: float
+
+
 def require_features(tracks: Sequence[Track]) -> list[int]:
-    """Return the tracks' ids, or say why one of them cannot be compared."""
+    """Return the tracks' ids, or raise `TunetreeError` if one is missing or has no features."""
     causes = {
         "pending": "is not analysed yet; run `tunetree scan`",
         "missing": "is missing; bring it back, or choose another track",
@@ -32,11 +40,14 @@ def similar(
     *,
     count: int = 20,
     view: str = "learned",
-) -> list[tuple[Track, float]]:
-    """Return the nearest tracks and their similarity. Feedback on a seed's list counts too."""
+) -> list[SimilarTrack]:
+    """Return the `count` tracks nearest to those in `like` and away from those in `unlike`.
+
+    Earlier "more" and "less" feedback about a track in `like` steers the result too.
+    """
     from ...engine.queries import nearest_tracks
 
-    seeds, shunned = require_features(like), require_features(unlike)
+    seeds, disliked = require_features(like), require_features(unlike)
     stored_model, view_id = engine_requests.stored_model(library, view), library.view(view).id
     feedback = {
         lesson.tracks[1]: lesson.value == "more"
@@ -46,17 +57,21 @@ def similar(
     }
     more = [track for track, wanted in feedback.items() if wanted]
     less = [track for track, wanted in feedback.items() if not wanted]
-    return nearest_tracks(library.db, stored_model, seeds, shunned + less, count, also_like=more)
+    near = nearest_tracks(library.db, stored_model, seeds, disliked + less, count, also_like=more)
+    return [SimilarTrack(*pair) for pair in near]
 
 
 def similar_to_each(library: Library, count: int, view: str = "learned") -> dict[str, list[str]]:
+    """Return the paths of the `count` nearest tracks for the path of every track."""
     from ...engine.queries import nearest_to_each
 
     stored_model = engine_requests.stored_model(library, view)
     with library.db.reading():
         neighbours = dict(nearest_to_each(library.db, stored_model, count))
         paths = library.paths(neighbours)
-    return {paths[track]: [paths[other] for other in own] for track, own in neighbours.items()}
+    return {
+        paths[track]: [paths[other] for other in nearest] for track, nearest in neighbours.items()
+    }
 
 
 def duplicates(library: Library) -> list[list[Track]]:
@@ -71,5 +86,6 @@ def duplicates(library: Library) -> list[list[Track]]:
 
 
 def _quality(track: Track) -> tuple[bool, float, int]:
+    """Return a sort key that prefers lossless files, then higher bitrates, then older tracks."""
     bitrate = track.bitrate or 8 * track.size / (track.duration or 1)
     return bool(track.lossless), bitrate, -track.id

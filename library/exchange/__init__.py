@@ -1,1 +1,6 @@
-"""Exchanging music and evidence with other programs: playlists, exports and imports."""
+"""Exchanging music and evidence with other programs: players, playlists, exports and imports.
+
+The modules are not imported here, so that a command loads only those that it uses.
+"""
+
+__all__ = ["attribution", "exports", "imports", "lastfm", "players", "playlists"]

@@ -1,4 +1,4 @@
-"""The credit that a source of evidence asks for wherever its data has a part in what is shown."""
+"""The credit lines that some sources of evidence require wherever their data affects a result."""
 
 from collections.abc import Iterable
 
@@ -8,5 +8,5 @@ _CREDITS = {"last.fm": LASTFM}
 
 
 def credit_lines(sources: Iterable[str]) -> list[str]:
-    """Return a line for each of these sources that asks for one."""
+    """Return the credit line of each of these sources of evidence that requires one."""
     return [_CREDITS[source] for source in sources if source in _CREDITS]

@@ -1,4 +1,4 @@
-"""Writing a whole view for other programs, once or whenever it changes."""
+"""Exporting a whole view for other programs, once or whenever the view changes."""
 
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from ...storage.user_data.exports import Export
 from .. import engine_requests
 from ..browse.hierarchies import Node, with_members
 from ..library import Library
-from .playlists import entry
+from .playlists import playlist_entry
 
 FORMATS = {
     "m3u": "a folder of M3U8 playlists",
@@ -23,7 +23,9 @@ FORMATS = {
 
 
 @dataclass(frozen=True)
-class Kept:
+class KeptExport:
+    """An export that the daemon keeps current. The fields are the JSON keys of `export list`."""
+
     target: str
     format: str
     view: str
@@ -38,51 +40,65 @@ def export(
     relative: bool = False,
     keep: bool = False,
 ) -> int:
-    """Write a view, and return how many tracks it has. With `keep`, the daemon keeps it current."""
+    """Write a view to `target` in one of `FORMATS`, and return the number of its tracks.
+
+    With `keep`, the daemon writes it again whenever the view changes.
+    """
     target = target.absolute()
     if Path(library.root).resolve().is_relative_to(target.resolve()):
         raise TunetreeError(f"{target} holds the library itself; export to a folder of its own")
-    own = Export(str(target), format, engine_requests.settled_view(library, view).id, relative, 0)
-    count, revision = _write(library, own)
+    record = Export(
+        str(target), format, engine_requests.settled_view(library, view).id, relative, 0
+    )
+    count, revision = _write(library, record)
     if keep:
-        exports.keep(library.db, replace(own, revision=revision))
+        exports.keep(library.db, replace(record, revision=revision))
     return count
 
 
 def _write(library: Library, export: Export) -> tuple[int, int]:
+    """Write an export, and return the number of tracks and the revision of the view written."""
     from ...integrations.exports import export_links, export_m3u, export_rekordbox
 
     with library.db.reading():
         tree, members = with_members(library, views.by_id(library.db, export.view).name)
 
         def crate(node: Node) -> Crate:
-            entries = tuple(map(entry, library.tracks(members[node.id])))
+            entries = tuple(map(playlist_entry, library.tracks(members[node.id])))
             return Crate(node.name, entries, tuple(map(crate, node.children)))
 
-        whole = crate(tree.root)
+        root_crate = crate(tree.root)
     target = Path(export.target)
     if export.format == "m3u":
-        export_m3u(whole, target, relative=export.relative)
+        export_m3u(root_crate, target, relative=export.relative)
     elif export.format == "links":
-        export_links(whole, target)
+        export_links(root_crate, target)
     else:
-        export_rekordbox(whole, target)
+        export_rekordbox(root_crate, target)
     return tree.root.size, tree.revision
 
 
-def kept(library: Library) -> list[Kept]:
-    names = {view.id: view.name for view in views.every(library.db)}
-    return [Kept(own.target, own.format, names[own.view]) for own in exports.every(library.db)]
+def kept_exports(library: Library) -> list[KeptExport]:
+    with library.db.reading():
+        names = {view.id: view.name for view in views.every(library.db)}
+        stored = exports.every(library.db)
+    return [KeptExport(export.target, export.format, names[export.view]) for export in stored]
 
 
 def stop_keeping(library: Library, target: Path) -> None:
+    """Stop keeping the export at `target` current. Its files are left as they are."""
     if not exports.drop(library.db, str(target.absolute())):
         raise TunetreeError(f"{target} is not kept current; see `tunetree export list`")
 
 
 def outdated(library: Library) -> list[Export]:
+    """Return the kept exports whose view has changed since they were written."""
     revisions = {view.id: view.revision for view in views.every(library.db)}
-    return [own for own in exports.every(library.db) if own.revision != revisions.get(own.view)]
+    return [
+        export
+        for export in exports.every(library.db)
+        if export.revision != revisions.get(export.view)
+    ]
 
 
 def refresh(state_dirs: StateDirs, export: Export) -> None:

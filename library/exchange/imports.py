@@ -1,4 +1,4 @@
-"""Reading listening history, playlists and similar artists. Importing twice changes nothing."""
+"""Importing listening history, playlists and similar artists. A repeated import adds nothing."""
 
 import os
 import re
@@ -16,26 +16,29 @@ from ...storage.user_data import evidence
 from .. import engine_requests
 from ..library import Library
 
-# The unmatched rows that are listed; the rest are only counted.
+# At most this many unmatched names are listed, since a long history may have very many.
 MAX_LISTED = 1000
-# What services add to a title or an artist, and tags often lack.
+# Services add suffixes such as "(2009 Remaster)" or "(feat. X)" to titles, and tags often lack
+# them.
 _EDITION = re.compile(r"(?i)\s*(?:[(\[]|\s-\s)[^(\[]*\b(?:remaster(?:ed)?|feat|ft|featuring)\b.*")
 
 
 @dataclass
-class Imported:
+class ImportResult:
+    """How many rows a file had, how many matched the library, and how many of those were new."""
+
     rows: int = 0
     matched: int = 0
     new: int = 0
-    unmatched: dict[str, int] = field(default_factory=dict)  # each with the first line that has it
+    unmatched: dict[str, int] = field(default_factory=dict)  # the first line number of each
 
-    def miss(self, line: int, what: str) -> None:
+    def add_unmatched(self, line: int, what: str) -> None:
         if len(self.unmatched) < MAX_LISTED:
             self.unmatched.setdefault(what, line)
 
 
 class _Matcher:
-    """Finds tracks by path, or by artist and title, without a query for each."""
+    """An in-memory index that finds a track by its path, or by its artist and title."""
 
     def __init__(self, library: Library) -> None:
         self._root = library.root
@@ -48,34 +51,37 @@ class _Matcher:
         for track, title, artists in tracks.songs(library.db):
             for artist in {*artists, ", ".join(artists), " & ".join(artists), "; ".join(artists)}:
                 self._songs[song_key(artist, title)] = track
-                self._loose_songs[_loose(artist, title)] = track
+                self._loose_songs[_loose_song_key(artist, title)] = track
         self.find = lru_cache(maxsize=1 << 16)(self._find)
 
     def _find(self, path: str | None, artist: str | None, title: str | None) -> int | None:
         for spelling in (path, os.path.expanduser(path.replace("\\", "/"))) if path else ():
-            whole = os.path.normpath(os.path.join(self._root, spelling))
-            if track := self._paths.get(composed(whole)):
+            absolute = os.path.normpath(os.path.join(self._root, spelling))
+            if track := self._paths.get(composed(absolute)):
                 return track
         if not artist or not title:
             return None
         return self._songs.get(song_key(artist, title)) or self._loose_songs.get(
-            _loose(artist, title)
+            _loose_song_key(artist, title)
         )
 
 
-def _loose(artist: str, title: str) -> str:
+def _loose_song_key(artist: str, title: str) -> str:
+    """Return a key for a song that ignores featured artists and edition suffixes."""
     return song_key(without_guests(artist), _EDITION.sub("", title))
 
 
-def _learned(library: Library, result: Imported) -> Imported:
+def _wait_for_views(library: Library, result: ImportResult) -> ImportResult:
+    """Return `result` once the views have learned from any new rows."""
     engine_requests.wait_for(library, "relearn" if result.new else "update")
     return result
 
 
-def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imported:
+def plays(library: Library, path: Path, *, day_first: bool | None = None) -> ImportResult:
+    """Import the plays in a history file. `day_first` says how to read a date like 01/02/2024."""
     from ...integrations.imports import read_plays
 
-    matcher, result = _Matcher(library), Imported()
+    matcher, result = _Matcher(library), ImportResult()
     ids, times, listeners = array("q"), array("q"), array("i")
     names: dict[str, int] = {}
     for play in read_plays(path, day_first=day_first):
@@ -85,45 +91,52 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
             times.append(int(play.time))
             listeners.append(names.setdefault(play.user, len(names)))
         else:
-            result.miss(play.line, play.path or f"{play.artist} – {play.title}")
+            result.add_unmatched(play.line, play.path or f"{play.artist} – {play.title}")
     del matcher
     users = [valid_unicode(name).casefold() for name in names]
     with library.db.writing():
         rows = zip(ids, times, map(users.__getitem__, listeners), strict=True)
         result.matched, result.new = len(ids), evidence.add_plays(library.db, rows)
-    return _learned(library, result)
+    return _wait_for_views(library, result)
 
 
-def playlist(library: Library, path: Path) -> Imported:
-    result, found = Imported(), set()
+def playlist(library: Library, path: Path) -> ImportResult:
+    """Import an M3U playlist as evidence, replacing any earlier import of the same file."""
+    result, found = ImportResult(), set()
     for entry in m3u.read_playlist(path):
         result.rows += 1
         if track := library.find(str(entry)):
             result.matched += 1
             found.add(track)
         else:
-            result.miss(result.rows, str(entry))
+            result.add_unmatched(result.rows, str(entry))
     with library.db.writing():
         result.new = evidence.replace_playlist(library.db, str(path.resolve()), found)
-    return _learned(library, result)
+    return _wait_for_views(library, result)
 
 
-def artists(library: Library, path: Path) -> Imported:
-    """Pairs that name an artist who is not in the library are kept too, as two may share one."""
+def artists(library: Library, path: Path) -> ImportResult:
+    """Import a CSV file of pairs of similar artists.
+
+    A pair is stored even if one artist is not in the library, because two artists of the library
+    may both be similar to that one.
+    """
     from ...integrations.imports import read_similar_artists
 
-    own = {name_key(artist) for _, artist in evidence.tag_values(library.db, "artists")}
-    result, pairs = Imported(), read_similar_artists(path)
+    known_artists = {name_key(artist) for _, artist in evidence.tag_values(library.db, "artists")}
+    result, pairs = ImportResult(), read_similar_artists(path)
     for pair in pairs:
         result.rows += 1
-        unknown = [name for name in (pair.artist, pair.similar) if name_key(name) not in own]
+        unknown = [
+            name for name in (pair.artist, pair.similar) if name_key(name) not in known_artists
+        ]
         result.matched += not unknown
         for name in unknown:
-            result.miss(pair.line, name)
+            result.add_unmatched(pair.line, name)
     with library.db.writing():
         result.new = evidence.add_artist_facts(
             library.db,
             "import",
             ((name_key(p.artist), "similar", name_key(p.similar)) for p in pairs),
         )
-    return _learned(library, result)
+    return _wait_for_views(library, result)

@@ -1,4 +1,4 @@
-"""Playing through mpv and MPD, and recording what is heard."""
+"""Playing tracks through mpv and MPD, and recording their plays."""
 
 import logging
 import os
@@ -18,7 +18,8 @@ __all__ = ["NowPlaying", "Player"]
 log = logging.getLogger(__name__)
 
 
-def _record(library: Library, path: Path, at: float) -> None:
+def _record_play(library: Library, path: Path, at: float) -> None:
+    """Store a play if the file is a track of the library. A failure is only logged."""
     try:
         if track := library.find(str(path)):
             with library.db.writing():
@@ -28,9 +29,9 @@ def _record(library: Library, path: Path, at: float) -> None:
 
 
 def player(library: Library) -> Player:
-    """Return an mpv that records what it plays. It starts when it first plays."""
+    """Return an mpv player whose plays are recorded. Its process starts with the first track."""
     arguments = settings.load().mpv_arguments
-    return Player(lambda path, at: _record(library, path, at), arguments=arguments)
+    return Player(lambda path, at: _record_play(library, path, at), arguments=arguments)
 
 
 def _mpd_folder() -> Path | None:
@@ -39,7 +40,7 @@ def _mpd_folder() -> Path | None:
 
 
 def send_to_mpd(library: Library, tracks: Sequence[int]) -> int:
-    """Add tracks to the end of MPD's queue. Return how many it took."""
+    """Add tracks to the end of MPD's queue, and return how many of them MPD accepted."""
     from ...integrations.players import enqueue_in_mpd
 
     paths = library.paths(tracks)
@@ -47,17 +48,18 @@ def send_to_mpd(library: Library, tracks: Sequence[int]) -> int:
     return enqueue_in_mpd(files, root=Path(library.root), music_folder=_mpd_folder())
 
 
-def records_mpd(chosen: settings.Settings) -> bool:
-    named = bool(os.environ.get("MPD_HOST") or os.environ.get("MPD_PORT"))
-    return named if chosen.mpd_plays is None else chosen.mpd_plays
+def should_record_mpd(user_settings: settings.Settings) -> bool:
+    """Say whether MPD's plays are to be recorded. By default they are if its address is set."""
+    address_is_set = bool(os.environ.get("MPD_HOST") or os.environ.get("MPD_PORT"))
+    return address_is_set if user_settings.mpd_plays is None else user_settings.mpd_plays
 
 
-def record_mpd(library: Library, stop: threading.Event) -> None:
+def record_mpd_plays(library: Library, stop: threading.Event) -> None:
     """Record what MPD plays until `stop` is set."""
     from ...integrations.players import follow_mpd_plays
 
     follow_mpd_plays(
-        lambda path, at: _record(library, path, at),
+        lambda path, at: _record_play(library, path, at),
         root=Path(library.root),
         music_folder=_mpd_folder(),
         stop=stop,

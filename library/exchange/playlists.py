@@ -1,10 +1,10 @@
-"""Playlists under the user's own metric."""
+"""Making playlists with a view's learned similarity, and reading and writing them as M3U files."""
 
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...integrations import m3u
 from ...integrations.entries import Entry
@@ -18,93 +18,109 @@ from ..library import Library
 if TYPE_CHECKING:
     from ...engine.queries import PlaylistBuilder
 
+# A playlist has this many tracks, about an evening of music, unless a length is given.
 DEFAULT_COUNT = 25
 _SUFFIXES = (".m3u", ".m3u8")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What a playlist may hold. Without a count or minutes it has `DEFAULT_COUNT` tracks."""
+    """The length of a playlist, the tracks that it may draw on, and the view that judges them.
+
+    Without `count` or `minutes`, it has `DEFAULT_COUNT` tracks.
+    """
 
     count: int | None = None
     minutes: float | None = None
     query: str = ""
-    among: Sequence[int] | None = None
-    everything: bool = False  # very long files and speech too
+    among: Sequence[int] | None = None  # the ids of the only tracks that are allowed
+    everything: bool = False  # also allow very long files and speech
     view: str = "learned"
-    seed: int | None = None  # by default today's date
+    seed: int | None = None
 
     @property
-    def chance(self) -> int:
+    def random_seed(self) -> int:
+        """The given seed, or else one from today's date, so that playlists change daily."""
         return datetime.date.today().toordinal() if self.seed is None else self.seed
 
 
-def _sequencer(
-    library: Library, choice: Choice, *, without: Sequence[int] = (), ends: Sequence[int] = ()
+class ForgottenTrack(NamedTuple):
+    """A track that has long gone unplayed, and a phrase on why it is offered."""
+
+    track: Track
+    reason: str
+
+
+def _builder(
+    library: Library, options: Choice, *, without: Sequence[int] = (), ends: Sequence[int] = ()
 ) -> "PlaylistBuilder":
     from ...engine.queries import PlaylistBounds, PlaylistBuilder
 
-    among = choice.among
-    if choice.query.strip():
-        found = browsing.find(library, query_language.require_exact(choice.query))
-        among = found if among is None else list(set(found).intersection(among))
-    seconds = choice.minutes and 60 * choice.minutes
-    count = choice.count or (None if seconds else DEFAULT_COUNT)
-    bounds = PlaylistBounds(count, seconds, among, without, choice.everything)
+    among = options.among
+    if options.query.strip():
+        matching = browsing.find(library, query_language.require_exact(options.query))
+        among = matching if among is None else list(set(matching).intersection(among))
+    seconds = options.minutes and 60 * options.minutes
+    count = options.count or (None if seconds else DEFAULT_COUNT)
+    bounds = PlaylistBounds(count, seconds, among, without, options.everything)
     return PlaylistBuilder(
-        library.db, engine_requests.stored_model(library, choice.view), bounds, ends
+        library.db, engine_requests.stored_model(library, options.view), bounds, ends
     )
 
 
-def _some(library: Library, ids: list[int]) -> list[Track]:
+def _require_tracks(library: Library, ids: list[int]) -> list[Track]:
     if not ids:
         raise TunetreeError("no analysed track fits that playlist; widen the query or the limit")
     return library.tracks(ids)
 
 
 def like(
-    library: Library, choice: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
+    library: Library, options: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
 ) -> list[Track]:
-    """Return other tracks like the seeds, or without seeds any that the choice allows."""
-    liked, shunned = require_features(seeds), require_features(unlike)
-    sequencer = _sequencer(library, choice, without=liked + shunned)
-    return _some(library, sequencer.best(liked, shunned, choice.chance))
+    """Return tracks similar to the seeds, without the seeds. With no seeds, any track may come."""
+    liked, disliked = require_features(seeds), require_features(unlike)
+    builder = _builder(library, options, without=liked + disliked)
+    return _require_tracks(library, builder.best(liked, disliked, options.random_seed))
 
 
-def path(library: Library, choice: Choice, start: Track, end: Track) -> list[Track]:
-    """Return a smooth way from one track to another, both included."""
+def path(library: Library, options: Choice, start: Track, end: Track) -> list[Track]:
+    """Return tracks that lead gradually from `start` to `end`, both of which are included."""
     ends = require_features([start, end])
-    return _some(library, _sequencer(library, choice, ends=ends).path(*ends))
+    return _require_tracks(library, _builder(library, options, ends=ends).path(*ends))
 
 
 def dj_set(
-    library: Library, choice: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
+    library: Library, options: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
 ) -> list[Track]:
-    """Return tracks that mix one into the next, from the first seed if the choice allows it."""
-    liked, shunned = require_features(seeds), require_features(unlike)
-    sequencer = _sequencer(library, choice, without=shunned)
-    return _some(library, sequencer.dj_set(liked, shunned, choice.chance))
+    """Return tracks whose tempos and keys mix in order, from the first seed if that is allowed."""
+    liked, disliked = require_features(seeds), require_features(unlike)
+    builder = _builder(library, options, without=disliked)
+    return _require_tracks(library, builder.dj_set(liked, disliked, options.random_seed))
 
 
-def forgotten(library: Library, choice: Choice) -> list[tuple[Track, str]]:
-    """Return tracks long unplayed that are close to what is played now, each with the reason."""
-    near = dict(_sequencer(library, choice).forgotten(choice.chance))
-    labels = {track.id: track.label for track in library.tracks(set(filter(None, near.values())))}
+def forgotten(library: Library, options: Choice) -> list[ForgottenTrack]:
+    """Return tracks that have long gone unplayed and resemble what the user has played lately."""
+    resembles = dict(_builder(library, options).forgotten(options.random_seed))
+    labels = {
+        track.id: track.label for track in library.tracks(set(filter(None, resembles.values())))
+    }
 
     def reason(track: Track) -> str:
         last = track.last_played and datetime.date.fromtimestamp(track.last_played)
-        heard = f"last played in {last:%B %Y}" if last else "never played"
-        other = labels.get(near[track.id] or 0)
-        return f"{heard}; like {other}, which you play now" if other else heard
+        last_played = f"last played in {last:%B %Y}" if last else "never played"
+        other = labels.get(resembles[track.id] or 0)
+        return f"{last_played}; like {other}, which you play now" if other else last_played
 
-    return [(track, reason(track)) for track in _some(library, list(near))]
+    return [
+        ForgottenTrack(track, reason(track)) for track in _require_tracks(library, list(resembles))
+    ]
 
 
 def tracks_of(library: Library, playlist: Path) -> list[Track]:
-    """Return the described tracks of an M3U file."""
-    found = (library.find(str(path)) for path in m3u.read_playlist(playlist))
+    """Return the tracks of an M3U file that are present and have features, or raise if none is."""
+    ids = (library.find(str(path)) for path in m3u.read_playlist(playlist))
     tracks = [
-        t for t in library.tracks(filter(None, found)) if t.has_features and t.state != "missing"
+        t for t in library.tracks(filter(None, ids)) if t.has_features and t.state != "missing"
     ]
     if not tracks:
         raise TunetreeError(
@@ -113,7 +129,8 @@ def tracks_of(library: Library, playlist: Path) -> list[Track]:
     return tracks
 
 
-def entry(track: Track) -> Entry:
+def playlist_entry(track: Track) -> Entry:
+    """Return what playlist and export files record about a track."""
     return Entry(
         Path(track.path),
         track.title,
@@ -128,16 +145,20 @@ def entry(track: Track) -> Entry:
 def write(
     tracks: Sequence[Track], target: Path, *, relative: bool = False, after: Path | None = None
 ) -> None:
-    """Write an M3U8 file, which may begin with all the files of another playlist."""
+    """Write tracks to an M3U8 file, following the entries of the playlist `after` if given.
+
+    An existing file is overwritten only if it is empty or a playlist.
+    """
     target = target.absolute()
-    if target.suffix.lower() not in _SUFFIXES and _holds_something_else(target):
+    if target.suffix.lower() not in _SUFFIXES and _is_other_file(target):
         raise TunetreeError(f"{target} exists and is no playlist; choose a name that ends in .m3u8")
     opening = map(Entry, m3u.read_playlist(after)) if after else ()
-    entries = [*opening, *map(entry, tracks)]
+    entries = [*opening, *map(playlist_entry, tracks)]
     m3u.write_playlist(target, entries, relative=relative)
 
 
-def _holds_something_else(path: Path) -> bool:
+def _is_other_file(path: Path) -> bool:
+    """Say whether a file exists at `path` that is neither empty nor an extended M3U playlist."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

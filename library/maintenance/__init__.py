@@ -1,1 +1,6 @@
-"""Looking after a library: backups, purging and the doctor."""
+"""Maintaining a library: backups, purging deleted tracks, and the checks of `doctor`.
+
+The modules are not imported here, so that a command loads only those that it uses.
+"""
+
+__all__ = ["backups", "doctor", "purging"]

@@ -1,4 +1,4 @@
-"""Keeping what the user gave in one portable file, on request and by itself."""
+"""Backing up and restoring lessons, roles, views and plays, on request and automatically."""
 
 import time
 from collections.abc import Callable
@@ -14,24 +14,30 @@ from ...storage.user_data import history
 from .. import engine_requests
 from ..library import Library
 
-# The dated backups that are kept: the latest few, and the first of each of the latest few months.
-# The monthly ones still hold a lesson whose loss went unnoticed for weeks.
+# The latest few daily backups are kept, and the first of each of the latest few months. The monthly
+# ones still hold a lesson whose loss went unnoticed for weeks.
 DAYS_KEPT = 3
 MONTHS_KEPT = 3
+# This many of the backups that are made before a purge are kept.
 PURGES_KEPT = 3
 
 
 def backup(library: Library, target: Path) -> None:
+    """Write everything that the user gave the library to one portable file."""
     backups.write(library.db, target.absolute())
 
 
 def restore(
-    library: Library, source: Path, heartbeat: Callable[[], None] = lambda: None
+    library: Library, backup_file: Path, heartbeat: Callable[[], None] = lambda: None
 ) -> Restored:
-    """Apply a backup. The first scan learns each file's sound; the second obeys restored roles."""
+    """Merge a backup into the library, and return counts of what was restored.
+
+    The library is scanned first, because the backup's tracks are matched by their audio. It is
+    scanned again afterwards, because restored roles may add inboxes or ignored folders.
+    """
     from ...engine import restoring
 
-    with backups.opened(source, scratch=library.state_dirs.data) as saved:
+    with backups.opened(backup_file, scratch=library.state_dirs.data) as saved:
         engine_requests.scan(library, heartbeat=heartbeat)
         restored = restoring.restore(library.db, saved, time.time())
     with library.db.writing():
@@ -42,6 +48,7 @@ def restore(
 
 
 def backup_before_purge(library: Library) -> Path:
+    """Write a backup from which a purge can be reversed, and return its path."""
     folder = library.state_dirs.backups
     target = folder / f"before-purge-{datetime.now():%Y-%m-%d-%H%M%S-%f}.backup"
     folder.mkdir(exist_ok=True)
@@ -53,7 +60,7 @@ def backup_before_purge(library: Library) -> Path:
 
 
 def daily_backup_is_due(library: Library) -> bool:
-    """Say whether today has no backup yet. A library that was given nothing needs none."""
+    """Say whether today has no backup yet, and the library has any user data to back up."""
     return not _daily_path(library.state_dirs).exists() and history.anything_given(library.db)
 
 
@@ -65,8 +72,8 @@ def write_daily_backup(state_dirs: StateDirs) -> None:
         backup(library, target)
     dated = sorted(target.parent.glob("????-??-??.backup"))
     first_of_month = {path.name[:7]: path for path in reversed(dated)}
-    kept = {target, *dated[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
-    for outdated in set(dated) - kept:
+    to_keep = {target, *dated[-DAYS_KEPT:], *sorted(first_of_month.values())[-MONTHS_KEPT:]}
+    for outdated in set(dated) - to_keep:
         outdated.unlink()
 
 

@@ -1,4 +1,4 @@
-"""Checking the installation and the library."""
+"""The checks of `tunetree doctor` on the installation and the library."""
 
 import importlib
 import os
@@ -20,11 +20,11 @@ from ..status import FULL_BYTES, restart_notice, status
 from ..wording import counted
 from . import purging
 
-# Room for the database to grow, and for its log during a relearning.
+# This leaves room for the database to grow, and for its write-ahead log during a relearning.
 LEAST_FREE_BYTES = 200 * 2**20
-# As much as SQLite must write to open a database: the index of its log.
+# A test write has the size of the write-ahead log's index, which SQLite writes to open a database.
 TRIAL_BYTES = 2**15
-_MODULES = (
+_REQUIRED_MODULES = (
     "av",
     "mutagen",
     "numpy",
@@ -39,24 +39,28 @@ _MODULES = (
 
 @dataclass(frozen=True)
 class Finding:
-    """A problem stops tunetree from working well. Advice is for the user to take or leave."""
+    """The result of one check. The field names are the JSON keys of `tunetree doctor`.
+
+    A "problem" stops tunetree from working well, whereas "advice" may be ignored.
+    """
 
     level: Literal["ok", "advice", "problem"]
     text: str
 
 
 def examine(folder: str | None) -> list[Finding]:
-    findings = list(_installation())
+    """Check the installation, and the library of `folder` or else the default one."""
+    findings = list(_check_installation())
     try:
         library = open_library(folder)
     except EXPECTED as error:
         return [*findings, Finding("problem", explain(error))]
     try:
         _require_writable(library.state_dirs.data)
-        findings += _library(library)
+        findings += _check_library(library)
         _require_writable(library.state_dirs.cache)
     except sqlite3.Error as error:
-        damaged = _damaged(library, str(error))
+        damaged = _damage_finding(library, str(error))
         findings.append(damaged if is_damage(error) else Finding("problem", explain(error)))
     except EXPECTED as error:
         findings.append(Finding("problem", explain(error)))
@@ -65,9 +69,9 @@ def examine(folder: str | None) -> list[Finding]:
     return findings
 
 
-def _installation() -> Iterator[Finding]:
+def _check_installation() -> Iterator[Finding]:
     try:
-        for module in _MODULES:
+        for module in _REQUIRED_MODULES:
             importlib.import_module(module)
         yield Finding("ok", "the decoders and libraries load")
     except (ImportError, OSError) as error:
@@ -96,7 +100,7 @@ def _require_writable(folder: Path) -> None:
         raise
 
 
-def _damaged(library: Library, cause: str) -> Finding:
+def _damage_finding(library: Library, cause: str) -> Finding:
     return Finding(
         "problem",
         f"the database is damaged ({cause}); stop tunetree, move {library.state_dirs.database} and"
@@ -105,9 +109,9 @@ def _damaged(library: Library, cause: str) -> Finding:
     )
 
 
-def _library(library: Library) -> Iterator[Finding]:
+def _check_library(library: Library) -> Iterator[Finding]:
     if problems := library.db.problems():
-        yield _damaged(library, problems[0])
+        yield _damage_finding(library, problems[0])
         return
     yield Finding("ok", f"the database is sound ({library.state_dirs.database})")
     if FULL_BYTES <= shutil.disk_usage(library.state_dirs.data).free < LEAST_FREE_BYTES:
@@ -126,14 +130,14 @@ def _library(library: Library) -> Iterator[Finding]:
     if state.failed:
         yield Finding("advice", f"{state.failed} failed; `tunetree tracks is:failed` says why")
     if state.missing and not state.offline:
-        yield from _missing(library)
+        yield from _check_missing_tracks(library)
     if state.daemon_running:
         yield Finding("ok", "the daemon is running")
     else:
         yield Finding("advice", "no daemon is running; start one with `tunetree service install`")
 
 
-def _missing(library: Library) -> Iterator[Finding]:
+def _check_missing_tracks(library: Library) -> Iterator[Finding]:
     planned = purging.plan(library)
     for reason, count in planned.spared.items():
         yield Finding("advice", f"{counted(count, 'missing track')} will be kept: {reason}")

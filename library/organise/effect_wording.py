@@ -1,4 +1,4 @@
-"""Saying in words what a lesson did."""
+"""Turning the stored figures of a lesson's effect into a line of English."""
 
 from ...storage.user_data.effects import Effect
 from ...storage.user_data.lessons import Lesson

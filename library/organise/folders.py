@@ -1,4 +1,4 @@
-"""Folders and their roles."""
+"""Listing folders with their roles, and choosing a folder's role."""
 
 import os
 from dataclasses import dataclass
@@ -17,25 +17,27 @@ __all__ = ["ROLES", "Role"]
 
 @dataclass(frozen=True)
 class Folder:
+    """A folder and its role. The field names are the JSON keys of `tunetree folder`."""
+
     path: str  # absolute
     role: Role
-    chosen: bool  # by the user, and not inferred
-    tracks: int  # with those of its subfolders
+    chosen: bool  # the user chose the role; otherwise it was inferred
+    tracks: int  # the number of its tracks, including those in subfolders
 
 
 def roles(library: Library, below: str | None = None) -> list[Folder]:
     """Return the folders that hold music or have a chosen role, parents first."""
     top = locate(library, below) if below else ""
     with library.db.reading():
-        known, direct = folders.every(library.db), folders.track_counts(library.db)
+        stored, direct_counts = folders.every(library.db), folders.track_counts(library.db)
         inboxes = folders.outside_inboxes(library.db)
-    counts = dict.fromkeys((folder.path for folder in known), 0)
-    for folder in known:
+    counts = dict.fromkeys((folder.path for folder in stored), 0)
+    for folder in stored:
         for path in ancestors(folder.path) or [""]:
-            counts[path] = counts.get(path, 0) + direct.get(folder.id, 0)
+            counts[path] = counts.get(path, 0) + direct_counts.get(folder.id, 0)
     return [
         Folder(library.absolute(f.path), f.role, bool(f.chosen_role), counts[f.path])
-        for f in known
+        for f in stored
         if (not top or within(f.path, top))
         and (counts[f.path] or f.chosen_role)
         and (not os.path.isabs(f.path) or any(within(f.path, inbox) for inbox in inboxes))
@@ -48,11 +50,12 @@ def taste_folders(library: Library) -> list[str]:
 
 
 def outside_inboxes(library: Library) -> list[str]:
+    """Return the absolute paths of the inboxes that lie outside the root."""
     return folders.outside_inboxes(library.db)
 
 
 def locate(library: Library, typed: str) -> str:
-    """Return a folder that exists, or is known, as the library stores it."""
+    """Return the stored form of a typed folder, which must exist on disk or in the database."""
     spellings = library.spellings(typed)
     known = folders.by_paths(library.db, spellings)
     for path in spellings:
@@ -62,7 +65,7 @@ def locate(library: Library, typed: str) -> str:
 
 
 def set_role(library: Library, typed: str, role: Role | None) -> None:
-    """Choose a folder's role, or with None let it be inferred again."""
+    """Choose a folder's role, or with None let it be inferred, and wait until the views show it."""
     db, path = library.db, locate(library, typed)
     outside = os.path.isabs(path)
     if not path or (outside and within(library.root, path.rstrip("/"))):

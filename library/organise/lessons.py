@@ -1,4 +1,4 @@
-"""The lessons in force, and taking them back."""
+"""Listing the lessons in force, wording them, and forgetting them."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -15,104 +15,111 @@ from .effect_wording import effect_in_words
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson as front ends show it, with absolute paths and with its effect in words."""
+
     id: int
     kind: str
     given_by: str
     view: str
-    at: float
+    at: float  # when it was given, in seconds since the epoch
     tracks: tuple[int, ...]
     origin: str | None  # the absolute folders that held a move's files before and after
     destination: str | None
     subject: str | None  # the group of a placement, a mood, a new name, or "more" or "less"
     effect: str
     brief_effect: str  # without constraints and weights
-    overruled: bool
+    overruled: bool  # the folders or a newer lesson contradict it
 
 
-def _shown(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
+def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
     names = {view.id: view.name for view in views.every(library.db)}
     paths = folders.paths(
-        library.db, {own.folder for own in stored if own.kind == "place" and own.folder}
+        library.db, {lesson.folder for lesson in stored if lesson.kind == "place" and lesson.folder}
     )
 
     def absolute(path: str | None) -> str | None:
         return None if path is None else library.absolute(path)
 
-    def subject(own: lessons.Lesson) -> str | None:
-        if own.kind == "place":
-            return "/".join(filter(None, (paths.get(own.folder or 0), *own.names)))
-        return None if own.kind == "move" else own.value
+    def subject(lesson: lessons.Lesson) -> str | None:
+        if lesson.kind == "place":
+            return "/".join(filter(None, (paths.get(lesson.folder or 0), *lesson.names)))
+        return None if lesson.kind == "move" else lesson.value
 
     return [
         Lesson(
-            own.id,
-            own.kind,
-            own.given_by,
-            names[own.view],
-            own.at,
-            own.tracks,
-            absolute(own.origin),
-            absolute(own.destination),
-            subject(own),
-            effect_in_words(own),
-            effect_in_words(own, brief=True),
-            bool(own.overruled),
+            lesson.id,
+            lesson.kind,
+            lesson.given_by,
+            names[lesson.view],
+            lesson.at,
+            lesson.tracks,
+            absolute(lesson.origin),
+            absolute(lesson.destination),
+            subject(lesson),
+            effect_in_words(lesson),
+            effect_in_words(lesson, brief=True),
+            bool(lesson.overruled),
         )
-        for own in stored
+        for lesson in stored
     ]
 
 
 def in_force(library: Library) -> list[Lesson]:
     """Return the lessons in force, oldest first."""
     with library.db.reading():
-        return _shown(library, lessons.in_force(library.db))
+        return _for_display(library, lessons.in_force(library.db))
 
 
 def newest(library: Library) -> Lesson | None:
     """Return the last lesson that was given, if it is in force."""
     with library.db.reading():
-        return next(iter(_shown(library, lessons.newest(library.db))), None)
+        return next(iter(_for_display(library, lessons.newest(library.db))), None)
 
 
 def by_ids(library: Library, ids: Iterable[int]) -> list[Lesson]:
-    return _shown(library, _stored(library, list(ids)))
+    """Return these lessons, or raise `TunetreeError` if one of them is not in force."""
+    return _for_display(library, _require_in_force(library, list(ids)))
 
 
-def _stored(library: Library, ids: list[int]) -> list[lessons.Lesson]:
-    found = lessons.by_ids(library.db, ids)
-    if unknown := set(ids) - {lesson.id for lesson in found}:
+def _require_in_force(library: Library, ids: list[int]) -> list[lessons.Lesson]:
+    stored = lessons.by_ids(library.db, ids)
+    if unknown := set(ids) - {lesson.id for lesson in stored}:
         raise TunetreeError(f"lesson {min(unknown)} is not in force; see `tunetree lessons`")
-    return found
+    return stored
 
 
 def forget(library: Library, ids: Iterable[int]) -> list[Lesson]:
-    """Retract lessons, all or none. No file moves."""
+    """Retract these lessons and return them. No file moves.
+
+    If one of them is not in force, `TunetreeError` is raised and none is retracted.
+    """
     db = library.db
     with db.writing():
-        stored = _stored(library, list(ids))
+        stored = _require_in_force(library, list(ids))
         for lesson in stored:
-            for own in (lesson, *lessons.implied_by(db, lesson)):
-                lessons.retract(db, own, time.time())
+            for retracted in (lesson, *lessons.implied_by(db, lesson)):
+                lessons.retract(db, retracted, time.time())
     engine_requests.wait_for(library, "update")
-    return _shown(library, stored)
+    return _for_display(library, stored)
 
 
 def describe(library: Library, lesson: Lesson) -> str:
     """Say in one line what a lesson is about."""
     labels = [track.label for track in library.tracks(lesson.tracks[:3])]
     labels += ["a purged track"] * (3 - len(labels))
-    some = labels[0] if len(lesson.tracks) == 1 else f"{len(lesson.tracks)} tracks"
+    tracks_label = labels[0] if len(lesson.tracks) == 1 else f"{len(lesson.tracks)} tracks"
     origin, destination = (
         (path or "").removeprefix(library.root).strip("/") or "the root"
         for path in (lesson.origin, lesson.destination)
     )
     return {
-        "move": f"{some}: {origin} → {destination}" + " (a copy)" * (lesson.given_by == "copy"),
+        "move": f"{tracks_label}: {origin} → {destination}"
+        + " (a copy)" * (lesson.given_by == "copy"),
         "closer": f"{labels[0]} is closer to {labels[1]} than to {labels[2]}",
         "together": f"{labels[0]} belongs with {labels[1]}",
         "apart": f"{labels[0]} does not belong with {labels[1]}",
-        "place": f"{some} placed in {lesson.subject}",
-        "mood": f"{some}: mood is {lesson.subject}",
+        "place": f"{tracks_label} placed in {lesson.subject}",
+        "mood": f"{tracks_label}: mood is {lesson.subject}",
         "rename": f"a group is named {lesson.subject}",
         "feedback": f"near {labels[0]}, {lesson.subject} like {labels[1]}",
     }[lesson.kind]

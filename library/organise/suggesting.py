@@ -1,4 +1,4 @@
-"""Where unfiled tracks belong, and which of them wait in an inbox."""
+"""The folders that are suggested for unfiled tracks, and the albums and singles in the inboxes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,13 +14,16 @@ from ...storage.scanned import folders
 from ..exchange.attribution import credit_lines
 from ..library import Library
 
-MOST = 3  # folders that are suggested for one album, as for one track
-# Finding the albums among so many tracks takes 0.15 s, which is too long for a counter on screen.
+# An album gets as many suggested folders as the learner stores for one track.
+MAX_SUGGESTIONS = 3
+# Grouping this many tracks into albums takes 0.15 s, which is too long for a counter on screen.
 HUGE_INBOX = 20_000
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """A folder that is suggested for a track, with a confidence from 0 to 1 and the reason."""
+
     folder: str  # absolute
     name: str  # relative to the root
     confidence: float
@@ -28,8 +31,8 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
-    """An album or a single track, and the folder that is suggested first for it."""
+class _InboxItem:
+    """An album or a single track in an inbox, and the folder that is suggested first for it."""
 
     tracks: list[int]
     folder: str
@@ -38,6 +41,7 @@ class Waiting:
 
 
 def _reason(evidence: str, like: str | None) -> str:
+    """Word a suggestion's stored evidence. `like` is the label of the most similar filed track."""
     if evidence == stored.PLACED:
         return "you placed it there"
     if evidence == stored.UNHEARD:
@@ -55,11 +59,13 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
         rows = stored.of(library.db, tracks)
         labels = {t.id: t.label for t in library.tracks({c.like for c, _ in rows if c.like})}
         root = library.root.rstrip("/")
-    found = defaultdict(list)
-    for own, path in rows:
-        reason = _reason(own.evidence, labels.get(own.like or 0))
-        found[own.track].append(Suggestion(f"{root}/{path}", path, own.confidence, reason))
-    return dict(found)
+    by_track = defaultdict(list)
+    for candidate, path in rows:
+        reason = _reason(candidate.evidence, labels.get(candidate.like or 0))
+        by_track[candidate.track].append(
+            Suggestion(f"{root}/{path}", path, candidate.confidence, reason)
+        )
+    return dict(by_track)
 
 
 def together(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
@@ -73,19 +79,19 @@ def together(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
         by_folder[suggestion.name].append(suggestion)
     combined = [
         replace(
-            max(votes, key=lambda vote: vote.confidence),
-            confidence=sum(vote.confidence for vote in votes) / len(of_track),
+            max(of_folder, key=lambda suggestion: suggestion.confidence),
+            confidence=sum(suggestion.confidence for suggestion in of_folder) / len(of_track),
         )
-        for votes in by_folder.values()
+        for of_folder in by_folder.values()
     ]
-    return sorted(combined, key=lambda suggestion: -suggestion.confidence)[:MOST]
+    return sorted(combined, key=lambda suggestion: -suggestion.confidence)[:MAX_SUGGESTIONS]
 
 
-def _waiting(library: Library) -> list[Waiting]:
-    """Return what lies in an inbox and has a suggestion for any of its tracks, surest first."""
-    db, found = library.db, []
+def _inbox_items(library: Library) -> list[_InboxItem]:
+    """Return the albums and singles in the inboxes that have a suggestion, most confident first."""
+    db, items = library.db, []
     with db.reading():
-        if not (first := stored.first_in_inboxes(db)):
+        if not (first_choice := stored.first_in_inboxes(db)):
             return []
         tracks = album_tracks.in_inboxes(db)
         above = {
@@ -93,30 +99,39 @@ def _waiting(library: Library) -> list[Waiting]:
         }
         for unit in filing_units(tracks, folders.by_paths(db, above)):
             ids = [track.id for track in sorted(unit.tracks, key=lambda t: (t.folder, t.name))]
-            votes = {first[track] for track in ids if track in first}
-            if len(votes) == 1:
-                found.append(Waiting(ids, *votes.pop()))
-            elif votes:
-                best, placed = together(library, ids)[0], all(v.placed for v in votes)
-                found.append(Waiting(ids, best.name, best.confidence, placed))
-    return sorted(found, key=lambda unit: (-unit.confidence, unit.tracks[0]))
+            choices = {first_choice[track] for track in ids if track in first_choice}
+            if len(choices) == 1:
+                items.append(_InboxItem(ids, *choices.pop()))
+            elif choices:
+                best, placed = together(library, ids)[0], all(choice.placed for choice in choices)
+                items.append(_InboxItem(ids, best.name, best.confidence, placed))
+    return sorted(items, key=lambda unit: (-unit.confidence, unit.tracks[0]))
 
 
 def inbox(library: Library) -> list[list[int]]:
-    """Return the tracks of each album or single that the user has not placed, surest first."""
-    return [unit.tracks for unit in _waiting(library) if not unit.placed]
+    """Return the track ids of each album or single in the inboxes, most confident first.
+
+    Those that have no suggestion, or that the user has placed, are left out.
+    """
+    return [unit.tracks for unit in _inbox_items(library) if not unit.placed]
 
 
 def inbox_size(library: Library) -> int:
-    """Return how many tracks `inbox` lists. Of a huge inbox, only those with a suggestion count."""
+    """Return how many tracks `inbox` lists.
+
+    Above `HUGE_INBOX` tracks, this is approximated by the number of tracks that have a suggestion.
+    """
     suggested = stored.count_in_inboxes(library.db)
     return suggested if suggested > HUGE_INBOX else sum(map(len, inbox(library)))
 
 
-def inbox_by_destination(library: Library, least: float) -> dict[str, list[int]]:
-    """Return the tracks of all that is at least so sure, by the folder suggested first."""
+def inbox_by_destination(library: Library, min_confidence: float) -> dict[str, list[int]]:
+    """Return the track ids of the albums and singles in the inboxes, by first suggested folder.
+
+    Only those whose suggestion has at least `min_confidence` are included.
+    """
     tracks: dict[str, list[int]] = defaultdict(list)
-    for unit in _waiting(library):
-        if unit.confidence >= least:
+    for unit in _inbox_items(library):
+        if unit.confidence >= min_confidence:
             tracks[unit.folder] += unit.tracks
     return dict(tracks)

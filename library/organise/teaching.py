@@ -1,8 +1,9 @@
-"""Giving lessons without touching files. Each call returns once the views reflect it."""
+"""Giving lessons without moving files. Each call returns once the views show the lesson."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ...conventions.spelling import valid_unicode
 from ...engine.groups import QUADRANTS, folder_of, named_key
@@ -22,11 +23,21 @@ from .lessons import Lesson, by_ids
 
 __all__ = ["Kind"]
 
-MAX_NAME = 200
+# A group's name has at most this many characters, since filing may make it a folder's name.
+MAX_NAME_LENGTH = 200
+# One placement creates at most this many levels of groups. A deeper path is taken for a mistake.
 MAX_GROUP_DEPTH = 16
 
 
-def _taught(library: Library, lesson_id: int) -> Lesson:
+class LessonCounts(NamedTuple):
+    """How many lessons of a file were new, and how many the file holds."""
+
+    added: int
+    total: int
+
+
+def _wait_for_effect(library: Library, lesson_id: int) -> Lesson:
+    """Return a stored lesson once the engine has applied it and recorded its effect."""
     engine_requests.wait_for(library, "update")
     return by_ids(library, [lesson_id])[0]
 
@@ -34,10 +45,10 @@ def _taught(library: Library, lesson_id: int) -> Lesson:
 def _teach(library: Library, lesson: lessons.Lesson) -> Lesson:
     with library.db.writing():
         lesson_id = lessons.add(library.db, lesson)
-    return _taught(library, lesson_id)
+    return _wait_for_effect(library, lesson_id)
 
 
-def _distinct(tracks: Sequence[Track]) -> tuple[int, ...]:
+def _distinct_ids(tracks: Sequence[Track]) -> tuple[int, ...]:
     ids = tuple(require_features(tracks))
     if len(set(ids)) < len(ids):
         raise TunetreeError("a lesson names the same track twice; give different tracks")
@@ -46,67 +57,78 @@ def _distinct(tracks: Sequence[Track]) -> tuple[int, ...]:
 
 def answer(library: Library, kind: Kind, tracks: Sequence[Track], view: str = "learned") -> Lesson:
     """Teach `closer` (A is closer to B than to C), `together` or `apart`."""
-    view_id = _ready(library, view)
-    return _teach(library, lessons.Lesson(kind, "answer", view_id, time.time(), _distinct(tracks)))
+    view_id = _prepare_view(library, view)
+    return _teach(
+        library, lessons.Lesson(kind, "answer", view_id, time.time(), _distinct_ids(tracks))
+    )
 
 
 def feedback(
     library: Library, seed: Track, other: Track, *, more: bool, view: str = "learned"
 ) -> Lesson:
-    """Say that the list of tracks like `seed` should have more, or less, like `other`."""
-    tracks, value = _distinct([seed, other]), "more" if more else "less"
+    """Teach that the tracks similar to `seed` should be more, or less, like `other`."""
+    tracks, value = _distinct_ids([seed, other]), "more" if more else "less"
     lesson = lessons.Lesson(
-        "feedback", "answer", _ready(library, view), time.time(), tracks, value=value
+        "feedback", "answer", _prepare_view(library, view), time.time(), tracks, value=value
     )
     return _teach(library, lesson)
 
 
 def correct_mood(library: Library, tracks: Sequence[Track], mood: str) -> Lesson:
+    """Teach that these tracks have the given mood. The moods of similar tracks shift too."""
     if mood not in QUADRANTS:
         raise TunetreeError(f"`{mood}` is no mood; use {', '.join(QUADRANTS)}")
-    _ready(library, "learned")
+    _prepare_view(library, "learned")
     lesson = lessons.Lesson(
-        "mood", "answer", views.MOOD, time.time(), _distinct(tracks), value=mood
+        "mood", "answer", views.MOOD, time.time(), _distinct_ids(tracks), value=mood
     )
     return _teach(library, lesson)
 
 
-def _ready(library: Library, view: str) -> int:
-    """Return the id of a learned view, which has a model with which to apply a lesson."""
+def _prepare_view(library: Library, view: str) -> int:
+    """Make sure that a learned view has a model to apply a lesson with, and return its id."""
     engine_requests.stored_model(library, view)
     return library.view(view).id
 
 
-def _name(text: str) -> str:
+def _valid_group_name(text: str) -> str:
     name = " ".join(valid_unicode(text).split())
-    if not name.strip(".") or len(name) > MAX_NAME or not name.isprintable():
-        raise TunetreeError(f"a group's name needs 1 to {MAX_NAME} printable characters")
+    if not name.strip(".") or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise TunetreeError(f"a group's name needs 1 to {MAX_NAME_LENGTH} printable characters")
     return name
 
 
 def _address(node: Node) -> tuple[int | None, tuple[str, ...]]:
-    """Return the taste folder at or above a group, and the named groups from there down to it."""
+    """Return how a lesson refers to a group.
+
+    That is the id of the nearest taste folder at or above the group, if any, and the names of the
+    user's named groups from there down to it.
+    """
     folder = None
     names: list[str] = []
-    for step in node.way():
-        if step.folder:
-            folder, names = folder_of(str(step.key)), []
-        elif step.key:
-            names.append(step.name)
+    for group in node.way():
+        if group.folder:
+            folder, names = folder_of(str(group.key)), []
+        elif group.key:
+            names.append(group.name)
     return folder, tuple(names)
 
 
-def _add_name(
-    library: Library, tree: Hierarchy, node: Node, name: str, source: str, at: float
+def _add_rename_lesson(
+    library: Library, tree: Hierarchy, node: Node, name: str, given_by: str, at: float
 ) -> int:
-    """Name a group. One that formed by sound becomes the user's own, with its tracks."""
+    """Store a lesson that names a group, and return its id. Call this within a transaction.
+
+    A group that the learner formed by sound becomes a named group, which keeps its id and its
+    tracks.
+    """
     folder, names = _address(node)
     tracks: tuple[int, ...] = ()
     if node.key is None:
         names = (*names, name)
         tracks = tuple(browsing.find(library, within=(tree, node)))
     lesson = lessons.Lesson(
-        "rename", source, tree.view, at, tracks, folder=folder, names=names, value=name
+        "rename", given_by, tree.view, at, tracks, folder=folder, names=names, value=name
     )
     lesson_id = lessons.add(library.db, lesson)
     if node.key is None:
@@ -115,41 +137,46 @@ def _add_name(
 
 
 def rename(library: Library, group: str | int, name: str, view: str = "learned") -> Lesson:
-    """Give a group a name that stays. No folder is renamed."""
-    _ready(library, view)
-    name = _name(name)
+    """Give a group a name that relearning does not change. No folder is renamed."""
+    _prepare_view(library, view)
+    name = _valid_group_name(name)
     with library.db.writing():
         tree = hierarchy(library, view)
         node = tree.require(group)
         if node.parent is None:
             raise TunetreeError("the whole view cannot be renamed; choose a group in it")
-        above = next((step for step in reversed(node.parent.way()) if step.key), tree.root)
+        above = next(
+            (ancestor for ancestor in reversed(node.parent.way()) if ancestor.key), tree.root
+        )
         if (other := above.child(name)) and other is not node and other.key:
             raise TunetreeError(f"a group beside it is already called `{name}`; choose another")
-        lesson_id = _add_name(library, tree, node, name, "answer", time.time())
-    return _taught(library, lesson_id)
+        lesson_id = _add_rename_lesson(library, tree, node, name, "answer", time.time())
+    return _wait_for_effect(library, lesson_id)
 
 
 def place(
     library: Library, tracks: Sequence[Track], group: str | int, view: str = "learned"
 ) -> Lesson:
-    """Put tracks in a group, given by its id or its path. What is missing of a path is created."""
+    """Teach that tracks belong in a group, given by its id or its path. No file moves.
+
+    Any groups on the path that do not exist yet are created.
+    """
     ids = tuple(track.id for track in tracks if track.state != "missing")
     if not ids:
         raise TunetreeError("there is no track to place; check the query with `tunetree tracks`")
-    _ready(library, view)
+    _prepare_view(library, view)
     with library.db.writing():
         tree, now = hierarchy(library, view), time.time()
         node, missing = _resolve(library, tree, group)
         folder, names = _address(node)
         if node.parent and node.key is None:
-            _add_name(library, tree, node, node.name, IMPLIED, now)
+            _add_rename_lesson(library, tree, node, node.name, IMPLIED, now)
             names = (*names, node.name)
         lesson = lessons.Lesson(
             "place", "answer", tree.view, now, ids, folder=folder, names=(*names, *missing)
         )
         lesson_id = lessons.add(library.db, lesson)
-    return _taught(library, lesson_id)
+    return _wait_for_effect(library, lesson_id)
 
 
 def _resolve(library: Library, tree: Hierarchy, group: str | int) -> tuple[Node, list[str]]:
@@ -163,7 +190,7 @@ def _resolve(library: Library, tree: Hierarchy, group: str | int) -> tuple[Node,
     if node is None and isinstance(group, str):
         node = tree.root
         missing = [
-            _name(part)
+            _valid_group_name(part)
             for part in group.removeprefix(f"{library.root}/").split("/")
             if part.strip()
         ]
@@ -178,42 +205,44 @@ def read_lessons(library: Library, path: Path, view: str) -> list[lessons.Lesson
     """Return the lessons in a CSV file, which is refused whole if any row is wrong."""
     from ...integrations.imports import read_lessons
 
-    view_id, now, found = library.learned_view(view).id, time.time(), []
+    view_id, now, parsed = library.learned_view(view).id, time.time(), []
     for row in read_lessons(path):
         try:
-            tracks = _distinct([library.track(name, typed=False) for name in row.tracks])
+            tracks = _distinct_ids([library.track(name, typed=False) for name in row.tracks])
         except TunetreeError as error:
             raise fault_at(path, row.line, str(error)) from error
         kind: Kind = row.kind  # type: ignore[assignment]
-        found.append(lessons.Lesson(kind, "file", view_id, now, tracks))
-    return found
+        parsed.append(lessons.Lesson(kind, "file", view_id, now, tracks))
+    return parsed
 
 
-def teach_from(library: Library, path: Path, view: str = "learned") -> tuple[int, int]:
-    """Store a file's lessons. Return how many were new, and how many it holds."""
-    db, given, added = library.db, read_lessons(library, path, view), 0
+def teach_from(library: Library, path: Path, view: str = "learned") -> LessonCounts:
+    """Store those lessons of a CSV file that the view does not have yet, and relearn."""
+    db, parsed, added = library.db, read_lessons(library, path, view), 0
     with db.writing():
         view_id = library.view(view).id
         known = {
-            _gist(own) for own in lessons.of_view(db, view_id, ["closer", "together", "apart"])
+            _meaning(stored)
+            for stored in lessons.of_view(db, view_id, ["closer", "together", "apart"])
         }
-        for lesson in given:
-            if _gist(lesson) not in known:
-                known.add(_gist(lesson))
+        for lesson in parsed:
+            if _meaning(lesson) not in known:
+                known.add(_meaning(lesson))
                 lessons.add(db, lesson)
                 added += 1
     engine_requests.wait_for(library, "relearn")
-    return added, len(given)
+    return LessonCounts(added, len(parsed))
 
 
-def _gist(lesson: lessons.Lesson) -> tuple[object, ...]:
+def _meaning(lesson: lessons.Lesson) -> tuple[object, ...]:
+    """Return a key that is equal for two lessons that say the same, such as A–B and B–A."""
     return lesson.kind, frozenset(lesson.tracks[:2]), lesson.tracks[2:]
 
 
 def questions(
     library: Library, count: int, *, view: str = "learned", seed: int = 0
 ) -> list[list[Track]]:
-    """Return triples for which "which two belong together?" would teach most, best first."""
+    """Return the triples of tracks for which "which two belong together?" would teach most."""
     from ...engine.reports import best_questions
 
     stored_model = engine_requests.stored_model(library, view)

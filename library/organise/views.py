@@ -1,4 +1,4 @@
-"""Adding, setting up and removing views."""
+"""Adding, configuring and removing views."""
 
 from collections.abc import Sequence
 
@@ -13,26 +13,35 @@ from ..library import Library
 
 __all__ = ["VIEW_METHODS", "View"]
 
-MAX_NAME = 40
+# A view's name has at most this many characters, so that it fits in the browser's bar.
+MAX_NAME_LENGTH = 40
 ALL_FACETS = (*DEFAULT_FACETS, *dict.fromkeys(SOURCES.values()))
-PAPER = "paper"  # the k-means paper's 35 features, which stand alone
+# The 35 features of the k-means paper form a facet that cannot be combined with others.
+PAPER_FACET = "paper"
 
 
 def every(library: Library) -> list[View]:
     return views.every(library.db)
 
 
-def _facets(names: Sequence[str]) -> tuple[str, ...]:
+def _parse_facets(names: Sequence[str]) -> tuple[str, ...]:
+    """Return the facets that these names or unique prefixes stand for, in the standard order."""
     chosen = set()
     for name in names:
-        matches = [f for f in (*ALL_FACETS, PAPER) if f.startswith(name.strip().lower() or " ")]
+        matches = [
+            f for f in (*ALL_FACETS, PAPER_FACET) if f.startswith(name.strip().lower() or " ")
+        ]
         if len(matches) != 1:
-            raise TunetreeError(f"`{name}` is no facet; use {', '.join(ALL_FACETS)} or {PAPER}")
+            raise TunetreeError(
+                f"`{name}` is no facet; use {', '.join(ALL_FACETS)} or {PAPER_FACET}"
+            )
         chosen.add(matches[0])
-    if chosen == {PAPER}:
-        return (PAPER,)
-    if PAPER in chosen or (chosen and chosen.isdisjoint(DEFAULT_FACETS)):
-        raise TunetreeError(f"a view needs `{PAPER}` alone, or one of {', '.join(DEFAULT_FACETS)}")
+    if chosen == {PAPER_FACET}:
+        return (PAPER_FACET,)
+    if PAPER_FACET in chosen or (chosen and chosen.isdisjoint(DEFAULT_FACETS)):
+        raise TunetreeError(
+            f"a view needs `{PAPER_FACET}` alone, or one of {', '.join(DEFAULT_FACETS)}"
+        )
     return tuple(facet for facet in ALL_FACETS if facet in chosen)
 
 
@@ -44,13 +53,17 @@ def add(
     facets: Sequence[str] = (),
     albums: bool = True,
 ) -> None:
-    """Add a learned view, with its own lessons and metric. It ignores the folders."""
-    if not 0 < len(name.strip()) <= MAX_NAME or not name.isprintable():
-        raise TunetreeError(f"a view's name needs 1 to {MAX_NAME} printable characters")
+    """Add a learned view, which has separate lessons and ignores the folders.
+
+    It uses only the given `facets`, or all if there are none. With `albums`, it keeps the tracks of
+    an unfiled album together.
+    """
+    if not 0 < len(name.strip()) <= MAX_NAME_LENGTH or not name.isprintable():
+        raise TunetreeError(f"a view's name needs 1 to {MAX_NAME_LENGTH} printable characters")
     with library.db.writing():
         if any(view.name.casefold() == name.casefold() for view in every(library)):
             raise TunetreeError(f"there is already a view `{name}`; choose another name")
-        views.add(library.db, name, method, _facets(facets), albums)
+        views.add(library.db, name, method, _parse_facets(facets), albums)
     engine_requests.wait_for(library, "relearn")
 
 
@@ -62,13 +75,13 @@ def configure(
     facets: Sequence[str] | None = None,
     albums: bool | None = None,
 ) -> None:
-    """Change how a learned view learns. Its lessons stay."""
+    """Change those options of a learned view that are not None, and relearn. Its lessons stay."""
     view = library.learned_view(name)
     views.configure(
         library.db,
         view.id,
         method or str(view.method),
-        view.facets if facets is None else _facets(facets),
+        view.facets if facets is None else _parse_facets(facets),
         view.albums if albums is None else albums,
     )
     engine_requests.wait_for(library, "relearn")

@@ -17,8 +17,8 @@ TEXTS = [
     *("夜", "e\u0301", "x" * 5000, "a/" * 3000, "9" * 19, "9" * 5000, "²", '"', "%s{0}[/]", "-"),
 ]
 TEXTS_PER_PARAMETER = 3
-# What lets a command get as far as using its other arguments.
-NEEDS = {("file",): ["--to", "Loud"]}
+# Without these options, a command stops before it uses its other arguments.
+REQUIRED_OPTIONS = {("file",): ["--to", "Loud"]}
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def ordinary(parameter):
     return [str(2 + n) if paths or is_number(parameter) else "Loud" for n in range(count)]
 
 
-def line(way, command, chosen, value):
+def line(names, command, chosen, value):
     """Return a command line that gives one parameter this value, and the others ordinary ones."""
     options, arguments = [], []
     for parameter in command.params:
@@ -57,17 +57,17 @@ def line(way, command, chosen, value):
             arguments += values
         elif parameter is chosen or parameter.required:
             options += [parameter.opts[0], *values]
-    return [*way, *NEEDS.get(way, ()), *options, "--", *arguments]
+    return [*names, *REQUIRED_OPTIONS.get(names, ()), *options, "--", *arguments]
 
 
 def lines(seed):
-    chance = random.Random(seed)
-    for way, command in commands():
+    generator = random.Random(seed)
+    for names, command in commands():
         for parameter in command.params:
             if not getattr(parameter, "is_flag", False):
-                texts = chance.sample(TEXTS, TEXTS_PER_PARAMETER)
+                texts = generator.sample(TEXTS, TEXTS_PER_PARAMETER)
                 for value in NUMBERS if is_number(parameter) else texts:
-                    yield line(way, command, parameter, value)
+                    yield line(names, command, parameter, value)
 
 
 def test_no_argument_gives_a_traceback(confined):
@@ -84,11 +84,11 @@ def test_no_argument_gives_a_traceback(confined):
 
 def test_every_number_option_refuses_what_is_no_number(confined):
     accepted = [
-        (way, parameter.name, value)
-        for way, command in commands()
+        (names, parameter.name, value)
+        for names, command in commands()
         for parameter in filter(is_number, command.params)
         for value in ("nan", "inf")
-        if confined.attempt(*line(way, command, parameter, value)).code != 2
+        if confined.attempt(*line(names, command, parameter, value)).code != 2
     ]
     assert accepted == []
 
@@ -98,10 +98,10 @@ def test_every_path_refuses_an_unknown_user_and_creates_nothing(confined):
         return [sorted(confined.root.rglob("*")), os.listdir(), confined.status()["root"]]
 
     before, unexplained = everything(), []
-    for way, command in commands():
+    for names, command in commands():
         for parameter in command.params:
             if isinstance(parameter.type, click.Path):
-                arguments = line(way, command, parameter, "~nobody-at-all/x")
+                arguments = line(names, command, parameter, "~nobody-at-all/x")
                 result = confined.attempt(*arguments)
                 if result.code != 2 and "is no user's home folder" not in result.err:
                     unexplained.append((arguments, result.err))

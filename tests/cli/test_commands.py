@@ -12,19 +12,20 @@ from tunetree.cli.main import tunetree
 HEAVY = {"numpy", "scipy", "av", "librosa", "textual", "watchdog", "mutagen"}
 
 
-def commands(group=tunetree, way=()):
+def commands(group=tunetree, names=()):
+    """Yield every command and subcommand, with the words that invoke it."""
     context = click.Context(group)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
-        yield (*way, name), command
+        yield (*names, name), command
         if isinstance(command, click.Group):
-            yield from commands(command, (*way, name))
+            yield from commands(command, (*names, name))
 
 
 def test_every_command_has_help_with_examples_that_name_it(sandbox):
-    for way, command in commands():
-        assert "Examples:" in sandbox.run(*way, "--help")
-        assert all(example.startswith(" ".join(way)) for example in command.examples)
+    for names, command in commands():
+        assert "Examples:" in sandbox.run(*names, "--help")
+        assert all(example.startswith(" ".join(names)) for example in command.examples)
     assert sandbox.run("--version").startswith("tunetree 0.")
 
 
@@ -79,8 +80,8 @@ def test_a_track_is_an_id_or_a_path_from_here_or_from_the_root(stocked, monkeypa
 def test_commands_that_only_read_import_numpy_at_most(stocked, line):
     arguments, allowed = line.split(), {"numpy"} if "similar" in line else set()
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert {line.split("|")[-1].strip() for line in said.splitlines()} & HEAVY == allowed
+    import_log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert {line.split("|")[-1].strip() for line in import_log.splitlines()} & HEAVY == allowed
 
 
 def test_a_closed_pipe_and_ctrl_c_are_quiet(stocked):

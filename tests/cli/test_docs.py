@@ -25,10 +25,10 @@ def blocks(page, language):
     )
 
 
-def shown(page):
+def commands_on(page):
     lines = (line for block in blocks(page, "sh") for line in block.splitlines())
-    found = (re.search(r"(?:^|bin/)tunetree (.*?)(?: [>|<] .*)?$", line) for line in lines)
-    return [shlex.split(match[1], comments=True) for match in found if match]
+    matches = (re.search(r"(?:^|bin/)tunetree (.*?)(?: [>|<] .*)?$", line) for line in lines)
+    return [shlex.split(match[1], comments=True) for match in matches if match]
 
 
 def parse(command, arguments):
@@ -41,13 +41,13 @@ def parse(command, arguments):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if shown(page)], ids=lambda page: page.name
+    "page", [page for page in PAGES if commands_on(page)], ids=lambda page: page.name
 )
 def test_the_commands_on_a_page_run_in_order(stocked, monkeypatch, page):
     monkeypatch.setenv("HOME", str(stocked.folder))
     monkeypatch.chdir(stocked.folder)
     Path("Downloads").mkdir()
-    for arguments in shown(page):
+    for arguments in commands_on(page):
         arguments = [os.path.expanduser(argument) for argument in arguments]
         if NOT_RUN.intersection(arguments):
             parse(tunetree, arguments)
@@ -57,7 +57,9 @@ def test_the_commands_on_a_page_run_in_order(stocked, monkeypatch, page):
 
 def test_every_command_is_in_the_manual():
     manual = (CHECKOUT / "docs/commands.md").read_text("utf-8")
-    assert [way for way, _ in commands() if len(way) == 1 and f"`{way[0]}" not in manual] == []
+    assert [
+        names for names, _ in commands() if len(names) == 1 and f"`{names[0]}" not in manual
+    ] == []
 
 
 def test_the_documented_settings_are_valid_and_complete(sandbox):

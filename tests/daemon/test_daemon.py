@@ -14,20 +14,20 @@ from watchdog.observers.api import BaseObserver
 
 from tests.sandbox import COMMAND, wait_until
 from tunetree.daemon import browser_watcher, watcher
-from tunetree.daemon.file_events import EVERYTHING, Events
+from tunetree.daemon.file_events import EVERYTHING, FileEvents
 from tunetree.library import open_library
 
 
-def test_the_daemon_learns_from_a_move_hears_a_new_file_and_then_rests(stocked):
+def test_the_daemon_learns_from_a_move_analyses_a_new_file_and_then_rests(stocked):
     daemon = stocked.daemon()
-    heard = stocked.status()["analyses_run"]
+    analyses_before = stocked.status()["analyses_run"]
     stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
     wait_until(stocked.moves)
     assert stocked.places()["Loud/jazz5.flac"][0] == "Loud"
     stocked.add("inbox/new.flac", "jazz")
     (worker, *_) = wait_until(psutil.Process(daemon.pid).children)
     wait_until(lambda: worker.nice() >= min(19, os.nice(0) + 19), "idle priority")
-    wait_until(lambda: stocked.status()["analyses_run"] == heard + 1)
+    wait_until(lambda: stocked.status()["analyses_run"] == analyses_before + 1)
     assert "inbox/new.flac" in stocked.places("mood")
     wait_until(lambda: not psutil.Process(daemon.pid).children(), "the workers to leave")
     daemon.send_signal(signal.SIGINT)
@@ -48,7 +48,7 @@ def test_a_second_daemon_says_so_but_one_may_follow_a_killed_one(stocked):
     wait_until(stocked.moves)
 
 
-def test_systemd_hears_of_readiness_health_progress_and_the_end(sandbox, tmp_path_factory):
+def test_systemd_is_told_of_readiness_health_progress_and_the_end(sandbox, tmp_path_factory):
     for n in range(30):
         sandbox.add(f"{n}.wav", seconds=2)
     address = str(tmp_path_factory.mktemp("s") / "notify")
@@ -57,8 +57,8 @@ def test_systemd_hears_of_readiness_health_progress_and_the_end(sandbox, tmp_pat
         systemd.settimeout(60)
         environment = os.environ | {"NOTIFY_SOCKET": address, "WATCHDOG_USEC": "30000000"}
         daemon = sandbox.start("daemon", sandbox.root, env=environment)
-        said = [systemd.recv(1000).decode() for _ in range(3)]
-        assert said == ["READY=1", "WATCHDOG=1", "STATUS=0 of 30 tracks analysed"]
+        messages = [systemd.recv(1000).decode() for _ in range(3)]
+        assert messages == ["READY=1", "WATCHDOG=1", "STATUS=0 of 30 tracks analysed"]
         daemon.terminate()
         wait_until(lambda: systemd.recv(1000) == b"STOPPING=1")
     assert daemon.wait() == 0
@@ -115,11 +115,13 @@ def test_commands_run_beside_the_daemon_and_each_other(stocked):
             (done.returncode, done.stderr) for done in pool.map(run, commands) if done.returncode
         ] == []
     stocked.scan()
-    assert sorted(own["source"] for own in stocked.json("lessons")) == ["answer"] * 4 + ["filing"]
+    assert sorted(lesson["source"] for lesson in stocked.json("lessons")) == ["answer"] * 4 + [
+        "filing"
+    ]
 
 
 def test_a_browsers_watcher_works_gives_way_to_a_daemon_and_dies_with_the_browser(stocked):
-    with closing(open_library()) as library, browser_watcher.start(library) as guest:
+    with closing(open_library()) as library, browser_watcher.start(library) as watcher_process:
         stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")
         wait_until(stocked.moves)
         assert not stocked.status()["daemon_running"]
@@ -129,7 +131,7 @@ def test_a_browsers_watcher_works_gives_way_to_a_daemon_and_dies_with_the_browse
         assert any(
             "lesson" in line or "moved" in line or "relearned" in line for line in daemon.stderr
         )
-    assert guest.returncode == 0
+    assert watcher_process.returncode == 0
 
 
 def test_the_daemon_keeps_an_export_current_and_does_not_scan_it(stocked):
@@ -152,9 +154,9 @@ def test_what_is_sent_to_mpd_plays_there_and_the_daemon_records_it(stocked, mpd)
 
 
 def test_lost_events_call_for_a_whole_scan():
-    events = Events(wake=lambda: None)
+    events = FileEvents(wake=lambda: None)
     events.on_any_event(EventsLostEvent("/music"))
-    assert wait_until(events.take) == {EVERYTHING}
+    assert wait_until(events.take_hints) == {EVERYTHING}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the remedy is inotify's")
@@ -166,8 +168,8 @@ def test_past_the_watch_limit_it_scans_on_a_timer_and_says_how_to_lift_it(stocke
         pass
 
     def heartbeat():
-        if not warnings and (found := stocked.status()["warnings"]):
-            warnings.extend(found)
+        if not warnings and (current := stocked.status()["warnings"]):
+            warnings.extend(current)
         elif (
             warnings and (stocked / "inbox/jazz5.flac").exists() and not stocked.status()["pending"]
         ):

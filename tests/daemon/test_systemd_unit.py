@@ -78,8 +78,8 @@ def test_the_unit_is_valid_when_copied_by_hand(tmp_path):
 def test_the_unit_goes_where_the_manager_looks_and_replaces_one_elsewhere(sandbox, manager, config):
     expected = manager(sandbox.folder / config)
     released_unit(sandbox)
-    said = sandbox.json("service", "install", sandbox.root)
-    assert (said["unit"], said["started"], units(sandbox)) == (str(expected), True, [expected])
+    result = sandbox.json("service", "install", sandbox.root)
+    assert (result["unit"], result["started"], units(sandbox)) == (str(expected), True, [expected])
 
 
 @pytest.mark.usefixtures("manager")

@@ -20,12 +20,16 @@ def scan_at(sandbox, root):
 
 @pytest.mark.parametrize("backup_stays", [True, False], ids=["beside its backup", "alone"])
 def test_an_unplugged_root_comes_back_whole_after_its_backup_was_scanned(stocked, backup_stays):
-    original, backup, drawer = stocked.root, stocked.folder / "Backup", stocked.folder / "drawer"
+    original, backup, unplugged = (
+        stocked.root,
+        stocked.folder / "Backup",
+        stocked.folder / "unplugged",
+    )
     teach(stocked, "inbox/jazz5.flac")
     stocked.run("export", "m3u", "-o", stocked.folder / "lists", "--keep")
     ids = stocked.ids()
     shutil.copytree(original, backup, ignore=shutil.ignore_patterns("house*"))
-    original.rename(drawer)
+    original.rename(unplugged)
     original.mkdir()
 
     assert scan_at(stocked, backup)["missing"] == 7
@@ -33,7 +37,7 @@ def test_an_unplugged_root_comes_back_whole_after_its_backup_was_scanned(stocked
     assert stocked.json("--library", original, "status")["offline"]
     if not backup_stays:
         backup.rename(stocked.folder / "shelf")
-    drawer.replace(original)
+    unplugged.replace(original)
 
     assert stocked.json("--library", original, "status")["missing"] == 0
     assert scan_at(stocked, original)["analyses_run"] == 21
@@ -43,17 +47,17 @@ def test_an_unplugged_root_comes_back_whole_after_its_backup_was_scanned(stocked
     assert stocked.json("--library", backup, "export", "list") == []
 
 
-def move_to_another_disk(source, target):
-    shutil.copytree(source, target)
-    shutil.rmtree(source)
+def move_to_another_disk(old_path, new_path):
+    shutil.copytree(old_path, new_path)
+    shutil.rmtree(old_path)
 
 
 @pytest.mark.parametrize("move", [shutil.move, move_to_another_disk])
 def test_a_root_that_moves_on_and_then_back_brings_what_it_learned(stocked, move):
-    places = [stocked.folder / "Second", stocked.folder / "Third", stocked.root]
+    locations = [stocked.folder / "Second", stocked.folder / "Third", stocked.root]
     tracks = ["inbox/jazz5.flac", "inbox/jazz6.flac", "inbox/rock5.flac"]
-    for place, track in zip(places, tracks, strict=True):
+    for location, track in zip(locations, tracks, strict=True):
         teach(stocked, track)
-        move(stocked.root, place)
-        assert scan_at(stocked, place)["analyses_run"] == 21
+        move(stocked.root, location)
+        assert scan_at(stocked, location)["analyses_run"] == 21
     assert taught(stocked) == tracks

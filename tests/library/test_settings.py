@@ -20,12 +20,12 @@ from tunetree.library import TunetreeError, settings
         ('filing_pattern = "{album}/{year}"', "must have {album} or {folder} in its last part"),
     ],
 )
-def test_a_mistake_names_the_key_and_the_line(sandbox, text, said):
+def test_a_mistake_names_the_key_and_the_line(sandbox, text, message):
     sandbox.configure(text)
     with pytest.raises(TunetreeError) as mistake:
         settings.load()
-    assert said in str(mistake.value)
-    assert said in sandbox.refusal("scan", sandbox.root)
+    assert message in str(mistake.value)
+    assert message in sandbox.refusal("scan", sandbox.root)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

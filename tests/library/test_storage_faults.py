@@ -13,7 +13,7 @@ from tests.sandbox import COMMAND
 from tunetree.library import open_library
 
 
-def home_of_library():
+def library_state_dirs():
     with closing(open_library()) as library:
         return library.state_dirs
 
@@ -41,42 +41,44 @@ def on_small_disk(sandbox, prepare, *commands):
     ids=["full", "read-only"],
 )
 def test_a_disk_that_takes_no_writes_is_not_called_a_damaged_database(stocked, prepare, cause):
-    for said in on_small_disk(stocked, prepare, "status", "scan", "doctor"):
-        assert cause in said
-        assert "damaged" not in said
+    for output in on_small_disk(stocked, prepare, "status", "scan", "doctor"):
+        assert cause in output
+        assert "damaged" not in output
 
 
 @pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 0)])
 def test_a_lost_database_starts_again_and_offers_the_newest_backup(stocked, lose):
     stocked.run("teach", "place", stocked / "inbox/jazz5.flac", "Loud")
-    home = home_of_library()
-    home.backups.mkdir(exist_ok=True)
+    state_dirs = library_state_dirs()
+    state_dirs.backups.mkdir(exist_ok=True)
     for name in ("older", "newest"):
-        stocked.run("backup", home.backups / name)
-    os.utime(home.backups / "older", (0, 0))
-    lose(home.database)
+        stocked.run("backup", state_dirs.backups / name)
+    os.utime(state_dirs.backups / "older", (0, 0))
+    lose(state_dirs.database)
     status = stocked.status()
     assert status["root"] == str(stocked.root)
-    assert f"`tunetree restore {home.backups / 'newest'}`" in status["warnings"][0]
-    stocked.run("restore", home.backups / "newest")
+    assert f"`tunetree restore {state_dirs.backups / 'newest'}`" in status["warnings"][0]
+    stocked.run("restore", state_dirs.backups / "newest")
     status = stocked.status()
     assert (status["analysed"], status["warnings"], len(stocked.json("lessons"))) == (21, [], 1)
 
 
 def test_the_remedy_for_a_damaged_database_keeps_the_backups_and_names_one(stocked):
-    home = home_of_library()
-    home.backups.mkdir(exist_ok=True)
-    stocked.run("backup", home.backups / "monday")
-    home.database.write_bytes(b"ruined" * 1000)
+    state_dirs = library_state_dirs()
+    state_dirs.backups.mkdir(exist_ok=True)
+    stocked.run("backup", state_dirs.backups / "monday")
+    state_dirs.database.write_bytes(b"ruined" * 1000)
     remedy = stocked.refusal("doctor")
-    assert f"move {home.database} " in remedy
-    assert f"`tunetree restore {home.backups / 'monday'}`" in remedy
+    assert f"move {state_dirs.database} " in remedy
+    assert f"`tunetree restore {state_dirs.backups / 'monday'}`" in remedy
 
 
 @pytest.mark.parametrize(
     ("kind", "refused"), [("nfs4", True), ("fuse.sshfs", True), ("fuse.gocryptfs", False)]
 )
-def test_a_home_on_a_network_file_system_is_refused_by_name(sandbox, monkeypatch, kind, refused):
+def test_a_data_folder_on_a_network_file_system_is_refused_by_name(
+    sandbox, monkeypatch, kind, refused
+):
     mounts = {"/": "ext4", str(sandbox.folder): kind}
     table = [SimpleNamespace(mountpoint=point, fstype=name) for point, name in mounts.items()]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: table)

@@ -45,11 +45,11 @@ def test_queries_find_what_they_say(tagged):
         f"björk mood:{first['mood']['name']} style:\"{first['style'][0]}\"": "1",
         "bpm:": "123", "bpm:120..1": "1", 'artist:"mil': "2", "key:1": "123", "is:un": "123",
     }  # fmt: skip
-    found = {
+    actual = {
         query: "".join(sorted(path.split("/")[1][0] for path in tagged.tracks(query)))
         for query in expected
     }
-    assert found == expected
+    assert actual == expected
 
 
 def test_columns_sort_with_unknown_values_last(tagged):
@@ -61,7 +61,7 @@ def test_columns_sort_with_unknown_values_last(tagged):
     ]
 
 
-def test_no_text_is_an_error(tmp_path):
+def test_parsing_and_searching_never_fail_whatever_the_text(tmp_path):
     db = Database(tmp_path / "library.db")
     pieces = st.sampled_from([*(f"{field}:" for field in FIELDS), *'-"<>. 9', "..", "\0", "\udcff"])
 

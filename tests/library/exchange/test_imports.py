@@ -59,11 +59,11 @@ def test_forgotten_tracks_are_like_what_is_played_now(stocked):
     rows += [f"{START + 400 * DAY + 200 * n},Bar jazz/jazz{n}.flac" for n in range(2, 5)]
     (stocked.folder / "plays.csv").write_text("\n".join(["time,path", *rows]))
     stocked.run("import", "plays", stocked.folder / "plays.csv")
-    found = stocked.json("playlist", "--forgotten", "-n", 3, "--seed", 1)
-    assert len(found) == 3
-    assert not {track["title"] for track in found} & {"Jazz 2", "Jazz 3", "Jazz 4"}
-    assert sum("Jazz" in track["title"] for track in found) >= 2
-    assert all("like jazz act" in track["reason"] for track in found)
+    tracks = stocked.json("playlist", "--forgotten", "-n", 3, "--seed", 1)
+    assert len(tracks) == 3
+    assert not {track["title"] for track in tracks} & {"Jazz 2", "Jazz 3", "Jazz 4"}
+    assert sum("Jazz" in track["title"] for track in tracks) >= 2
+    assert all("like jazz act" in track["reason"] for track in tracks)
 
 
 def test_lastfm_is_opt_in_cached_and_keeps_its_key_private(stocked, monkeypatch):

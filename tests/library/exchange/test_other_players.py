@@ -11,9 +11,9 @@ from tunetree.integrations.m3u import read_playlist
 JAZZ, ROCK = "inbox/jazz5.flac", "inbox/rock5.flac"
 
 
-def playlist(own, *arguments):
-    own.run("playlist", *arguments, "-o", own.folder / "list.m3u8")
-    return [own.relative(str(path)) for path in read_playlist(own.folder / "list.m3u8")]
+def playlist(sandbox, *arguments):
+    sandbox.run("playlist", *arguments, "-o", sandbox.folder / "list.m3u8")
+    return [sandbox.relative(str(path)) for path in read_playlist(sandbox.folder / "list.m3u8")]
 
 
 def test_playlists_of_each_kind(stocked):
@@ -23,8 +23,8 @@ def test_playlists_of_each_kind(stocked):
     assert [path.startswith("Bar jazz") for path in like] == [True] * 4
     extended = playlist(stocked, "--extend", stocked.folder / "list.m3u8", "-n", 2)
     assert (extended[:4], len(set(extended))) == (like, 6)
-    way = playlist(stocked, "--path", stocked / JAZZ, stocked / ROCK, "-n", 6)
-    assert (way[0], way[-1], len(set(way))) == (JAZZ, ROCK, 6)
+    journey = playlist(stocked, "--path", stocked / JAZZ, stocked / ROCK, "-n", 6)
+    assert (journey[0], journey[-1], len(set(journey))) == (JAZZ, ROCK, 6)
     assert {"rock" in path for path in playlist(stocked, "--group", "Loud")} == {True}
     assert len(playlist(stocked, "--query", "house", "--minutes", 0.17)) == 3
     assert "is no playlist" in stocked.refusal("playlist", "-o", stocked / JAZZ)
@@ -49,7 +49,7 @@ def test_every_export_holds_every_track(stocked):
     stocked.run("export", "--view", "artist", "rekordbox", "-o", stocked.folder / "crates.xml")
     assert sorted(link.resolve() for link in (stocked / "Links").rglob("*.flac")) == everything
     assert {
-        path for own in (stocked.folder / "lists").rglob("*.m3u8") for path in read_playlist(own)
+        path for file in (stocked.folder / "lists").rglob("*.m3u8") for path in read_playlist(file)
     } == set(everything)
     assert len(ET.parse(stocked.folder / "crates.xml").findall("COLLECTION/TRACK")) == len(
         everything

@@ -5,8 +5,8 @@ from tests.sandbox import walk
 JAZZ, ROCK, HOUSE = "inbox/jazz5.flac", "inbox/rock5.flac", "inbox/house5.flac"
 
 
-def groups(own, view="learned"):
-    return dict(walk(own.json("tree", "--view", view)))
+def groups(sandbox, view="learned"):
+    return dict(walk(sandbox.json("tree", "--view", view)))
 
 
 def test_the_learned_view_is_the_taste_folders_completed(stocked):
@@ -44,7 +44,7 @@ def test_folders_overrule_an_answer_and_say_so(stocked):
 def test_a_newer_answer_overrules_an_older_one_until_it_is_forgotten(stocked):
     stocked.run("teach", "together", stocked / JAZZ, stocked / ROCK)
     stocked.run("teach", "apart", stocked / JAZZ, stocked / ROCK)
-    assert [own["overruled"] for own in stocked.json("lessons")] == [True, False]
+    assert [lesson["overruled"] for lesson in stocked.json("lessons")] == [True, False]
     stocked.run("undo")
     assert stocked.places()[JAZZ] == stocked.places()[ROCK]
 
@@ -74,9 +74,9 @@ def test_placing_a_query_makes_groups_that_serve_as_folders(sandbox):
 def test_a_name_stays_and_so_does_the_groups_id(stocked):
     stocked.run("view", "add", "ears")
     stocked.run("teach", "--view", "ears", "apart", stocked / JAZZ, stocked / ROCK)
-    way = stocked.places("ears")[JAZZ]
-    before = groups(stocked, "ears")[way]
-    stocked.run("teach", "rename", "--view", "ears", "/".join(way), "Sundays [/]")
+    names = stocked.places("ears")[JAZZ]
+    before = groups(stocked, "ears")[names]
+    stocked.run("teach", "rename", "--view", "ears", "/".join(names), "Sundays [/]")
     stocked.run("teach", "rename", "Loud", "Noise")
     stocked.add("inbox/more.flac", "jazz")
     stocked.scan()
@@ -103,7 +103,7 @@ def test_a_track_can_be_placed_in_a_group_that_formed_by_sound(stocked):
         groups(stocked, "ears")[before[HOUSE]]["id"],
     )
     assert stocked.places("ears")[ROCK][0] == stocked.places("ears")[HOUSE][0] == before[HOUSE][-1]
-    assert [own["kind"] for own in stocked.json("lessons")] == ["apart", "place"]
+    assert [lesson["kind"] for lesson in stocked.json("lessons")] == ["apart", "place"]
 
 
 def test_each_view_has_its_own_lessons_facets_and_method(stocked):
@@ -173,14 +173,14 @@ def test_similar_omits_seeds_and_copies_and_heeds_feedback(stocked):
 def test_flat_groups_obey_a_file_of_lessons_without_storing_it(stocked):
     pairs = stocked.folder / "pairs.csv"
     pairs.write_text(f"lesson,a,b,c\ntogether,{JAZZ},{stocked / ROCK},\n")
-    found = stocked.json("groups", "-k", 3, "--lessons", pairs)
-    assert sorted(path for group in found for path in group["tracks"]) == sorted(
+    result = stocked.json("groups", "-k", 3, "--lessons", pairs)
+    assert sorted(path for group in result for path in group["tracks"]) == sorted(
         str(stocked / p) for p in stocked.ids()
     )
     assert any(
-        {str(stocked / JAZZ), str(stocked / ROCK)} <= set(group["tracks"]) for group in found
+        {str(stocked / JAZZ), str(stocked / ROCK)} <= set(group["tracks"]) for group in result
     )
-    assert len({group["name"] for group in found}) == 3
+    assert len({group["name"] for group in result}) == 3
     assert len(stocked.json("groups", "-k", 2, "--method", "penalties", "--paper-features")) == 2
     assert stocked.json("lessons") == []
     assert "from 1 to 21" in stocked.refusal("groups", "-k", 22)
@@ -200,8 +200,8 @@ def test_a_file_of_lessons_is_taken_once_or_refused_whole(stocked, row):
 
 
 def test_evaluate_and_questions_work_on_the_users_own_folders(stocked):
-    found = stocked.json("evaluate")
-    assert found["scores"]["default"]["accuracy"] > 0.6
-    assert sum(found["facets"].values()) == pytest.approx(1)
+    result = stocked.json("evaluate")
+    assert result["scores"]["default"]["accuracy"] > 0.6
+    assert sum(result["facets"].values()) == pytest.approx(1)
     assert "Your taste weighs" in stocked.run("evaluate")
     assert [len(set(triple)) for triple in stocked.json("questions", "-n", 2)] == [3, 3]

@@ -1,0 +1,1 @@
+"""The commands that show the library's tracks and views."""

@@ -1,0 +1,35 @@
+"""The command `tunetree show`."""
+
+import click
+
+from ...library.browse import browsing
+from ...library.wording import camelot, clock
+from ..options import PATH, Command, open_given_library
+from ..output import print_result, table, track_json
+
+
+@click.command(cls=Command, examples=["show 42", "show 'Bar jazz/So What.flac'"])
+@click.argument("reference", metavar="TRACK", type=PATH)
+def show(reference: str) -> None:
+    """Show one track, and its place in every view."""
+    library = open_given_library()
+    track = library.track(reference)
+    group_paths, why = browsing.group_paths(library, track.id), browsing.why(library, track)
+    mood = track.mood
+    rows = {
+        "title": track.title,
+        "artist": track.artist,
+        "album": track.album,
+        "path": track.path,
+        "id": track.id,
+        "length": clock(track.duration),
+        "tempo": track.bpm and f"{track.bpm:.1f} BPM",
+        "key": track.key and f"{track.key} ({camelot(track.key)})",
+        "mood": mood and f"{mood.name} (valence {mood.valence:+.2f}, arousal {mood.arousal:+.2f})",
+        "style": ", ".join(track.words),
+        "plays": track.plays,
+        **{f"in {view}": " › ".join(names) for view, names in group_paths.items()},
+        "why": why,
+    }
+    value = track_json(track) | {"places": group_paths, "why": why}
+    print_result(value, lambda: table(("", ""), (row for row in rows.items() if row[1])))

@@ -1,0 +1,1 @@
+"""The commands that suggest folders for tracks, and move files into them."""

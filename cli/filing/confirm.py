@@ -1,0 +1,19 @@
+"""The command `tunetree confirm`."""
+
+import click
+
+from ...library.browse import browsing
+from ...library.organise import filing
+from ...library.wording import counted
+from ..options import Command, open_given_library
+from ..output import print_message
+from ..query_arguments import exact_query
+
+
+@click.command(cls=Command, examples=["confirm", "confirm path:Dance"])
+@click.argument("query", nargs=-1)
+def confirm(query: tuple[str, ...]) -> None:
+    """Let tracks that were filed by --suggested teach."""
+    library = open_given_library()
+    unconfirmed = library.tracks(browsing.find(library, exact_query(("is:unconfirmed", *query))))
+    print_message(f"confirmed {counted(filing.confirm(library, unconfirmed), 'track')}")

@@ -1,0 +1,1 @@
+"""The commands that take playlists and views to other players."""

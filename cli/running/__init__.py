@@ -1,0 +1,1 @@
+"""The commands that run tunetree, or say how it is running."""

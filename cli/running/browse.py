@@ -1,0 +1,34 @@
+"""The command `tunetree browse`."""
+
+import sys
+
+import click
+
+from ...library import Library, TunetreeError, registry
+from ..options import PATH, Command, open_given_library, shared_option
+
+
+def require_terminal() -> None:
+    """Raise `TunetreeError` unless all three standard streams are terminals."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
+        raise TunetreeError(
+            "the browser needs a terminal; try `tunetree tree` or `tunetree --help`"
+        )
+
+
+def run_browser(library: Library | None, *, hint: str | None = None) -> None:
+    """Run the browser until the user quits. Without a library, it asks for a folder."""
+    from ...daemon import browser_watcher
+    from ...tui.app import run
+
+    run(library, browser_watcher.start, hint=hint)
+
+
+@click.command(cls=Command, examples=["browse ~/Music"])
+@click.argument("folder", required=False, type=PATH)
+def browse(folder: str | None) -> None:
+    """Open the browser, which watches and analyses if no daemon does."""
+    has_folder = folder or shared_option("library") or registry.remembered_folder()
+    library = open_given_library(folder) if has_folder else None
+    require_terminal()
+    run_browser(library)

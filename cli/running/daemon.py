@@ -1,0 +1,28 @@
+"""The command `tunetree daemon`."""
+
+import logging
+import os
+
+import click
+
+from ..options import PATH, Command, open_given_library
+from ..output import printable
+
+
+@click.command(cls=Command, examples=["daemon ~/Music"])
+@click.argument("folder", required=False, type=PATH)
+def daemon(folder: str | None) -> None:
+    """Watch in the foreground until SIGTERM or SIGINT."""
+    from ...daemon.main import run
+
+    class PrintableFormatter(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable(super().format(record))
+
+    handler = logging.StreamHandler()
+    # systemd's journal adds the time itself.
+    time_format = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "
+    handler.setFormatter(PrintableFormatter(f"{time_format}%(message)s", "%H:%M:%S"))
+    logging.getLogger("tunetree").addHandler(handler)
+    logging.getLogger("tunetree").setLevel(logging.INFO)
+    run(open_given_library(folder))

@@ -1,0 +1,37 @@
+"""The command `tunetree scan`."""
+
+from dataclasses import asdict
+
+import click
+
+from ...library import engine_requests
+from ...library.browse import browsing
+from ...library.settings import MAX_JOBS
+from ...library.status import status as status_of
+from ..options import PATH, Command, open_given_library
+from ..output import print_remark, print_result
+from ..progress import progress
+
+
+@click.command(cls=Command, examples=["scan ~/Music", "scan --jobs 2"])
+@click.argument("folder", required=False, type=PATH)
+@click.option("-j", "--jobs", type=click.IntRange(1, MAX_JOBS), help="Analyse so many at once.")
+@click.option("--retry", is_flag=True, help="Try the files that failed again.")
+def scan(folder: str | None, jobs: int | None, retry: bool) -> None:
+    """Bring everything up to date, and exit."""
+    library = open_given_library(folder)
+    before = status_of(library).analyses_run
+    with progress(library) as heartbeat:
+        engine_requests.scan(library, jobs=jobs, retry=retry, heartbeat=heartbeat)
+    state = status_of(library)
+    for track in library.tracks(browsing.find(library, "is:failed")):
+        print_remark(f"failed: {track.path}: {track.error}")
+    for warning in state.warnings:
+        print_remark(warning)
+    counts = {
+        "analysed now": state.analyses_run - before,
+        "failed": state.failed,
+        "missing": state.missing,
+    }
+    details = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
+    print_result(asdict(state), lambda: [state.summary + details])

@@ -1,0 +1,1 @@
+"""The commands that give, list and forget lessons, and that import other evidence."""

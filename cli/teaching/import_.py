@@ -1,0 +1,49 @@
+"""The command `tunetree import`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ...library.exchange import imports
+from ...library.wording import counted
+from ..options import FILE, Group, open_given_library
+from ..output import print_message, print_remark
+
+
+@click.group(
+    "import", cls=Group, examples=["import plays scrobbles.csv", "import playlist party.m3u"]
+)
+def import_evidence() -> None:
+    """Read listening history, similar artists or a playlist."""
+
+
+def _print_result(result: imports.ImportResult) -> None:
+    for what, line in result.unmatched.items():
+        print_remark(f"not in the library: {what} (line {line})")
+    message = f"{result.matched:,} of {counted(result.rows, 'row')} matched; {result.new:,} new"
+    print_message(message, **asdict(result) | {"unmatched": list(result.unmatched)})
+
+
+@import_evidence.command(examples=["import plays scrobbles.csv", "import plays listens.zip"])
+@click.argument("file", type=FILE)
+@click.option(
+    "--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."
+)
+def plays(file: Path, day_first: bool | None) -> None:
+    """Read plays from a CSV file, or from a Last.fm or ListenBrainz export."""
+    _print_result(imports.plays(open_given_library(), file, day_first=day_first))
+
+
+@import_evidence.command(examples=["import artists similar.csv"])
+@click.argument("file", type=FILE)
+def artists(file: Path) -> None:
+    """Read which artists are alike, from the CSV columns `artist` and `similar`."""
+    _print_result(imports.artists(open_given_library(), file))
+
+
+@import_evidence.command(examples=["import playlist party.m3u"])
+@click.argument("file", type=FILE)
+def playlist(file: Path) -> None:
+    """Read an M3U playlist, whose tracks then attract each other."""
+    _print_result(imports.playlist(open_given_library(), file))
