@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from ...library.maintenance import backups
 from ..options import FILE, Command, open_given_library
 from ..output import print_message
 
@@ -14,6 +13,8 @@ from ..output import print_message
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="The same as FILE.")
 def backup(file: Path | None, output: Path | None) -> None:
     """Write your lessons, roles, views and plays to one file."""
+    from ...library.maintenance import backups
+
     target = file or output or Path("tunetree.backup")
     backups.backup(open_given_library(), target)
     print_message(f"wrote {target}", path=str(target.absolute()))

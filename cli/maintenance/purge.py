@@ -5,7 +5,6 @@ import sys
 import click
 
 from ...library import TunetreeError
-from ...library.maintenance import purging
 from ...library.wording import counted
 from ..options import Command, open_given_library
 from ..output import print_message, print_remark
@@ -20,6 +19,8 @@ def purge(yes: bool, dry_run: bool, unreachable: bool) -> None:
 
     Tracks on a disk that is not plugged in, and those in ignored folders, are spared.
     """
+    from ...library.maintenance import purging
+
     library = open_given_library()
     planned = purging.plan(library, unreachable=unreachable)
     paths = sorted(library.paths(planned.tracks).values())

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from ...library.maintenance import backups
 from ...library.wording import counted
 from ..options import FILE, Command, open_given_library
 from ..output import print_message
@@ -16,6 +15,8 @@ from ..progress import progress
 @click.argument("file", type=FILE)
 def restore(file: Path) -> None:
     """Apply a backup to this library, matching tracks by their sound."""
+    from ...library.maintenance import backups
+
     library = open_given_library()
     with progress(library) as heartbeat:
         counts = backups.restore(library, file, heartbeat)

@@ -22,6 +22,12 @@ def commands(group=tunetree, names=()):
             yield from commands(command, (*names, name))
 
 
+def imported_modules(arguments):
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
+    import_log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return {line.split("|")[-1].strip() for line in import_log.splitlines()}
+
+
 def test_every_command_has_help_with_examples_that_name_it(sandbox):
     for names, command in commands():
         assert "Examples:" in sandbox.run(*names, "--help")
@@ -79,9 +85,19 @@ def test_a_track_is_an_id_or_a_path_from_here_or_from_the_root(stocked, monkeypa
 )
 def test_commands_that_only_read_import_numpy_at_most(stocked, line):
     arguments, allowed = line.split(), {"numpy"} if "similar" in line else set()
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
-    import_log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert {line.split("|")[-1].strip() for line in import_log.splitlines()} & HEAVY == allowed
+    assert imported_modules(arguments) & HEAVY == allowed
+
+
+@pytest.mark.parametrize(
+    ("line", "unneeded"),
+    [
+        ("status", {"tunetree.library.engine_requests", "tunetree.library.moved_roots"}),
+        ("tracks jazz", {"tunetree.library.engine_requests", "tunetree.engine.catalog"}),
+        ("--help", {"http.client", "mpd"}),
+    ],
+)
+def test_the_commonest_commands_leave_what_they_do_not_use_unloaded(stocked, line, unneeded):
+    assert imported_modules(line.split()) & unneeded == set()
 
 
 def test_a_closed_pipe_and_ctrl_c_are_quiet(stocked):

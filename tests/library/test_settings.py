@@ -4,7 +4,7 @@ from tunetree.library import TunetreeError, settings
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "message"),
     [
         ('# mine\n\nfilling = "move"', "line 3: `filling` is no setting; did you mean `filing`?"),
         ('jobs = 2\nfiling = "shuffle"', "line 2: `filing` must be one of"),
