@@ -85,15 +85,30 @@ def _look_for(db: Database, sample: list[TrackFile], root: str) -> list[tuple[St
 
 def copy_library(original: StateDirs, target: StateDirs) -> None:
     """Copy a library's database and cache over `target`, which is backed up first if it exists."""
+    replaced_tick = 0
     if target.database.exists():
         target.backups.mkdir(exist_ok=True)
         with closing(Database(target.database)) as db:
             backups.write(db, target.backups / time.strftime("replaced-%Y-%m-%d-%H%M%S.backup"))
+            replaced_tick = facts.count(db, "tick")
     with closing(Database(original.database)) as db:
         db.copy_to(target.database)
+    if replaced_tick:
+        _outdate_models(target, replaced_tick)
     shutil.rmtree(target.cache, ignore_errors=True)
     with suppress(OSError):  # a cache that is absent or incomplete is rebuilt
         shutil.copytree(original.cache, target.cache)
+
+
+def _outdate_models(state_dirs: StateDirs, tick: int) -> None:
+    """Make every model that was learned up to `tick` due for relearning.
+
+    A daemon may still be relearning from the database that a copy has just replaced. It stores
+    its result under that database's tick, which must not pass for a current one.
+    """
+    with closing(Database(state_dirs.database)) as db, db.writing():
+        facts.set_count(db, "tick", max(tick, facts.count(db, "tick")))
+        facts.mark(db, "lesson_tick")
 
 
 def reclaim_exports(original: StateDirs, copies: Iterable[StateDirs]) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -44,8 +45,8 @@ class _Matcher:
         self._root = library.root
         absent = search.matching(library.db, [search.Term("missing")])
         present = search.matching(library.db, [search.Term("missing", negated=True)])
-        paths = (*library.paths(absent).items(), *library.paths(present).items())
-        self._paths = {composed(path): track for track, path in paths}
+        self.paths = library.paths(absent) | library.paths(present)
+        self._by_path = {composed(path): track for track, path in self.paths.items()}
         self._songs: dict[str, int] = {}
         self._loose_songs: dict[str, int] = {}
         for track, title, artists in tracks.songs(library.db):
@@ -57,7 +58,7 @@ class _Matcher:
     def _find(self, path: str | None, artist: str | None, title: str | None) -> int | None:
         for spelling in (path, os.path.expanduser(path.replace("\\", "/"))) if path else ():
             absolute = os.path.normpath(os.path.join(self._root, spelling))
-            if track := self._paths.get(composed(absolute)):
+            if track := self._by_path.get(composed(absolute)):
                 return track
         if not artist or not title:
             return None
@@ -71,6 +72,18 @@ def _loose_song_key(artist: str, title: str) -> str:
     return song_key(without_guests(artist), _EDITION.sub("", title))
 
 
+def _current_ids(library: Library, paths: Mapping[int, str]) -> dict[int, int]:
+    """Map the ids of tracks, given with their paths, to the ids that those tracks have by now.
+
+    While a file is being imported, the engine may recognise a new track as a known one that has
+    moved, and delete the new id. A track that is gone altogether is left out. Call this within
+    the transaction that stores the ids.
+    """
+    existing = library.paths(paths)
+    current = {old: old if old in existing else library.find(paths[old]) for old in paths}
+    return {old: new for old, new in current.items() if new is not None}
+
+
 def _wait_for_views(library: Library, result: ImportResult) -> ImportResult:
     """Return `result` once the views have learned from any new rows."""
     engine_requests.wait_for(library, "relearn" if result.new else "update")
@@ -81,7 +94,9 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
     """Import the plays in a history file. `day_first` says how to read a date like 01/02/2024."""
     from ...integrations.imports import read_plays
 
-    matcher, result = _Matcher(library), ImportResult()
+    with library.snapshot():
+        matcher = _Matcher(library)
+    result = ImportResult()
     ids, times, listeners = array("q"), array("q"), array("i")
     names: dict[str, int] = {}
     for play in read_plays(path, day_first=day_first):
@@ -92,26 +107,33 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
             listeners.append(names.setdefault(play.user, len(names)))
         else:
             result.add_unmatched(play.line, play.path or f"{play.artist} – {play.title}")
+    paths = {track: matcher.paths[track] for track in set(ids)}
     del matcher
     users = [valid_unicode(name).casefold() for name in names]
     with library.db.writing():
-        rows = zip(ids, times, map(users.__getitem__, listeners), strict=True)
+        current = _current_ids(library, paths)
+        rows = (
+            (current[track], at, users[listener])
+            for track, at, listener in zip(ids, times, listeners, strict=True)
+            if track in current
+        )
         result.matched, result.new = len(ids), evidence.add_plays(library.db, rows)
     return _wait_for_views(library, result)
 
 
 def playlist(library: Library, path: Path) -> ImportResult:
     """Import an M3U playlist as evidence, replacing any earlier import of the same file."""
-    result, found = ImportResult(), set()
+    result, paths = ImportResult(), {}
     for entry in m3u.read_playlist(path):
         result.rows += 1
         if track := library.find(str(entry)):
             result.matched += 1
-            found.add(track)
+            paths[track] = str(entry)
         else:
             result.add_unmatched(result.rows, str(entry))
     with library.db.writing():
-        result.new = evidence.replace_playlist(library.db, str(path.resolve()), found)
+        ids = set(_current_ids(library, paths).values())
+        result.new = evidence.replace_playlist(library.db, str(path.resolve()), ids)
     return _wait_for_views(library, result)
 
 

@@ -36,6 +36,19 @@ class LessonCounts(NamedTuple):
     total: int
 
 
+def _store(library: Library, lesson: lessons.Lesson) -> int:
+    """Store a lesson and return its id. Call this within a transaction.
+
+    The engine may have deleted the id of one of its tracks since the caller looked it up.
+    """
+    if set(lesson.tracks) - library.paths(lesson.tracks).keys():
+        raise TunetreeError(
+            "a track of that lesson has just been purged, or recognised as one that moved;"
+            " give the lesson again"
+        )
+    return lessons.add(library.db, lesson)
+
+
 def _wait_for_effect(library: Library, lesson_id: int) -> Lesson:
     """Return a stored lesson once the engine has applied it and recorded its effect."""
     engine_requests.wait_for(library, "update")
@@ -44,7 +57,7 @@ def _wait_for_effect(library: Library, lesson_id: int) -> Lesson:
 
 def _teach(library: Library, lesson: lessons.Lesson) -> Lesson:
     with library.db.writing():
-        lesson_id = lessons.add(library.db, lesson)
+        lesson_id = _store(library, lesson)
     return _wait_for_effect(library, lesson_id)
 
 
@@ -130,7 +143,7 @@ def _add_rename_lesson(
     lesson = lessons.Lesson(
         "rename", given_by, tree.view, at, tracks, folder=folder, names=names, value=name
     )
-    lesson_id = lessons.add(library.db, lesson)
+    lesson_id = _store(library, lesson)
     if node.key is None:
         groups.set_key(library.db, tree.view, node.id, named_key(lesson_id, len(names) - 1))
     return lesson_id
@@ -175,7 +188,7 @@ def place(
         lesson = lessons.Lesson(
             "place", "answer", tree.view, now, ids, folder=folder, names=(*names, *missing)
         )
-        lesson_id = lessons.add(library.db, lesson)
+        lesson_id = _store(library, lesson)
     return _wait_for_effect(library, lesson_id)
 
 
@@ -228,7 +241,7 @@ def teach_from(library: Library, path: Path, view: str = "learned") -> LessonCou
         for lesson in parsed:
             if _meaning(lesson) not in known:
                 known.add(_meaning(lesson))
-                lessons.add(db, lesson)
+                _store(library, lesson)
                 added += 1
     engine_requests.wait_for(library, "relearn")
     return LessonCounts(added, len(parsed))

@@ -76,14 +76,15 @@ def configure(
     albums: bool | None = None,
 ) -> None:
     """Change those options of a learned view that are not None, and relearn. Its lessons stay."""
-    view = library.learned_view(name)
-    views.configure(
-        library.db,
-        view.id,
-        method or str(view.method),
-        view.facets if facets is None else _parse_facets(facets),
-        view.albums if albums is None else albums,
-    )
+    with library.db.writing():
+        view = library.learned_view(name)
+        views.configure(
+            library.db,
+            view.id,
+            method or str(view.method),
+            view.facets if facets is None else _parse_facets(facets),
+            view.albums if albums is None else albums,
+        )
     engine_requests.wait_for(library, "relearn")
 
 
