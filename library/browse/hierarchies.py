@@ -32,9 +32,9 @@ class Node:
             yield node
             nodes += node.children
 
-    def way(self) -> list["Node"]:
+    def path_from_root(self) -> list["Node"]:
         """Return the groups from the top down to this one, without the root."""
-        return [*self.parent.way(), self] if self.parent else []
+        return [*self.parent.path_from_root(), self] if self.parent else []
 
     def child(self, name: str) -> "Node | None":
         """Return the child with this name, ignoring letter case and accents, or None."""

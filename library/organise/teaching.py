@@ -119,7 +119,7 @@ def _address(node: Node) -> tuple[int | None, tuple[str, ...]]:
     """
     folder = None
     names: list[str] = []
-    for group in node.way():
+    for group in node.path_from_root():
         if group.folder:
             folder, names = folder_of(str(group.key)), []
         elif group.key:
@@ -159,7 +159,8 @@ def rename(library: Library, group: str | int, name: str, view: str = "learned")
         if node.parent is None:
             raise TunetreeError("the whole view cannot be renamed; choose a group in it")
         above = next(
-            (ancestor for ancestor in reversed(node.parent.way()) if ancestor.key), tree.root
+            (ancestor for ancestor in reversed(node.parent.path_from_root()) if ancestor.key),
+            tree.root,
         )
         if (other := above.child(name)) and other is not node and other.key:
             raise TunetreeError(f"a group beside it is already called `{name}`; choose another")

@@ -74,7 +74,7 @@ async def file(session: Session, selection: Selection) -> None:
 
 def _as_folder(session: Session, selection: Selection) -> str:
     """Return the folder that a group would be, below the nearest one that holds it."""
-    if not selection.group or not (way := selection.group[1].way()):
+    if not selection.group or not (way := selection.group[1].path_from_root()):
         return ""
     above = next((node.folder for node in reversed(way) if node.folder), "")
     name = "" if way[-1].folder else way[-1].name.replace("/", "-")

@@ -27,7 +27,9 @@ async def move(session: Session, selection: Selection) -> None:
     library, view = session.library, session.view
     await session.require_model()
     tree = await session.read(hierarchy, library, view)
-    paths = {"/".join(step.name for step in node.way()): node for node in tree.nodes.values()}
+    paths = {
+        "/".join(step.name for step in node.path_from_root()): node for node in tree.nodes.values()
+    }
     options = [
         Option(path, path, ("folder, " if node.folder else "") + counted(node.size, "track"))
         for path, node in sorted(paths.items(), key=lambda item: item[0].casefold().split("/"))
@@ -36,7 +38,7 @@ async def move(session: Session, selection: Selection) -> None:
     if (path := await session.ask(Picker(f"Move {selection.name} to…", options, "group"))) is None:
         return
     tracks, node = await session.tracks(selection), paths.get(path)
-    way = node.way() if node else []
+    way = node.path_from_root() if node else []
     folder = next((step.folder for step in reversed(way) if step.folder), None)
     if folder and any(t.filed and not t.path.startswith(f"{folder}/") for t in tracks):
         choices = {

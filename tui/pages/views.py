@@ -154,7 +154,9 @@ class ViewsPage(TrackPage):
             self._relist()
             return
         self._listed = wanted
-        names = [node.name for node in wanted.group[1].way()] if wanted.group else ["Found"]
+        names = (
+            [node.name for node in wanted.group[1].path_from_root()] if wanted.group else ["Found"]
+        )
         legend = "● filed  ○ suggested  " if ids else ""
         self.entitle(" › ".join(names) or "All tracks", legend + counted(len(ids), "track"))
         table.empty = self._why_empty(wanted.query)

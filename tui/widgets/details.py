@@ -123,7 +123,11 @@ def _group(
     character = browsing.summarise_group(library, ids)
     parts = counted(len(node.children), "group") if node.children else ""
     facts = [
-        prose(" › ".join(step.name for step in node.way()) or "All tracks", styled.STRONG, lines=1),
+        prose(
+            " › ".join(step.name for step in node.path_from_root()) or "All tracks",
+            styled.STRONG,
+            lines=1,
+        ),
         Entry(styled.dotted((counted(node.size, "track"), styled.SOFT), (parts, styled.SOFT))),
     ]
     if character.words:

@@ -36,20 +36,20 @@ class GroupTree(Rows[Node]):
         """Show a view with the cursor on one of its groups."""
         self.hierarchy = hierarchy
         node = hierarchy.nodes.get(group, hierarchy.root)
-        self._open.update(above.id for above in node.way()[:-1])
+        self._open.update(above.id for above in node.path_from_root()[:-1])
         nodes = list(self._visible(hierarchy.root))
         self.show(nodes, nodes.index(node))
 
     def renew(self, hierarchy: Hierarchy) -> None:
         """Show a newer state of the view. If the cursor's group is gone, its parent stands in."""
-        way = self.current.way() if self.current else []
+        way = self.current.path_from_root() if self.current else []
         kept = next((node.id for node in reversed(way) if node.id in hierarchy.nodes), None)
         if way and kept != way[-1].id:
             self.reveal(hierarchy, kept or hierarchy.root.id)
             return
         self.hierarchy = hierarchy
         if kept:
-            self._open.update(above.id for above in hierarchy.nodes[kept].way()[:-1])
+            self._open.update(above.id for above in hierarchy.nodes[kept].path_from_root()[:-1])
         self._redraw()
 
     def _visible(self, node: Node) -> Iterator[Node]:
@@ -80,7 +80,7 @@ class GroupTree(Rows[Node]):
             self.screen.focus_next()
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
-        if (node := self.current) and (twice or 0 < 2 * len(node.way()) - x <= 2):
+        if (node := self.current) and (twice or 0 < 2 * len(node.path_from_root()) - x <= 2):
             self._toggle(node)
 
     def line(self, item: Node, width: int) -> list[Span]:
@@ -90,7 +90,7 @@ class GroupTree(Rows[Node]):
                 (styled.fit("All tracks", width - len(size)), styled.STRONG),
                 (size, styled.FAINT),
             ]
-        guides = "│ " * min(len(item.way()) - 1, width // 4)
+        guides = "│ " * min(len(item.path_from_root()) - 1, width // 4)
         arrow = ("▾ " if item.id in self._open else "▸ ") if item.children else "  "
         name, style = (f"{item.name}/", styled.BRAND) if item.folder else (item.name, styled.PLAIN)
         return [
