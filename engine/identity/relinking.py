@@ -7,7 +7,7 @@ track, which means that it takes over the file and the history, and the other id
 import time
 from collections.abc import Callable, Collection, Iterable
 
-from ...audio.fingerprint import SAME_SECONDS, SAME_SHARE
+from ...audio.fingerprint import DURATION_TOLERANCE_SECONDS, DURATION_TOLERANCE_SHARE
 from ...storage.database import Database
 from ...storage.scanned import analyses, files, relinks
 from ...storage.scanned.files import TrackFile
@@ -81,7 +81,7 @@ def relink_to_copies(db: Database) -> None:
         )
         return later and not found.missing_at and known.track in deleted
 
-    same_length = relinks.later_of_same_length(db, with_history, SAME_SECONDS, SAME_SHARE)
+    same_length = relinks.later_of_same_length(db, with_history, DURATION_TOLERANCE_SECONDS, DURATION_TOLERANCE_SHARE)
     for known, found in _matching_pairs(db, deleted, same_length, is_copy):
         relinks.absorb_for_now(db, known.track, found.track)
 

@@ -174,7 +174,9 @@ def catch_up(library: Library) -> None:
     with library.state_dirs.engine_lock.attempt() as had:
         if had:
             options = settings.load().options()
-            with closing(Engine(library.db, library.state_dirs, options, reach="update")) as engine:
+            with closing(
+                Engine(library.db, library.state_dirs, options, serves_up_to="update")
+            ) as engine:
                 engine.look_at_everything()
                 engine.step()
 

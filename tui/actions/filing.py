@@ -82,7 +82,7 @@ def _folder_for_group(session: Session, selection: Selection) -> str:
     That is the group's folder if it has one, and otherwise the group's name below the nearest
     folder above it. The result is empty if the selection is not a group.
     """
-    if not selection.group or not (lineage := selection.group.node.way()):
+    if not selection.group or not (lineage := selection.group.node.path_from_root()):
         return ""
     enclosing = next((node.folder for node in reversed(lineage) if node.folder), "")
     name = "" if lineage[-1].folder else lineage[-1].name.replace("/", "-")

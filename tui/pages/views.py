@@ -167,7 +167,11 @@ class ViewsPage(TrackPage):
             self._relist()
             return
         self._listed = listing
-        names = [node.name for node in listing.group.node.way()] if listing.group else ["Found"]
+        names = (
+            [node.name for node in listing.group.node.path_from_root()]
+            if listing.group
+            else ["Found"]
+        )
         legend = "● filed  ○ suggested  " if ids else ""
         self.set_titles(" › ".join(names) or "All tracks", legend + counted(len(ids), "track"))
         table.empty_text = self._empty_text(listing.query)

@@ -140,7 +140,11 @@ def _group_details(
     summary = browsing.summarise_group(library, ids)
     subgroups = counted(len(node.children), "group") if node.children else ""
     facts = [
-        prose(" › ".join(step.name for step in node.way()) or "All tracks", styled.STRONG, lines=1),
+        prose(
+            " › ".join(step.name for step in node.path_from_root()) or "All tracks",
+            styled.STRONG,
+            lines=1,
+        ),
         Entry(
             styled.dotted((counted(node.size, "track"), styled.MUTED), (subgroups, styled.MUTED))
         ),

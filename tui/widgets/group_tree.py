@@ -41,7 +41,7 @@ class GroupTree(RowList[Node]):
         """Show a view, unfolded as far as the group with this id, and put the cursor on it."""
         self.hierarchy = hierarchy
         node = hierarchy.nodes.get(group, hierarchy.root)
-        self._unfolded.update(ancestor.id for ancestor in node.way()[:-1])
+        self._unfolded.update(ancestor.id for ancestor in node.path_from_root()[:-1])
         nodes = list(self._visible(hierarchy.root))
         self.show(nodes, nodes.index(node))
 
@@ -50,7 +50,7 @@ class GroupTree(RowList[Node]):
 
         If the group under the cursor is gone, the cursor moves to its nearest remaining ancestor.
         """
-        lineage = self.current.way() if self.current else []
+        lineage = self.current.path_from_root() if self.current else []
         surviving = next(
             (node.id for node in reversed(lineage) if node.id in hierarchy.nodes), None
         )
@@ -59,7 +59,9 @@ class GroupTree(RowList[Node]):
             return
         self.hierarchy = hierarchy
         if surviving:
-            self._unfolded.update(ancestor.id for ancestor in hierarchy.nodes[surviving].way()[:-1])
+            self._unfolded.update(
+                ancestor.id for ancestor in hierarchy.nodes[surviving].path_from_root()[:-1]
+            )
         self._redraw()
 
     def _visible(self, node: Node) -> Iterator[Node]:
@@ -98,7 +100,7 @@ class GroupTree(RowList[Node]):
 
     def line_clicked(self, x: int, *, twice: bool) -> None:
         """Fold or unfold a group on a double click, or on a click on its arrow."""
-        if (node := self.current) and (twice or 0 < 2 * len(node.way()) - x <= 2):
+        if (node := self.current) and (twice or 0 < 2 * len(node.path_from_root()) - x <= 2):
             self._toggle(node)
 
     def format_row(self, item: Node, width: int) -> list[Span]:
@@ -108,7 +110,7 @@ class GroupTree(RowList[Node]):
                 (styled.fit("All tracks", width - len(size)), styled.STRONG),
                 (size, styled.FAINT),
             ]
-        guides = "│ " * min(len(item.way()) - 1, width // 4)
+        guides = "│ " * min(len(item.path_from_root()) - 1, width // 4)
         arrow = ("▾ " if item.id in self._unfolded else "▸ ") if item.children else "  "
         name, style = (
             (f"{item.name}/", styled.PRIMARY) if item.folder else (item.name, styled.PLAIN)
