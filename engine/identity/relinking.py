@@ -81,7 +81,9 @@ def relink_to_copies(db: Database) -> None:
         )
         return later and not found.missing_at and known.track in deleted
 
-    same_length = relinks.later_of_same_length(db, with_history, DURATION_TOLERANCE_SECONDS, DURATION_TOLERANCE_SHARE)
+    same_length = relinks.later_of_same_length(
+        db, with_history, DURATION_TOLERANCE_SECONDS, DURATION_TOLERANCE_SHARE
+    )
     for known, found in _matching_pairs(db, deleted, same_length, is_copy):
         relinks.absorb_for_now(db, known.track, found.track)
 

@@ -9,7 +9,7 @@ from functools import partial
 from ...learning import pipeline
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.derived import views
+from ...storage.derived import groups, views
 from ...storage.derived.views import Report, View
 from ...storage.scanned import files
 from ..learner_errors import LearnerError, failure_message
@@ -82,8 +82,13 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
     with db.writing():
         if not _settings_unchanged(db, view):
             return
+        keys_before = {group.key for group in view_data.groups.values()}
         view_data.read_groups(db)  # updates may have changed them during the fit
         group_ids = tree_storage.store_tree(db, view_data, learned.tree, names)
+        # A group that the user named during the fit keeps its id when that lesson is applied again.
+        for group in view_data.groups.values():
+            if group.key and group.key not in keys_before:
+                groups.set_key(db, view.id, group.id, group.key)
         tree_storage.store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
         misplaced = learned.misplaced[:MAX_MISPLACED].tolist()

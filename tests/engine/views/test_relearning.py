@@ -36,3 +36,18 @@ def test_a_lesson_given_during_a_relearning_is_replayed_on_the_new_model(
         # The new model was fitted without the lesson, so another relearning is due.
         stale = views_to_relearn(library.db, library.state_dirs, strictly=False)
         assert [view.name for view in stale] == ["learned"]
+
+
+def test_a_group_that_is_named_during_a_relearning_keeps_its_id(stocked, monkeypatch):
+    for folder in ("Dance", "Bar jazz", "Loud"):
+        stocked.run("folder", stocked / folder, "--role", "inbox")
+    learn, group = pipeline.learn, stocked.json("tree")["children"][0]["id"]
+
+    def learn_while_the_user_teaches(*arguments, **options):
+        stocked.run("teach", "rename", group, "Mine")
+        return learn(*arguments, **options)
+
+    monkeypatch.setattr(pipeline, "learn", learn_while_the_user_teaches)
+    with closing(open_library()) as library:
+        relearn(library.state_dirs, Options(), [views.LEARNED])
+    assert {top["name"]: top["id"] for top in stocked.json("tree")["children"]}["Mine"] == group
