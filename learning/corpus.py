@@ -1,4 +1,4 @@
-"""All that the learner is told about a library, as arrays with a row for each described track."""
+"""The learner's input: a library as arrays, with one row for each track that has features."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ PAPER_FACET = "paper"  # the k-means paper's features, the one facet that arrive
 
 @dataclass(frozen=True)
 class Facet:
-    """A named family of columns, and its weight in the similarity before anything is taught."""
+    """A named range of feature columns, with its weight in the similarity before any learning."""
 
     name: str
     columns: slice
@@ -30,9 +30,11 @@ class Facet:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Evidence other than sound, as (row, token, weight) entries: rows that share a token attract.
+    """A source of evidence other than sound, such as genre tags or playlists.
 
-    `facet` names the facet under which it enters the similarity.
+    The three arrays are parallel: track `rows[i]` has the token `tokens[i]` (one genre, say) with
+    the strength `weights[i]`. Tracks that share a token count as more similar. `facet` names the
+    facet under which the source enters the similarity.
     """
 
     name: str
@@ -44,10 +46,13 @@ class Source:
 
 @dataclass(frozen=True)
 class Answer:
-    """`closer` (a, b, c), `together` (a, b) or `apart` (a, b).
+    """A constraint that the user stated about two or three rows.
 
-    A binding answer is obeyed in the tree unless folders or newer answers contradict it.
-    Every answer trains the metric.
+    `together` (a, b) puts the rows in one leaf, and `apart` (a, b) in different leaves. `closer`
+    (a, b, c) says that a joins b lower in the tree than it joins c.
+
+    Every answer trains the metric. A binding answer is also enforced in the tree, unless the
+    folders or newer answers contradict it.
     """
 
     kind: Literal["closer", "together", "apart"]
@@ -58,18 +63,23 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """n tracks in f taste folders. An index or id of -1 means none; ids last from call to call."""
+    """A library of n tracks with d features each, and f taste folders.
+
+    An index or id of -1 means none or unknown. Ids stay the same from one call to the next.
+    """
 
     vectors: Floats  # (n, d)
     facets: tuple[Facet, ...]
-    parents: Ints  # (f,) each folder's parent, parents before children
-    folder: Ints  # (n,) the folder that directly holds the row
-    weight: Floats  # (n,) 0 must not train or count, 1 is standing layout, more is a correction
-    album: Ints  # (n,) one album counts as about one example
-    unit: Ints  # (n,) the unfiled rows of one unit are placed and suggested as one
-    artist: Ints  # (n,)
-    recording: Ints  # (n,) equal for copies
-    rejected: Ints  # (r, 2) of (row, folder): "not here"
+    parents: Ints  # (f,) each folder's parent; parents come before their children
+    folder: Ints  # (n,) the folder that directly holds the row; -1 if the row is unfiled
+    # (n,) 1 for an ordinary track, more for one that the user moved as a correction, and 0 for one
+    # that must not be learned from, such as a track that tunetree filed itself.
+    weight: Floats
+    album: Ints  # (n,) album id; a whole album counts as about one training example
+    unit: Ints  # (n,) unfiled rows with the same id get the same suggestion and the same leaf
+    artist: Ints  # (n,) artist id
+    recording: Ints  # (n,) an id that copies of one recording share
+    rejected: Ints  # (r, 2) of (row, folder), where the user said "not here"
     answers: tuple[Answer, ...]  # oldest first
     sources: tuple[Source, ...] = ()
 
@@ -77,33 +87,43 @@ class Corpus:
         return len(self.vectors)
 
     @property
-    def teaching(self) -> Mask:
-        """Which rows the user has filed, as opposed to left or let be filed by a guess."""
+    def is_example(self) -> Mask:
+        """Which rows are training examples: those that the user, not tunetree, put in a folder."""
         return (self.folder >= 0) & (self.weight > 0)
 
     @cached_property
-    def copies(self) -> Ints:
-        """The recordings, numbered from 0."""
-        return classes(self.recording)
+    def recording_index(self) -> Ints:
+        """Each row's recording, numbered from 0, so that copies have the same number."""
+        return dense_labels(self.recording)
 
     @cached_property
-    def albums(self) -> Ints:
-        """The albums, numbered from 0; a recording without one counts as its own."""
-        return classes(self.album, self.recording)
+    def album_index(self) -> Ints:
+        """Each row's album, numbered from 0. A recording without an album counts as an album."""
+        return dense_labels(self.album, self.recording)
 
     @cached_property
-    def artists(self) -> Ints:
-        """The artists, numbered from 0; where one is unknown, the album stands in."""
-        return classes(self.artist, self.albums)
+    def artist_index(self) -> Ints:
+        """Each row's artist, numbered from 0. An album without an artist counts as an artist."""
+        return dense_labels(self.artist, self.album_index)
 
     @cached_property
-    def bundles(self) -> Ints:
-        """The sets of rows that are placed as one, numbered from 0: units, else copies."""
-        return classes(self.unit, self.recording)
+    def bundle_index(self) -> Ints:
+        """Each row's bundle, numbered from 0.
+
+        A bundle is a set of rows that should get one suggestion and one leaf: a unit, or, for rows
+        without a unit, the copies of a recording.
+        """
+        return dense_labels(self.unit, self.recording)
+
+    def folder_of_any_copy(self) -> Ints:
+        """Return each row's folder. An unfiled row gets the folder of a filed copy, or else -1."""
+        folder_of_recording = np.full(len(self), -1)
+        np.maximum.at(folder_of_recording, self.recording_index, self.folder)
+        return np.where(self.folder >= 0, self.folder, folder_of_recording[self.recording_index])
 
 
 def starting_weights(facets: tuple[Facet, ...]) -> Floats:
-    """Return the (d,) column weights of the untaught similarity."""
+    """Return the (d,) column weights before any learning: each facet's weight, spread evenly."""
     weights = np.zeros(max(facet.columns.stop for facet in facets), np.float32)
     for facet in facets:
         weights[facet.columns] = facet.weight / facet.width
@@ -111,43 +131,51 @@ def starting_weights(facets: tuple[Facet, ...]) -> Floats:
 
 
 def standardisation(corpus: Corpus) -> tuple[Floats, Floats]:
-    """Return the (d,) offset and scale that standardise the columns which do not arrive so."""
+    """Return the (d,) offset and scale for which `(vectors - offset) / scale` is standardised.
+
+    All facets but PAPER_FACET are standardised already, so their columns get 0 and 1.
+    """
     offset = np.zeros(corpus.vectors.shape[1], np.float32)
     scale = np.ones_like(offset)
     for facet in corpus.facets:
         raw = corpus.vectors[:, facet.columns]
         if facet.name == PAPER_FACET and (raw != raw[:1]).any():
-            spread = raw.std(axis=0, dtype=np.float64)
+            deviation = raw.std(axis=0, dtype=np.float64)
             offset[facet.columns] = raw.mean(axis=0, dtype=np.float64)
-            scale[facet.columns] = np.where(spread > 0, spread, 1)
+            scale[facet.columns] = np.where(deviation > 0, deviation, 1)
     return offset, scale
 
 
-def classes(*ids: Ints) -> Ints:
-    """Number rows from 0 by the first of `ids` that is known; a row with none stands alone."""
-    number, open_rows, used = np.empty(len(ids[0]), np.int64), np.arange(len(ids[0])), 0
-    for column in ids:
-        known = column[open_rows] >= 0
-        names, dense = np.unique(column[open_rows[known]], return_inverse=True)
-        number[open_rows[known]] = used + dense
-        open_rows, used = open_rows[~known], used + len(names)
-    number[open_rows] = used + np.arange(len(open_rows))
-    return number
+def dense_labels(*id_columns: Ints) -> Ints:
+    """Return a label from 0 upwards for each row, equal for rows that have the same id.
+
+    A row's id comes from the first of the (n,) columns in which it is not negative. Ids from
+    different columns never match, and a row without any id gets a label that no other row has.
+    """
+    count = len(id_columns[0])
+    labels, unlabelled, used = np.empty(count, np.int64), np.arange(count), 0
+    for ids in id_columns:
+        known = ids[unlabelled] >= 0
+        distinct, dense = np.unique(ids[unlabelled[known]], return_inverse=True)
+        labels[unlabelled[known]] = used + dense
+        unlabelled, used = unlabelled[~known], used + len(distinct)
+    labels[unlabelled] = used + np.arange(len(unlabelled))
+    return labels
 
 
-def among(values: Ints, pool: Ints) -> Mask:
-    """Say which `values` are in `pool`. For a large pool this is many times as fast as `isin`."""
+def is_among(values: Ints, pool: Ints) -> Mask:
+    """Return `np.isin(values, pool)`, computed many times as fast when the pool is large."""
     pool = np.sort(pool)
     return np.searchsorted(pool, values, "right") > np.searchsorted(pool, values)
 
 
-def evenly(rows: Ints, count: int) -> Ints:
-    """Return at most `count` of `rows`, evenly spaced."""
+def evenly_spaced(rows: Ints, count: int) -> Ints:
+    """Return a sample of at most `count` of `rows`, taken at regular intervals."""
     return rows[:: -(-len(rows) // count) or 1]
 
 
 def members(labels: Ints) -> dict[int, Ints]:
-    """Return the positions that hold each label."""
+    """Map each distinct value of `labels` to the positions at which it occurs, in order."""
     order = np.argsort(labels, kind="stable")
-    found, starts = np.unique(labels[order], return_index=True)
-    return dict(zip(found.tolist(), np.split(order, starts[1:]), strict=False))
+    distinct, starts = np.unique(labels[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(order, starts[1:]), strict=False))

@@ -1,4 +1,4 @@
-"""How well each method would file this library's own tracks, with whole artists held out."""
+"""Measuring how well each method predicts a library's folders, with whole artists held out."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,34 +7,37 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .constraints import FolderTriples
-from .corpus import Corpus, Ints, evenly
-from .example_weights import example_mass, folds, reachable
+from .corpus import Corpus, Ints, Mask, evenly_spaced
+from .example_weights import FOLDS, assign_folds, sample_weights, testable_rows
 from .fitting import fit, fit_metric
-from .hierarchy import linked_before, rooted
+from .hierarchy import linked_before, with_root
 from .method_steps import METHOD_STEPS
 from .quality_measures import entropy, purity
-from .suggest import FOLDS, FolderClassifier, likeliest_folder
+from .suggest import FolderClassifier, likeliest_folder
 
-MOST_HELD_OUT = 3000  # tracks, which measure an accuracy to within a point
-TRIPLES = 20_000  # sampled among them
+MAX_HELD_OUT = 3000  # tracks in a fold; enough to measure an accuracy to a percentage point
+SAMPLED_TRIPLES = 20_000  # triples of held-out tracks; enough to measure `satisfied` as closely
 
 
 @dataclass(frozen=True)
 class Score:
-    """One method's results when each held-out track is put where the method first suggests."""
+    """One method's results when each held-out track goes to the first folder suggested for it."""
 
     accuracy: float
     purity: float
     entropy: float
-    satisfied: float  # the share of the held-out tracks' own triples that then hold
+    satisfied: float  # the share of the true folders' triples that hold in the suggested folders
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """`scores` is empty unless at least two folders each hold two artists."""
+    """The score of every method on a library, and what the default method learned from it.
+
+    `scores` is empty unless at least two folders each hold two artists.
+    """
 
     scores: Mapping[str, Score]  # by the names of `methods.VIEW_METHODS`
-    held_out: int  # tracks
+    held_out: int  # the number of tracks that were tested
     confusions: Ints  # (c, 3) of (true folder, the default's choice, tracks), commonest first
     misplaced: Ints  # (m, 2) of (row, the folder that fits better), the clearest first
     facet_shares: Mapping[str, float]
@@ -42,59 +45,77 @@ class Evaluation:
 
 
 def evaluate(corpus: Corpus, *, seed: int) -> Evaluation:
-    """Refit every method without each fold of artists, and file that fold track by track.
+    """Cross-validate every method: refit it without a fold of artists, and classify their tracks.
 
-    The default keeps the dozen coefficients that were calibrated on the whole library.
+    Folds are skipped once enough tracks have been tested. The dozen calibration coefficients are
+    not refitted; they come from the default method on the whole library.
     """
     whole = fit(corpus, METHOD_STEPS["default"], seed)
-    fold, mass = folds(corpus, corpus.artists, FOLDS, seed), example_mass(corpus)
-    tried: list[Ints] = []
-    chosen: dict[str, list[Ints]] = {method: [] for method in METHOD_STEPS}
-    for held_out in range(FOLDS):
-        out = fold == held_out
-        rest = np.where(out, 0, mass)
-        rows = evenly(reachable(corpus, out, rest), MOST_HELD_OUT)
-        enough = sum(map(len, tried)) >= MOST_HELD_OUT // 2
-        if enough or not len(rows) or len(np.unique(corpus.folder[rest > 0])) < 2:
+    calibration = whole.validation.calibration
+    fold_of_row = assign_folds(corpus, corpus.artist_index, seed)
+    sample_weight = sample_weights(corpus)
+    tested: list[Ints] = []
+    predicted: dict[str, list[Ints]] = {method: [] for method in METHOD_STEPS}
+    for fold in range(FOLDS):
+        held_out = fold_of_row == fold
+        training_weight = np.where(held_out, 0, sample_weight)
+        rows = evenly_spaced(testable_rows(corpus, held_out, training_weight), MAX_HELD_OUT)
+        enough = sum(map(len, tested)) >= MAX_HELD_OUT // 2
+        if enough or not len(rows) or len(np.unique(corpus.folder[training_weight > 0])) < 2:
             continue
         assert whole.classifier is not None
-        tried.append(rows)
-        blind = replace(
-            corpus,
-            weight=np.where(out, 0, corpus.weight),
-            rejected=corpus.rejected[~out[corpus.rejected[:, 0]]],
-            answers=tuple(a for a in corpus.answers if not out[list(a.rows)].any()),
-        )
-        for method, recipe in METHOD_STEPS.items():
-            model, space = fit_metric(blind, recipe, seed)
-            weighted_space = recipe.classifier_space(model, space)
-            voters = FolderClassifier(
-                blind, weighted_space, rest, whole.classifier.matrices, recipe.rule
+        tested.append(rows)
+        training = _without_lessons_about(corpus, held_out)
+        for method, steps in METHOD_STEPS.items():
+            space = steps.classifier_space(*fit_metric(training, steps, seed))
+            classifier = FolderClassifier(
+                training, space, training_weight, whole.classifier.token_matrices, steps.rule
             )
-            votes = voters.vote(rows, np.arange(len(rows)))
-            chosen[method].append(likeliest_folder(votes, whole.validation.calibration)[0])
-    scores, confusions = _results(corpus, tried, chosen, seed)
-    shares, trust = whole.model.facet_shares(), whole.model.source_weights()
-    misplaced = whole.validation.misplaced
-    return Evaluation(scores, sum(map(len, tried)), confusions, misplaced, shares, trust)
+            predicted[method].append(likeliest_folder(classifier.score_each(rows), calibration)[0])
+    scores, confusions = _scores_and_confusions(corpus, tested, predicted, seed)
+    return Evaluation(
+        scores=scores,
+        held_out=sum(map(len, tested)),
+        confusions=confusions,
+        misplaced=whole.validation.misplaced,
+        facet_shares=whole.model.facet_shares(),
+        source_weights=whole.model.source_weights(),
+    )
 
 
-def _results(
-    corpus: Corpus, tried: list[Ints], chosen: Mapping[str, list[Ints]], seed: int
+def _without_lessons_about(corpus: Corpus, held_out: Mask) -> Corpus:
+    """Return the corpus with nothing left to learn from the `held_out` rows."""
+    return replace(
+        corpus,
+        weight=np.where(held_out, 0, corpus.weight),
+        rejected=corpus.rejected[~held_out[corpus.rejected[:, 0]]],
+        answers=tuple(a for a in corpus.answers if not held_out[list(a.rows)].any()),
+    )
+
+
+def _scores_and_confusions(
+    corpus: Corpus, tested: list[Ints], predicted: Mapping[str, list[Ints]], seed: int
 ) -> tuple[dict[str, Score], Ints]:
-    if not tried or len(np.unique(corpus.folder[np.concatenate(tried)])) < 2:
+    """Compare the folders that each method predicted, fold by fold, with the true ones."""
+    if not tested or len(np.unique(corpus.folder[np.concatenate(tested)])) < 2:
         return {}, np.empty((0, 3), np.int64)
-    rows = np.concatenate(tried)
-    truth, folders = corpus.folder[rows], FolderTriples(corpus, rows)
-    triples = folders.sample(folders.counts().astype(float), TRIPLES, np.random.default_rng(seed))
+    rows = np.concatenate(tested)
+    truth, folder_triples = corpus.folder[rows], FolderTriples(corpus, rows)
+    triples = folder_triples.sample(
+        folder_triples.counts().astype(float), SAMPLED_TRIPLES, np.random.default_rng(seed)
+    )
     scores = {}
-    for method, parts in chosen.items():
+    for method, by_fold in predicted.items():
         folder = corpus.folder.copy()
-        folder[rows] = choice = np.concatenate(parts)
-        held = linked_before(rooted(corpus.parents), folder[triples] + 1)
-        satisfied = float(held.mean()) if len(held) else 1.0
-        right = float(np.mean(choice == truth))
-        scores[method] = Score(right, purity(truth, choice), entropy(truth, choice), satisfied)
-    outcomes = Counter(zip(truth.tolist(), np.concatenate(chosen["default"]).tolist(), strict=True))
+        folder[rows] = prediction = np.concatenate(by_fold)
+        holds = linked_before(with_root(corpus.parents), folder[triples] + 1)
+        scores[method] = Score(
+            accuracy=float(np.mean(prediction == truth)),
+            purity=purity(truth, prediction),
+            entropy=entropy(truth, prediction),
+            satisfied=float(holds.mean()) if len(holds) else 1.0,
+        )
+    by_default = np.concatenate(predicted["default"])
+    outcomes = Counter(zip(truth.tolist(), by_default.tolist(), strict=True))
     wrong = [(true, got, count) for (true, got), count in outcomes.most_common() if true != got]
     return scores, np.array(wrong, np.int64).reshape(-1, 3)

@@ -1,41 +1,51 @@
-"""How much each filed track counts as an example, and how examples are held out."""
+"""The sample weight of each training example, and the folds for cross-validation."""
 
 import numpy as np
 
 from .corpus import Corpus, Floats, Ints, Mask
 
-ALBUM_DAMPING = 0.8  # n tracks of one album weigh n ** (1 - this): twelve weigh 1.6
+# An exponent: the n tracks of an album in one folder weigh n ** (1 - this) in all, so twelve weigh
+# 1.6. They were filed by one decision, so they say little more than one track does.
+ALBUM_DAMPING = 0.8
+FOLDS = 5  # the usual number, which leaves four fifths of the examples to train on
 
 
-def within_folder(corpus: Corpus, labels: Ints) -> Ints:
-    """Number the rows' (label, folder) pairs."""
+def split_by_folder(corpus: Corpus, labels: Ints) -> Ints:
+    """Return new (n,) labels from 0, equal for rows with the same label and the same folder."""
     return np.unique(labels * (len(corpus.parents) + 1) + corpus.folder, return_inverse=True)[1]
 
 
-def example_mass(corpus: Corpus) -> Floats:
-    """Return each row's weight as an example: 0 unless it teaches, and shared within an album."""
-    teaching = corpus.teaching
-    album = within_folder(corpus, corpus.albums)
-    together = np.maximum(np.bincount(album, teaching)[album], 1)
-    return np.asarray(teaching * corpus.weight * together**-ALBUM_DAMPING, np.float32)
+def sample_weights(corpus: Corpus) -> Floats:
+    """Return the (n,) weight of each row in training, which is 0 unless it is an example.
 
-
-def folds(corpus: Corpus, kin: Ints, count: int, seed: int) -> Ints:
-    """Deal the rows that teach into `count` folds, `kin` and copies together; others get -1.
-
-    Kin are dealt folder by folder, so that each fold takes a like share of a small folder.
+    The examples that share an album and a folder together weigh little more than a single track.
     """
-    rows = np.flatnonzero(corpus.teaching)
-    _, first, family = np.unique(kin[rows], return_index=True, return_inverse=True)
-    shuffled = np.random.default_rng(seed).random(len(first))
-    turn = np.empty(len(first), np.int64)
-    turn[np.lexsort((shuffled, corpus.folder[rows[first]]))] = np.arange(len(first))
-    _, original, copy = np.unique(corpus.copies[rows], return_index=True, return_inverse=True)
+    is_example = corpus.is_example
+    album = split_by_folder(corpus, corpus.album_index)
+    album_size = np.maximum(np.bincount(album, is_example)[album], 1)
+    return np.asarray(is_example * corpus.weight * album_size**-ALBUM_DAMPING, np.float32)
+
+
+def assign_folds(corpus: Corpus, labels: Ints, seed: int) -> Ints:
+    """Return the (n,) fold of each example, from 0 to FOLDS - 1, and -1 for the other rows.
+
+    Rows with the same label (an artist or an album) share a fold, and so do copies. The folds are
+    stratified by folder, so that each takes a similar share of a small folder.
+    """
+    rows = np.flatnonzero(corpus.is_example)
+    _, first_of_label, label = np.unique(labels[rows], return_index=True, return_inverse=True)
+    label_count = len(first_of_label)
+    random_key = np.random.default_rng(seed).random(label_count)
+    rank = np.empty(label_count, np.int64)
+    rank[np.lexsort((random_key, corpus.folder[rows[first_of_label]]))] = np.arange(label_count)
+    _, first_copy, recording = np.unique(
+        corpus.recording_index[rows], return_index=True, return_inverse=True
+    )
     fold = np.full(len(corpus), -1)
-    fold[rows] = (turn[family] % count)[original[copy]]
+    fold[rows] = (rank[label] % FOLDS)[first_copy[recording]]
     return fold
 
 
-def reachable(corpus: Corpus, held_out: Mask, mass: Floats) -> Ints:
-    """Return the held-out rows whose folder still has an example, and so could be chosen."""
-    return np.flatnonzero(held_out & np.isin(corpus.folder, corpus.folder[mass > 0]))
+def testable_rows(corpus: Corpus, held_out: Mask, training_weight: Floats) -> Ints:
+    """Return the held-out rows whose folder still has a training example, so can be predicted."""
+    return np.flatnonzero(held_out & np.isin(corpus.folder, corpus.folder[training_weight > 0]))

@@ -1,105 +1,115 @@
-"""The first steps of the pipeline: the space, the metric, and how far to trust each voter."""
+"""The first steps of the pipeline: fit the metric, then fit and calibrate the folder classifier."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .corpus import Corpus, Facet, Floats, Ints, standardisation, starting_weights
-from .example_weights import example_mass
+from .constraints import sample_training_triples
+from .corpus import Corpus, Facet, Floats, standardisation, starting_weights
+from .example_weights import sample_weights
 from .method_steps import MethodSteps
-from .metric import sample_triples
+from .metric import SOURCE_FACET_WIDTH, embed_sources
 from .model import Model, embed
 from .suggest import (
-    PRIOR,
-    SKETCH_WIDTH,
     CrossValidation,
     FolderClassifier,
-    Sparse,
-    Suggestions,
-    artist_source,
-    calibrate,
     cross_validate,
-    incidence,
-    sketch,
-    suggest,
+    prior_calibration,
+    token_matrices,
 )
+from .weighted_space import Sparse
 
-SOURCE_WEIGHT = 0.25  # of a facet of fully trusted sources, against 1 for all of the sound
+# The weight of a facet whose sources are fully trusted, as a share of all the sound's weight. It
+# is small, so that the sound still decides most of the similarity.
+SOURCE_WEIGHT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A model with the space that it gives, ready to file the corpus's unfiled rows."""
+    """The result of `fit`: all that is needed to suggest folders and to build a tree."""
 
     model: Model
-    space: Floats
+    space: Floats  # (n, d') the sound's columns, then the sources'
     validation: CrossValidation
-    classifier: FolderClassifier | None
-
-    def suggest(self, rows: Ints, before: Ints) -> tuple[Suggestions, Ints]:
-        calibration, model = self.validation.calibration, self.model
-        return suggest(self.classifier, calibration, model.sound, list(model.trust), rows, before)
+    classifier: FolderClassifier | None  # None if no folder holds a row
 
 
 def build_classifier(
-    corpus: Corpus, model: Model, space: Floats, matrices: list[Sparse], recipe: MethodSteps
+    corpus: Corpus, model: Model, space: Floats, matrices: list[Sparse], steps: MethodSteps
 ) -> FolderClassifier | None:
-    """Return the voters of a corpus, or None if no folder holds a row."""
-    mass = example_mass(corpus)
-    if not mass.any():
-        # Guesses do not teach, but they are all that there is to suggest from.
-        mass = (corpus.folder >= 0).astype(np.float32)
-    weighted_space = recipe.classifier_space(model, space)
-    return (
-        FolderClassifier(corpus, weighted_space, mass, matrices, recipe.rule)
-        if mass.any()
-        else None
-    )
+    """Train a classifier on the folders of `corpus`, or return None if no folder holds a row."""
+    sample_weight = sample_weights(corpus)
+    if not sample_weight.any():
+        # Tracks that tunetree filed itself are not examples, but here there is nothing else.
+        sample_weight = (corpus.folder >= 0).astype(np.float32)
+    if not sample_weight.any():
+        return None
+    weighted_space = steps.classifier_space(model, space)
+    return FolderClassifier(corpus, weighted_space, sample_weight, matrices, steps.rule)
 
 
-def fit_metric(corpus: Corpus, recipe: MethodSteps, seed: int) -> tuple[Model, Floats]:
-    """Return a model with only its metric fitted, and the space without the sources' columns."""
-    model = _untaught(corpus, recipe)
-    space, evidence = (
-        embed(model, corpus.vectors),
-        sample_triples(corpus, example_mass(corpus), None, seed),
-    )
-    weights = recipe.fit(model, space, evidence, nudge=False)
-    return replace(model, weights=weights, evidence=float(evidence.mass.sum())), space
+def fit_metric(corpus: Corpus, steps: MethodSteps, seed: int) -> tuple[Model, Floats]:
+    """Return a model in which only the sound's weights are fitted, and its (n, d') space.
+
+    The sources' columns of the space are still zero.
+    """
+    model = _initial_model(corpus, steps)
+    space = embed(model, corpus.vectors)
+    triples = sample_training_triples(corpus, sample_weights(corpus), None, seed)
+    weights = steps.fit_weights(model, space, triples, incremental=False)
+    training_weight = float(triples.sample_weight.sum())
+    return replace(model, weights=weights, training_weight=training_weight), space
 
 
-def fit(corpus: Corpus, recipe: MethodSteps, seed: int) -> Fitted:
-    """Fit the metric on the constraints, then the voters and sources on the folders."""
-    model, space = fit_metric(corpus, recipe, seed)
-    matrices = [incidence(s, len(corpus)) for s in (artist_source(corpus), *corpus.sources)]
-    weighted_space = recipe.classifier_space(model, space)
+def fit(corpus: Corpus, steps: MethodSteps, seed: int) -> Fitted:
+    """Fit the metric to the constraints, and then the classifier to the folders.
+
+    Cross-validation of the classifier also shows how far each source can be trusted, which sets
+    the sources' columns of the space and their weights in the metric.
+    """
+    model, space = fit_metric(corpus, steps, seed)
+    matrices = token_matrices(corpus, corpus.sources)
+    weighted_space = steps.classifier_space(model, space)
     validation = cross_validate(
-        corpus, weighted_space, example_mass(corpus), matrices, recipe.rule, seed
+        corpus, weighted_space, sample_weights(corpus), matrices, steps.rule, seed
     )
-    earned = 1 - np.exp(-validation.calibration.coefficients[0, len(PRIOR) :])
-    trust = dict(zip((source.name for source in corpus.sources), earned.tolist(), strict=True))
+    trust = validation.source_trust()
+    source_matrices = matrices[1:]  # The first is the artists'.
     weights = model.weights.copy()
     for facet in model.facets[len(corpus.facets) :]:
-        its = [i for i, source in enumerate(corpus.sources) if source.facet == facet.name]
-        sources = [corpus.sources[i] for i in its]
-        sketch(sources, [matrices[i + 1] for i in its], trust, space[:, facet.columns])
-        weights[facet.columns] = earned[its].max() * facet.weight / facet.width
-    model = replace(model, weights=weights, calibration=validation.quick, trust=trust)
-    return Fitted(
-        model, space, validation, build_classifier(corpus, model, space, matrices, recipe)
+        in_facet = [i for i, source in enumerate(corpus.sources) if source.facet == facet.name]
+        facet_matrices = [source_matrices[i] for i in in_facet]
+        embed_sources(facet_matrices, trust[in_facet].tolist(), out=space[:, facet.columns])
+        weights[facet.columns] = trust[in_facet].max() * facet.weight / facet.width
+    names = [source.name for source in corpus.sources]
+    model = replace(
+        model,
+        weights=weights,
+        calibration=validation.calibration_without_sources,
+        source_trust=dict(zip(names, trust.tolist(), strict=True)),
     )
+    classifier = build_classifier(corpus, model, space, matrices, steps)
+    return Fitted(model, space, validation, classifier)
 
 
-def _untaught(corpus: Corpus, recipe: MethodSteps) -> Model:
+def _initial_model(corpus: Corpus, steps: MethodSteps) -> Model:
+    """Return the model before any learning, with zero-weight columns reserved for the sources."""
     facets, width = list(corpus.facets), corpus.vectors.shape[1]
-    weight = SOURCE_WEIGHT * sum(facet.weight for facet in corpus.facets)
+    source_weight = SOURCE_WEIGHT * sum(facet.weight for facet in corpus.facets)
     for name in dict.fromkeys(source.facet for source in corpus.sources):
-        facets.append(Facet(name, slice(width, width + SKETCH_WIDTH), weight))
-        width += SKETCH_WIDTH
+        facets.append(Facet(name, slice(width, width + SOURCE_FACET_WIDTH), source_weight))
+        width += SOURCE_FACET_WIDTH
     weights = np.zeros(width, np.float32)
-    sound = starting_weights(corpus.facets)
-    weights[: len(sound)] = sound
+    sound_weights = starting_weights(corpus.facets)
+    weights[: len(sound_weights)] = sound_weights
     offset, scale = standardisation(corpus)
-    calibration = calibrate([], [], len(PRIOR))
-    unit_facets = recipe.metric == "facets"
-    return Model(tuple(facets), weights, offset, scale, unit_facets, calibration, {}, 0.0)
+    return Model(
+        facets=tuple(facets),
+        weights=weights,
+        offset=offset,
+        scale=scale,
+        unit_facets=steps.metric == "facets",
+        calibration=prior_calibration(),
+        source_trust={},
+        training_weight=0.0,
+    )

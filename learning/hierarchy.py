@@ -1,4 +1,7 @@
-"""A learned view as arrays, and the questions that any hierarchy can be asked."""
+"""A view's tree as arrays, and functions on trees: depths and lowest common ancestors.
+
+A tree is given by `parent`, which holds the index of each node's parent, and -1 for the root.
+"""
 
 from dataclasses import dataclass
 
@@ -6,15 +9,20 @@ import numpy as np
 
 from .corpus import Ints, Mask
 
+NOT_IN_TREE = -2  # the folder of a row that is in no group yet, as opposed to -1 for "no folder"
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """g groups over n rows. The root is index 0, and parents come before their children."""
+    """A hierarchy of g groups over n rows.
 
-    ids: Ints  # (g,) lasting ids; -1 for a new group, which the caller numbers
+    The root is index 0, and parents come before their children.
+    """
+
+    ids: Ints  # (g,) ids that outlast a relearning; -1 for a new group, for the caller to set
     parent: Ints  # (g,) index; -1 for the root
     folder: Ints  # (g,) the taste folder that the group stands for, or -1
-    group: Ints  # (n,) index of the group that directly holds the row; -1 if not yet placed
+    group: Ints  # (n,) index of the group that directly holds the row; -1 if none does yet
     prototype: Ints  # (g,) the most typical row, or -1
 
     def enclosing_folders(self) -> Ints:
@@ -24,19 +32,23 @@ class Tree:
             folders.append(folders[parent] if folder < 0 <= parent else folder)
         return np.array(folders, np.int64)
 
+    def folder_of_rows(self) -> Ints:
+        """Return the (n,) folder under which each row is shown, -1 for none, or NOT_IN_TREE."""
+        return np.append(self.enclosing_folders(), NOT_IN_TREE)[self.group]
 
-def rooted(parents: Ints) -> Ints:
-    """Return the folders as one hierarchy, in which node 0 is the root and folder i is i + 1."""
+
+def with_root(parents: Ints) -> Ints:
+    """Join the folders' `parents` into one tree, where node 0 is the root and i + 1 is folder i."""
     return np.concatenate([[-1], parents + 1]).astype(np.int64)
 
 
 def depths(parent: Ints) -> Ints:
     """Return how far below the root each node lies."""
     depth = np.zeros(len(parent), np.int64)
-    above = parent
-    while (inside := above >= 0).any():
-        depth += inside
-        above = np.where(inside, parent[above], -1)
+    ancestor = parent
+    while (has_ancestor := ancestor >= 0).any():
+        depth += has_ancestor
+        ancestor = np.where(has_ancestor, parent[ancestor], -1)
     return depth
 
 
@@ -44,14 +56,14 @@ def lowest_common_ancestor(parent: Ints, first: Ints, second: Ints) -> Ints:
     """Return the lowest common ancestor of each pair of nodes."""
     depth = depths(parent)
     while (differ := first != second).any():
-        lower = depth[first] >= depth[second]
-        first = np.where(differ & lower, parent[first], first)
-        second = np.where(differ & ~lower, parent[second], second)
+        first_is_deeper = depth[first] >= depth[second]
+        first = np.where(differ & first_is_deeper, parent[first], first)
+        second = np.where(differ & ~first_is_deeper, parent[second], second)
     return first
 
 
 def linked_before(parent: Ints, nodes: Ints) -> Mask:
-    """Say for each of (t, 3) nodes whether the first joins the second strictly below the third."""
+    """For (t, 3) nodes (x, y, z), return whether x joins y lower in the tree than it joins z."""
     x, y, z = nodes.T
     depth = depths(parent)
     return depth[lowest_common_ancestor(parent, x, y)] > depth[lowest_common_ancestor(parent, x, z)]

@@ -1,4 +1,4 @@
-"""Each method of `methods.VIEW_METHODS` as a choice of steps for the one pipeline."""
+"""The algorithms that each method of `methods.VIEW_METHODS` uses for the steps of the pipeline."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,69 +6,79 @@ from typing import Literal
 
 import numpy as np
 
-from .clustering import Splitter, agglomerative, bisect, polished
+from .clustering import Splitter, agglomerative, agglomerative_then_kmeans, bisecting_kmeans
+from .constraints import WeightedTriples
 from .corpus import Floats
-from .metric import (
-    WeightedTriples,
-    by_facet,
-    facet_weights,
-    feature_weights,
-    likeliest_weights,
-    parameter_matrix,
-)
+from .metric import design_matrix, facet_weights, feature_weights, posterior_mode_weights
 from .model import Model
-from .suggest import Rule
+from .suggest import ScoringRule
 from .weighted_space import WeightedSpace
 
-SETTLING = 30.0  # examples behind a metric that halve the effect of a nudge
-LEAST_WEIGHT = 1e-3  # of its starting weight, so that no track's vector ever vanishes
+# A metric that was fitted to this many examples moves half as far in an update as an untrained one.
+HALVING_EXAMPLES = 30.0
+MIN_WEIGHT_SHARE = 1e-3  # of a column's starting weight, so that no track's vector becomes zero
 
 
 @dataclass(frozen=True)
 class MethodSteps:
-    """How a method learns its metric, files tracks and divides groups."""
+    """One method's choices of how to learn the metric, score folders and divide groups."""
 
-    metric: Literal["none", "features", "facets", "likeliest"]
-    rule: Rule
+    metric: Literal["none", "features", "facets", "posterior_mode"]
+    rule: ScoringRule
     splitter: Splitter
-    obeys: bool  # whether answers bind the tree, or only train the metric
+    enforces_answers: bool  # whether the tree must obey answers, or they only train the metric
 
-    def fit(self, model: Model, space: Floats, evidence: WeightedTriples, *, nudge: bool) -> Floats:
-        """Return the model's weights with those of the sound fitted to `evidence`."""
+    def fit_weights(
+        self, model: Model, space: Floats, training: WeightedTriples, *, incremental: bool
+    ) -> Floats:
+        """Return the model's (d',) column weights, with those of the sound fitted to `training`.
+
+        `incremental` says that the triples are only those of a new lesson. The default metric then
+        changes only whole facets, and changes them less the more it has learned before.
+        """
         weights, sound = model.weights.copy(), slice(len(model.offset))
-        if not len(evidence.triples):
+        if not len(training.triples):
             return weights
-        start, triples = weights[sound], np.asarray(space[:, sound][evidence.triples])
-        if self.metric == "likeliest":
-            firmness = 1 + model.evidence / SETTLING if nudge else 1.0
-            design = parameter_matrix(model.sound, len(start), columns=not nudge)
-            start[:] = likeliest_weights(triples, evidence.mass, start, design, firmness)
+        start, triples = weights[sound], np.asarray(space[:, sound][training.triples])
+        floor = MIN_WEIGHT_SHARE * start
+        if self.metric == "posterior_mode":
+            prior_precision = 1 + model.training_weight / HALVING_EXAMPLES if incremental else 1.0
+            design = design_matrix(model.sound_facets, len(start), per_column=not incremental)
+            weights[sound] = posterior_mode_weights(
+                triples, training.sample_weight, start, design, prior_precision
+            )
         elif self.metric == "features":
-            start[:] = np.maximum(feature_weights(triples, start), LEAST_WEIGHT * start)
+            weights[sound] = np.maximum(feature_weights(triples, start), floor)
         elif self.metric == "facets":
-            start[:] = np.maximum(facet_weights(triples, start, model.sound), LEAST_WEIGHT * start)
+            weights[sound] = np.maximum(facet_weights(triples, start, model.sound_facets), floor)
         return weights
 
     def classifier_space(self, model: Model, space: Floats) -> WeightedSpace:
-        """Return the sound as the voters hear it.
+        """Return `space` with the weights for the folder classifier, in which sources weigh 0.
 
-        The classifier weighs columns for itself, and it must not have seen its held-out trials
-        through theirs, so it takes only the facets' weights.
+        Under the rule "classifier", each column gets the mean weight of its facet. The discriminant
+        weighs columns itself, and the metric's column weights were fitted on all the examples, so
+        they would leak the held-out ones into cross-validation.
         """
+        weights = np.zeros_like(model.weights)
         if self.rule == "classifier":
-            return WeightedSpace(space, by_facet(model.weights, model.sound))
-        return WeightedSpace(
-            space, model.weights * (np.arange(len(model.weights)) < len(model.offset))
-        )
+            for facet in model.sound_facets:
+                weights[facet.columns] = model.weights[facet.columns].mean()
+        else:
+            sound = slice(len(model.offset))
+            weights[sound] = model.weights[sound]
+        return WeightedSpace(space, weights)
 
 
 METHOD_STEPS: Mapping[str, MethodSteps] = {
-    "default": MethodSteps("likeliest", "classifier", polished, obeys=True),
-    "plain": MethodSteps("none", "nearest", agglomerative, obeys=False),
-    "constrained": MethodSteps("none", "average", agglomerative, obeys=True),
-    "divisive": MethodSteps("none", "average", bisect, obeys=True),
-    "metric": MethodSteps("features", "nearest", agglomerative, obeys=False),
-    "facets": MethodSteps("facets", "nearest", agglomerative, obeys=False),
-    "metric+constrained": MethodSteps("features", "average", agglomerative, obeys=True),
-    "facets+constrained": MethodSteps("facets", "average", agglomerative, obeys=True),
+    "default": MethodSteps(
+        "posterior_mode", "classifier", agglomerative_then_kmeans, enforces_answers=True
+    ),
+    "plain": MethodSteps("none", "nearest", agglomerative, enforces_answers=False),
+    "constrained": MethodSteps("none", "average", agglomerative, enforces_answers=True),
+    "divisive": MethodSteps("none", "average", bisecting_kmeans, enforces_answers=True),
+    "metric": MethodSteps("features", "nearest", agglomerative, enforces_answers=False),
+    "facets": MethodSteps("facets", "nearest", agglomerative, enforces_answers=False),
+    "metric+constrained": MethodSteps("features", "average", agglomerative, enforces_answers=True),
+    "facets+constrained": MethodSteps("facets", "average", agglomerative, enforces_answers=True),
 }

@@ -1,4 +1,4 @@
-"""The names of the methods that a user can choose. Importing this costs nothing."""
+"""The names and summaries of the methods that a user can choose. This module needs no NumPy."""
 
 from collections.abc import Mapping
 

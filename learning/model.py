@@ -1,4 +1,4 @@
-"""What a view has learned, small enough to store and free of any row or folder index."""
+"""The parameters that a view has learned. They are stored, so they refer to no row or folder."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,28 +13,36 @@ from .similarity import blocks, unit_length
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Turns votes into confidences. Row 0 of `coefficients` is for new artists, 1 for known."""
+    """The parameters that turn the folder classifier's scores into probabilities.
 
-    coefficients: Floats  # (2, voters)
-    closeness: float  # how close a track that belongs in some folder typically is to it
-    spread: float  # and the standard deviation of that
+    Row 0 of `coefficients` is for tracks whose artist is in no folder yet, and row 1 for the rest.
+    """
+
+    coefficients: Floats  # (2, predictors)
+    mean_closeness: float  # the mean cosine of a held-out example to its nearest folder
+    closeness_deviation: float  # the standard deviation of that cosine
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A view's metric and calibration. Its space is the sound's columns, then the sources'."""
+    """A view's learned metric and calibration.
+
+    The metric applies to the view's *space* of d' columns: the d features of the sound, followed by
+    columns that encode the sources of other evidence, such as tags.
+    """
 
     facets: tuple[Facet, ...]  # of the space
     weights: Floats  # (d',) the weighted cosine over the space is the view's similarity
-    offset: Floats  # (d,) taken from the sound's columns,
-    scale: Floats  # (d,) which are then divided by this
-    unit_facets: bool  # whether each facet then gets one length, which gives equation 6
-    calibration: Calibration  # for the quick path, which sees no sources
-    trust: Mapping[str, float]  # in each source, from 0 to 1
-    evidence: float  # the weight of the constraints behind the metric, which a nudge must match
+    offset: Floats  # (d,) subtracted from the features to standardise them
+    scale: Floats  # (d,) by which the features are then divided
+    unit_facets: bool  # whether each facet is then normalised (hierarchy paper, equation 6)
+    calibration: Calibration  # fitted without the sources, since updates do not read them
+    source_trust: Mapping[str, float]  # by source name, from 0 (ignored) to 1
+    training_weight: float  # the total sample weight of the triples that the metric was fitted to
 
     @property
-    def sound(self) -> tuple[Facet, ...]:
+    def sound_facets(self) -> tuple[Facet, ...]:
+        """The facets that are features of the sound, and not sources."""
         return tuple(facet for facet in self.facets if facet.columns.stop <= len(self.offset))
 
     def facet_shares(self) -> dict[str, float]:
@@ -44,10 +52,11 @@ class Model:
 
     def source_weights(self) -> dict[str, float]:
         """Return how far each source agrees with the folders, from 0 (ignored) to 1."""
-        return dict(self.trust)
+        return dict(self.source_trust)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Return arrays that `numpy.savez` stores without pickling."""
+        """Return arrays that `numpy.savez` stores without pickling. The keys are stored data."""
+        calibration = self.calibration
         return {
             "facet_names": np.array([facet.name for facet in self.facets], str),
             "facet_columns": np.array([(f.columns.start, f.columns.stop) for f in self.facets]),
@@ -56,37 +65,39 @@ class Model:
             "offset": self.offset,
             "scale": self.scale,
             "unit_facets": np.array(self.unit_facets),
-            "coefficients": self.calibration.coefficients,
-            "closeness": np.array([self.calibration.closeness, self.calibration.spread]),
-            "source_names": np.array(list(self.trust), str),
-            "trust": np.array(list(self.trust.values())),
-            "evidence": np.array(self.evidence),
+            "coefficients": calibration.coefficients,
+            "closeness": np.array([calibration.mean_closeness, calibration.closeness_deviation]),
+            "source_names": np.array(list(self.source_trust), str),
+            "trust": np.array(list(self.source_trust.values())),
+            "evidence": np.array(self.training_weight),
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        def rows(*names: str) -> "zip[tuple[Any, ...]]":
+        """Rebuild a model from the result of `to_arrays`."""
+
+        def records(*names: str) -> "zip[tuple[Any, ...]]":
             return zip(*(arrays[name].tolist() for name in names), strict=True)
 
-        described = rows("facet_names", "facet_columns", "facet_weights")
+        facets = records("facet_names", "facet_columns", "facet_weights")
         return cls(
-            facets=tuple(Facet(name, slice(*span), weight) for name, span, weight in described),
+            facets=tuple(Facet(name, slice(*span), weight) for name, span, weight in facets),
             weights=arrays["weights"],
             offset=arrays["offset"],
             scale=arrays["scale"],
             unit_facets=bool(arrays["unit_facets"]),
             calibration=Calibration(arrays["coefficients"], *arrays["closeness"].tolist()),
-            trust=dict(rows("source_names", "trust")),
-            evidence=float(arrays["evidence"]),
+            source_trust=dict(records("source_names", "trust")),
+            training_weight=float(arrays["evidence"]),
         )
 
 
 def embed(model: Model, vectors: Floats) -> Floats:
-    """Return the rows of the space for (n, d) descriptions. The sources' columns are zero."""
+    """Map (n, d) features into the model's (n, d') space, leaving the sources' columns zero."""
     space = np.zeros((len(vectors), len(model.weights)), np.float32)
     for block in blocks(*vectors.shape):
         sound = (vectors[block] - model.offset) / model.scale
-        for facet in model.sound if model.unit_facets else ():
+        for facet in model.sound_facets if model.unit_facets else ():
             sound[:, facet.columns] = unit_length(sound[:, facet.columns]) * np.sqrt(facet.width)
         space[block, : len(model.offset)] = sound
     return space

@@ -1,32 +1,45 @@
-"""Spreading corrections of mood to the tracks that sound alike."""
+"""Extending the user's corrections of a track's mood to the tracks that sound alike.
+
+A mood is a point (valence, arousal), on axes from -1 to 1. `space` is the (n, d) vectors of the
+tracks, and `weights` the (d,) column weights of their similarity.
+"""
 
 import numpy as np
 
 from .corpus import Floats, Ints
 from .similarity import blocks, directions
 
-# A correction reaches tracks whose cosine to it is above the first, and in full above the second.
-REACH = (0.45, 0.7)
-# How far inside its quadrant a corrected mood lies, on axes from -1 to 1.
-DEPTH = 0.35
+# Cosines to a corrected track. The correction has no effect below the first, which leaves unrelated
+# tracks alone, and its full effect above the second.
+COSINE_RANGE = (0.45, 0.7)
+# How far from the axis a corrected valence or arousal is put, so that it is clearly on its side.
+CORRECTED_MAGNITUDE = 0.35
 
 
 def shifts(moods: Floats, signs: Floats) -> Floats:
-    """Return the (c, 2) steps that take valences and arousals into the quadrants of `signs`."""
-    return np.where(moods * signs > 0, 0, signs * DEPTH - moods)
+    """Return the (c, 2) shifts that move c moods into the quadrants that `signs` (±1) name.
+
+    A valence or arousal that already has the right sign is not shifted.
+    """
+    return np.where(moods * signs > 0, 0, signs * CORRECTED_MAGNITUDE - moods)
 
 
 def spread(space: Floats, weights: Floats, corrected: Ints, steps: Floats, rows: Ints) -> Floats:
-    """Return the (rows, 2) steps that follow from the (c, 2) `steps` of the `corrected` rows."""
-    anchors = directions(space[corrected], weights)
-    followed = np.zeros((len(rows), steps.shape[1]))
+    """Return the (len(rows), 2) shifts of `rows`, given the (c, 2) `steps` of the `corrected` rows.
+
+    A row takes more of a step the more it sounds like the corrected row. Where several corrections
+    apply in full, it takes their mean.
+    """
+    corrected_points = directions(space[corrected], weights)
+    row_shifts = np.zeros((len(rows), steps.shape[1]))
     for block in blocks(len(rows), space.shape[1] + len(corrected)):
-        pull = np.interp(directions(space[rows[block]], weights) @ anchors.T, REACH, (0, 1))
-        followed[block] = pull @ steps / np.maximum(1, pull.sum(axis=1, keepdims=True))
-    return followed
+        cosines = directions(space[rows[block]], weights) @ corrected_points.T
+        influence = np.interp(cosines, COSINE_RANGE, (0, 1))
+        row_shifts[block] = influence @ steps / np.maximum(1, influence.sum(axis=1, keepdims=True))
+    return row_shifts
 
 
 def within_reach(space: Floats, weights: Floats, corrected: Ints) -> Ints:
-    """Return the rows that a correction of any of these would move."""
-    everyone, marks = np.arange(len(space)), np.ones((len(corrected), 1))
-    return np.flatnonzero(spread(space, weights, corrected, marks, everyone))
+    """Return the rows whose mood is affected by a correction of any of the `corrected` rows."""
+    all_rows, unit_steps = np.arange(len(space)), np.ones((len(corrected), 1))
+    return np.flatnonzero(spread(space, weights, corrected, unit_steps, all_rows))

@@ -1,43 +1,35 @@
-"""The one learning pipeline at its two speeds: `learn` refits everything, `update` a few rows."""
+"""The learner's two entry points: `learn` refits a whole view, and `update` changes a few rows."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .constraints import count_constraints, obeyed
-from .corpus import Corpus, Floats, Ints, Rows, evenly
-from .example_weights import example_mass
+from .constraints import count_constraints, obeyed_answers, sample_training_triples
+from .corpus import Corpus, Floats, Ints, Rows, evenly_spaced
+from .example_weights import sample_weights
 from .fitting import build_classifier, fit
-from .hierarchy import Tree
+from .hierarchy import NOT_IN_TREE, Tree
 from .method_steps import METHOD_STEPS
-from .metric import sample_triples
 from .model import Model, embed
-from .similarity import best
-from .suggest import (
-    UNSEEN,
-    Suggestions,
-    artist_source,
-    incidence,
-    newly_misplaced,
-    settled_folders,
-    suggest,
-)
+from .similarity import top_k
+from .suggest import Suggestions, newly_misplaced, suggest_folders, token_matrices
 from .tree import TreeBuilder
 from .weighted_space import WeightedSpace
 
 __all__ = ["Learned", "Model", "Suggestions", "Updated", "embed", "learn", "update"]
 
-NEIGHBOURS = 20  # unfiled, and as many filed, that are looked at again for each row that teaches
-MOST_TEACHERS = 8  # rows of one lesson whose neighbours are sought
-MOST_KIN = 200  # unfiled rows by the same artists that are looked at again
+# These numbers of rows limit how much an update classifies again, so that it stays quick.
+NEIGHBOURS = 20  # unfiled neighbours of each row of a lesson, and as many filed ones
+MAX_LESSON_ROWS = 8  # rows of a lesson whose neighbours are searched for
+MAX_SAME_ARTIST = 200  # unfiled rows by the lesson's artists
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """A whole view."""
+    """The result of `learn`: a view's model, tree and suggestions."""
 
     model: Model
-    space: Floats  # (n, d')
+    space: Floats  # (n, d') the vectors to which the model's weights apply
     tree: Tree
     suggestions: Suggestions
     overruled: Ints  # indices of the binding answers that the tree does not obey
@@ -47,32 +39,43 @@ class Learned:
 
 @dataclass(frozen=True, eq=False)
 class Updated:
-    """A view after a few rows were placed, and what that did."""
+    """The result of `update`: the view's new model and tree, and the effects of the change."""
 
     model: Model
     tree: Tree
-    suggestions: Suggestions  # for the rows that were looked at again
-    overruled: Ints
-    constraints: int  # how many involve the rows
-    followers: Ints  # other unfiled rows that went to another folder, or joined one of the rows
-    misplaced: Ints  # filed neighbours that now look as if they belonged with the rows
+    suggestions: Suggestions  # only for the rows that were classified again
+    overruled: Ints  # indices of the binding answers that the tree does not obey
+    constraints: int  # how many constraints involve the changed rows
+    followers: Ints  # other unfiled rows that changed folder, or joined a changed row's group
+    misplaced: Ints  # filed neighbours that now fit a changed row's folder better than theirs
 
 
 def learn(
     corpus: Corpus, previous: Tree | None, *, method: str = "default", seed: int = 0
 ) -> Learned:
-    """Fit the metric, file the unfiled rows, and arrange all of them as near `previous` as fits."""
-    recipe = METHOD_STEPS[method]
-    fitted = fit(corpus, recipe, seed)
-    folders = settled_folders(corpus)
-    rows = np.flatnonzero(folders < 0)
-    suggestions, folders[rows] = fitted.suggest(rows, _folders_before(corpus, previous)[rows])
+    """Fit a model, suggest folders for the unfiled rows, and build a tree of all the rows.
+
+    The tree differs from `previous` only where the data require it or the gain is clear.
+    """
+    steps = METHOD_STEPS[method]
+    fitted = fit(corpus, steps, seed)
     model, space, validation = fitted.model, fitted.space, fitted.validation
-    del fitted  # the voters' tables are large
+    folders = corpus.folder_of_any_copy()
+    unfiled = np.flatnonzero(folders < 0)
+    old_folders = previous.folder_of_rows() if previous else np.full(len(corpus), NOT_IN_TREE)
+    suggestions, folders[unfiled] = suggest_folders(
+        fitted.classifier,
+        validation.calibration,
+        model.sound_facets,
+        list(model.source_trust),
+        unfiled,
+        old_folders[unfiled],
+    )
+    del fitted  # This frees the classifier's large tables before the tree is built.
     weighted_space = WeightedSpace(space, model.weights)
     tree = TreeBuilder(
-        corpus, weighted_space, folders, recipe.splitter, recipe.obeys, previous, seed
-    ).relearned()
+        corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, previous, seed
+    ).rebuild()
     overruled = _overruled(corpus, tree)
     return Learned(
         model, space, tree, suggestions, overruled, validation.accuracy, validation.misplaced
@@ -82,72 +85,84 @@ def learn(
 def update(
     model: Model, corpus: Corpus, tree: Tree, rows: Rows, *, method: str = "default"
 ) -> Updated:
-    """Apply what is new about `rows`, and touch only them and their neighbours.
+    """Bring a view up to date after `rows` have changed, revisiting only them and their neighbours.
 
-    `corpus.vectors` is the view's space. Rows that `tree` has not placed count as given too.
+    `corpus.vectors` must be the view's space, as `learn` or `embed` returned it. Rows that are not
+    in `tree` yet count as changed too.
     """
-    recipe, space = METHOD_STEPS[method], corpus.vectors
-    rows = np.union1d(np.asarray(rows, np.int64), np.flatnonzero(tree.group < 0))
-    evidence = sample_triples(corpus, example_mass(corpus), rows, seed=0)
-    model = replace(model, weights=recipe.fit(model, space, evidence, nudge=True))
+    steps, space = METHOD_STEPS[method], corpus.vectors
+    changed = np.union1d(np.asarray(rows, np.int64), np.flatnonzero(tree.group < 0))
+    triples = sample_training_triples(corpus, sample_weights(corpus), changed, seed=0)
+    model = replace(model, weights=steps.fit_weights(model, space, triples, incremental=True))
     weighted_space = WeightedSpace(space, model.weights)
-    before, settled = _folders_before(corpus, tree), settled_folders(corpus)
-    teachers = rows[corpus.teaching[rows] | (before[rows] >= 0)]
-    unfiled_near, filed_near = _neighbours(corpus, weighted_space, teachers)
-    bundles = corpus.bundles
-    touched = np.isin(bundles, bundles[rows])
-    again = np.flatnonzero((touched | np.isin(bundles, bundles[unfiled_near])) & (settled < 0))
-    matrices = [incidence(artist_source(corpus), len(corpus))]
-    classifier = build_classifier(corpus, model, space, matrices, recipe)
-    suggestions, homes = suggest(
-        classifier, model.calibration, model.sound, (), again, before[again]
+
+    old_folders, filed_in = tree.folder_of_rows(), corpus.folder_of_any_copy()
+    # A changed row says something about the folders if it is an example or was under a folder.
+    lesson_rows = changed[corpus.is_example[changed] | (old_folders[changed] >= 0)]
+    unfiled_near, filed_near = _neighbours(corpus, weighted_space, lesson_rows)
+    bundles = corpus.bundle_index
+    in_changed_bundle = np.isin(bundles, bundles[changed])
+    in_nearby_bundle = np.isin(bundles, bundles[unfiled_near])
+    revisited = np.flatnonzero((in_changed_bundle | in_nearby_bundle) & (filed_in < 0))
+
+    classifier = build_classifier(corpus, model, space, token_matrices(corpus, ()), steps)
+    were_in = old_folders[revisited]
+    suggestions, now_in = suggest_folders(
+        classifier, model.calibration, model.sound_facets, (), revisited, were_in
     )
-    # A bystander moves only as the lesson points. Other changes of mind may come from the sources'
-    # being out of sight here, and relearning would take them back.
-    follows = np.isin(homes, corpus.folder[teachers]) | np.isin(before[again], before[teachers])
-    accepted = touched[again] | follows | (homes == before[again])
-    folders = np.where(settled >= 0, settled, np.maximum(before, -1))
-    folders[again[accepted]] = homes[accepted]
-    after = TreeBuilder(
-        corpus, weighted_space, folders, recipe.splitter, recipe.obeys, tree
-    ).touched(rows)
+    # A neighbour may only enter a folder that the lesson's rows entered, or leave one that they
+    # left. Any other change may be due to the classifier's lack of the sources in an update, and
+    # the next relearning would reverse it.
+    follows = np.isin(now_in, corpus.folder[lesson_rows])
+    follows |= np.isin(were_in, old_folders[lesson_rows])
+    accepted = in_changed_bundle[revisited] | follows | (now_in == were_in)
+    folders = np.where(filed_in >= 0, filed_in, np.maximum(old_folders, -1))
+    folders[revisited[accepted]] = now_in[accepted]
+
+    new_tree = TreeBuilder(
+        corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, tree
+    ).update(changed)
     return Updated(
         model=model,
-        tree=after,
+        tree=new_tree,
         suggestions=suggestions[accepted] if classifier else suggestions,
-        overruled=_overruled(corpus, after),
-        constraints=count_constraints(corpus, rows),
-        followers=_followers(corpus, tree, after, rows),
-        misplaced=newly_misplaced(classifier, model.calibration, filed_near, teachers),
+        overruled=_overruled(corpus, new_tree),
+        constraints=count_constraints(corpus, changed),
+        followers=_followers(corpus, tree, new_tree, changed),
+        misplaced=newly_misplaced(classifier, model.calibration, filed_near, lesson_rows),
     )
-
-
-def _folders_before(corpus: Corpus, tree: Tree | None) -> Ints:
-    if tree is None:
-        return np.full(len(corpus), UNSEEN)
-    return np.append(tree.enclosing_folders(), UNSEEN)[tree.group]
 
 
 def _overruled(corpus: Corpus, tree: Tree) -> Ints:
+    """Return the indices of the binding answers that `tree` does not obey."""
     binding = np.array([answer.binding for answer in corpus.answers], bool)
-    return np.flatnonzero(binding & ~obeyed(tree.parent, tree.group, corpus.answers))
+    return np.flatnonzero(binding & ~obeyed_answers(tree.parent, tree.group, corpus.answers))
 
 
-def _neighbours(corpus: Corpus, weighted_space: WeightedSpace, teachers: Ints) -> tuple[Ints, Ints]:
-    """Return the unfiled and the filed rows on which `teachers` may have a bearing."""
-    if not len(teachers):
-        return teachers, teachers
-    cosines = weighted_space.cosines(weighted_space.points(evenly(teachers, MOST_TEACHERS))).T
-    unfiled, filed = np.flatnonzero(corpus.folder < 0), np.flatnonzero(corpus.teaching)
-    near = [np.unique(rows[best(cosines[:, rows], NEIGHBOURS)]) for rows in (unfiled, filed)]
-    artists = np.setdiff1d(corpus.artist[teachers], [-1])
-    kin = unfiled[np.isin(corpus.artist[unfiled], artists)][:MOST_KIN]
-    return np.union1d(near[0], kin), np.setdiff1d(near[1], teachers)
+def _neighbours(
+    corpus: Corpus, weighted_space: WeightedSpace, lesson_rows: Ints
+) -> tuple[Ints, Ints]:
+    """Return the unfiled rows, and the examples, that a lesson about `lesson_rows` may affect.
+
+    These are the nearest neighbours, and among the unfiled also rows by the same artists.
+    """
+    if not len(lesson_rows):
+        return lesson_rows, lesson_rows
+    points = weighted_space.points(evenly_spaced(lesson_rows, MAX_LESSON_ROWS))
+    cosines = weighted_space.cosines(points).T
+    unfiled, examples = np.flatnonzero(corpus.folder < 0), np.flatnonzero(corpus.is_example)
+    near_unfiled, near_examples = (
+        np.unique(rows[top_k(cosines[:, rows], NEIGHBOURS)]) for rows in (unfiled, examples)
+    )
+    artists = np.setdiff1d(corpus.artist[lesson_rows], [-1])
+    same_artist = unfiled[np.isin(corpus.artist[unfiled], artists)][:MAX_SAME_ARTIST]
+    return np.union1d(near_unfiled, same_artist), np.setdiff1d(near_examples, lesson_rows)
 
 
-def _followers(corpus: Corpus, before: Tree, after: Tree, rows: Ints) -> Ints:
-    changed_folder = _folders_before(corpus, before) != _folders_before(corpus, after)
-    was, now = before.ids[before.group], after.ids[after.group]
-    # The parts of a leaf that was divided have no id yet, and nobody went to them.
-    joined = np.isin(after.group, after.group[rows]) & (now >= 0) & (now != was)
-    return np.setdiff1d(np.flatnonzero((changed_folder | joined) & (corpus.folder < 0)), rows)
+def _followers(corpus: Corpus, before: Tree, after: Tree, changed: Ints) -> Ints:
+    """Return the other unfiled rows that changed folder or joined the group of a changed row."""
+    changed_folder = before.folder_of_rows() != after.folder_of_rows()
+    old_id, new_id = before.ids[before.group], after.ids[after.group]
+    # The parts of a leaf that was just divided have no id yet, and their rows have not moved.
+    joined = np.isin(after.group, after.group[changed]) & (new_id >= 0) & (new_id != old_id)
+    return np.setdiff1d(np.flatnonzero((changed_folder | joined) & (corpus.folder < 0)), changed)

@@ -20,14 +20,14 @@ def purity(truth: Ints, groups: Ints) -> float:
 
 
 def entropy(truth: Ints, groups: Ints) -> float:
-    """Return how widely the classes are spread over the groups, from 0 (best) to 1."""
+    """Return the normalised entropy of the groups within each class, from 0 (best) to 1."""
     table = contingency(truth, groups)
     row, column = np.nonzero(table)
-    surprise = table[row, column] @ np.log(table.sum(axis=1)[row] / table[row, column])
-    return float(surprise / (len(truth) * np.log(max(*table.shape, 2))))
+    total_entropy = table[row, column] @ np.log(table.sum(axis=1)[row] / table[row, column])
+    return float(total_entropy / (len(truth) * np.log(max(*table.shape, 2))))
 
 
 def accuracy(truth: Ints, groups: Ints) -> float:
-    """Return the share of rows that are right under the best one-to-one match of groups."""
+    """Return the share of rows that are right under the best matching of groups to classes."""
     table = contingency(truth, groups)
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / len(truth))

@@ -1,68 +1,85 @@
-"""Choosing which three tracks to ask about: "which two of these belong together?"
+"""Active learning: choosing the three tracks for a question, "which two belong together?"
 
-The best question is the one whose answer would shrink the uncertainty of the metric most. That is
-one in which the facets disagree, and the metric cannot yet tell which of them to believe.
+The best question is the one whose answer would reduce the uncertainty of the metric's parameters
+most (Bayesian D-optimal design). That is one on which the facets disagree, while the metric cannot
+yet tell which facet matters more.
 """
 
 import numpy as np
 
+from .constraints import sample_training_triples
 from .corpus import Corpus, Floats, Ints
-from .example_weights import example_mass
-from .metric import information, log_odds, parameter_matrix, sample_triples
+from .example_weights import sample_weights
+from .metric import design_matrix, fisher_information, triple_log_odds
 from .similarity import softmax
 
-CANDIDATES = 6000  # random triples that are weighed
-FINALISTS = 500  # the best of them, which are weighed again after each choice
+CANDIDATES = 6000  # random triples that are scored, which takes a fraction of a second
+FINALISTS = 500  # the best triples, few enough to be scored again after each choice
 
 
 def choose(corpus: Corpus, weights: Floats, count: int, *, seed: int) -> Ints:
-    """Return up to `count` questions as (count, 3) rows, the most informative first.
+    """Return up to `count` questions as a (count, 3) array of rows, the most informative first.
 
-    None repeats an answer, and no track comes twice while others are left.
+    `weights` (d,) is the present metric. No question has been answered already, and a track
+    appears in a second question only when no other candidates are left.
     """
     candidates = _candidates(corpus, np.random.default_rng(seed))
-    design = parameter_matrix(corpus.facets, len(weights))
-    known = sample_triples(corpus, example_mass(corpus), None, seed)
-    learned = information(*log_odds(corpus.vectors[known.triples], weights, design), known.mass)
-    doubt = np.linalg.inv(learned + np.eye(len(learned))).astype(np.float32)
-    effects = _effects(corpus.vectors[candidates], weights, design)
-    finalists = np.argsort(-_gains(effects, doubt))[: max(FINALISTS, 4 * count)]
-    candidates, effects = candidates[finalists], effects[finalists]
+    design = design_matrix(corpus.facets, len(weights))
+    covariance = _posterior_covariance(corpus, weights, design, seed)
+    factors = _information_factors(corpus.vectors[candidates], weights, design)
+    finalists = np.argsort(-_information_gains(factors, covariance))[: max(FINALISTS, 4 * count)]
+    candidates, factors = candidates[finalists], factors[finalists]
     chosen: list[int] = []
     for _ in range(min(count, len(candidates))):
         repeats = np.isin(candidates, candidates[chosen]).sum(axis=1)
-        repeats[chosen] = 4
-        gain = np.where(repeats == repeats.min(), _gains(effects, doubt), -1)
+        repeats[chosen] = 4  # This exceeds any real count, so no question is chosen twice.
+        gain = np.where(repeats == repeats.min(), _information_gains(factors, covariance), -1)
         chosen.append(int(gain.argmax()))
-        effect = effects[chosen[-1]]
-        reach = effect @ doubt
-        doubt -= reach.T @ np.linalg.solve(np.eye(3) + reach @ effect.T, reach)
+        # The Woodbury identity gives the covariance that is expected after this answer.
+        factor = factors[chosen[-1]]
+        projected = factor @ covariance
+        covariance -= projected.T @ np.linalg.solve(np.eye(3) + projected @ factor.T, projected)
     return candidates[chosen]
 
 
 def _candidates(corpus: Corpus, rng: np.random.Generator) -> Ints:
-    """Draw unasked triples, by three artists if there are any, since one artist is an easy pair."""
+    """Draw (t, 3) random triples that have not been answered.
+
+    Triples by three artists are preferred, since two tracks by one artist are an obvious pair.
+    """
     if len(corpus) < 3:
         return np.empty((0, 3), np.int64)
     drawn = np.unique(np.sort(rng.integers(len(corpus), size=(CANDIDATES, 3))), axis=0)
     asked = {frozenset(answer.rows) for answer in corpus.answers}
     drawn = drawn[[len(rows) == 3 and rows not in asked for rows in map(frozenset, drawn.tolist())]]
-    varied = np.diff(np.sort(corpus.artists[drawn])).all(axis=1)
-    return rng.permuted(drawn[varied] if varied.any() else drawn, axis=1)
+    three_artists = np.diff(np.sort(corpus.artist_index[drawn])).all(axis=1)
+    return rng.permuted(drawn[three_artists] if three_artists.any() else drawn, axis=1)
 
 
-def _effects(triples: Floats, weights: Floats, design: Floats) -> Floats:
-    """Return (t, 3, p) matrices E such that EᵀE is the information expected of each answer."""
-    # Each pair's similarity, less that of the first pair: (0, 1), (0, 2), (1, 2).
-    second, third = (
-        log_odds(triples, weights, design),
-        log_odds(triples[:, [1, 0, 2]], weights, design),
+def _posterior_covariance(corpus: Corpus, weights: Floats, design: Floats, seed: int) -> Floats:
+    """Return the (p, p) covariance of the metric's parameters, by Laplace's approximation."""
+    training = sample_training_triples(corpus, sample_weights(corpus), None, seed)
+    log_odds, gradients = triple_log_odds(corpus.vectors[training.triples], weights, design)
+    information = fisher_information(log_odds, gradients, training.sample_weight)
+    return np.linalg.inv(information + np.eye(len(information))).astype(np.float32)
+
+
+def _information_factors(triples: Floats, weights: Floats, design: Floats) -> Floats:
+    """For (t, 3, d) vectors, return (t, 3, p) matrices F, where FᵀF is an answer's information."""
+    # The possible answers are the pairs (0, 1), (0, 2) and (1, 2). The logit of each is its
+    # similarity less that of the first pair.
+    against_second = triple_log_odds(triples, weights, design)
+    against_third = triple_log_odds(triples[:, [1, 0, 2]], weights, design)
+    logits, gradients = (
+        -np.stack([0 * second, second, third], axis=1)
+        for second, third in zip(against_second, against_third, strict=True)
     )
-    odds, slopes = (-np.stack([0 * a, a, b], axis=1) for a, b in zip(second, third, strict=True))
-    chance = softmax(odds)
-    return np.asarray((slopes - chance[:, None] @ slopes) * np.sqrt(chance)[..., None])
+    probability = softmax(logits)
+    centred = gradients - probability[:, None] @ gradients
+    return np.asarray(centred * np.sqrt(probability)[..., None])
 
 
-def _gains(effects: Floats, doubt: Floats) -> Floats:
-    reach = (effects.reshape(-1, len(doubt)) @ doubt).reshape(effects.shape)
-    return np.asarray(np.linalg.slogdet(np.eye(3) + reach @ effects.swapaxes(1, 2))[1])
+def _information_gains(factors: Floats, covariance: Floats) -> Floats:
+    """Return by how much each of t answers would lower the log determinant of `covariance`."""
+    projected = (factors.reshape(-1, len(covariance)) @ covariance).reshape(factors.shape)
+    return np.asarray(np.linalg.slogdet(np.eye(3) + projected @ factors.swapaxes(1, 2))[1])

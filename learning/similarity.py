@@ -1,4 +1,8 @@
-"""The weighted cosine, and the tracks that are nearest by it. Needs numpy alone."""
+"""The weighted cosine similarity, and nearest neighbours by it.
+
+`space` is an (n, d) array with a row for each track, and `weights` is the (d,) weight of each
+column. Commands that only read use this module, so it imports NumPy but not SciPy.
+"""
 
 from collections.abc import Iterator
 
@@ -6,14 +10,14 @@ import numpy as np
 
 from .corpus import Floats, Ints, Rows
 
-BLOCK_CELLS = 2_000_000  # numbers in one temporary: 8 MB, large enough to keep BLAS busy
-REPULSION = 0.5  # what "not this" counts against "more like this", as in Rocchio's feedback
-TINY = 1e-12  # stands in for the length of an all-zero vector
+BLOCK_VALUES = 2_000_000  # numbers in one temporary: 8 MB, large enough to keep BLAS busy
+UNLIKE_WEIGHT = 0.5  # of an "unlike" track, against 1 for a "like", as in Rocchio's method
+TINY = 1e-12  # a lower bound on divisors, such as the length of an all-zero vector
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:
     """Cut `count` rows of `width` numbers into slices that are small enough to copy."""
-    step = max(1, BLOCK_CELLS // max(width, 1))
+    step = max(1, BLOCK_VALUES // max(width, 1))
     return (slice(start, start + step) for start in range(0, count, step))
 
 
@@ -38,22 +42,22 @@ def lengths(space: Floats, weights: Floats) -> Floats:
 
 
 def similarities(space: Floats, weights: Floats, like: Rows, unlike: Rows = ()) -> Floats:
-    """Return each row's mean cosine to `like`, less part of that to `unlike`, from -1 to 1.
+    """Return each row's mean cosine to `like`, minus half of that to `unlike`, from -1 to 1.
 
-    An all-zero row, which stands for a track that is not described, gets minus infinity.
+    An all-zero row, which stands for a track without features, gets minus infinity.
     """
     query = np.zeros(space.shape[1], np.float32)
-    for rows, pull in ((like, 1.0), (unlike, -REPULSION)):
+    for rows, factor in ((like, 1.0), (unlike, -UNLIKE_WEIGHT)):
         if len(rows):
-            query += pull * directions(space[np.asarray(rows)], weights).mean(axis=0)
+            query += factor * directions(space[np.asarray(rows)], weights).mean(axis=0)
     length = lengths(space, weights)
     products = np.asarray(space) @ (query * np.sqrt(weights, dtype=np.float32))
     cosines = np.clip(products / np.maximum(length, TINY), -1, 1)
     return np.where(length > 0, cosines, -np.inf).astype(np.float32)
 
 
-def best(scores: Floats, k: int) -> Ints:
-    """Return the columns of the k highest scores in each row, highest first."""
+def top_k(scores: Floats, k: int) -> Ints:
+    """Return the (m, k) columns of the k highest scores in each of m rows, highest first."""
     k = min(k, scores.shape[1])
     top = np.argpartition(scores, -k, axis=1)[:, scores.shape[1] - k :]
     order = np.argsort(-np.take_along_axis(scores, top, axis=1), axis=1, kind="stable")
@@ -61,24 +65,25 @@ def best(scores: Floats, k: int) -> Ints:
 
 
 def softmax(scores: Floats) -> Floats:
-    """Turn log odds into probabilities along the last axis."""
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+    """Turn logits into probabilities along the last axis."""
+    exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(exponentials / exponentials.sum(axis=-1, keepdims=True))
 
 
 def nearest_each(space: Floats, weights: Floats, k: int) -> Ints:
     """Return the (n, k) nearest other rows of each row, nearest first, padded with -1.
 
-    All-zero rows have no neighbours and are nobody's. Time is quadratic, memory linear.
+    All-zero rows are left out: they neither have nor are neighbours. The time is quadratic in n,
+    and the memory linear.
     """
     present = np.flatnonzero(lengths(space, weights))
     nearest = np.full((len(space), k), -1, np.int64)
-    found = min(k, len(present) - 1)
-    if found < 1:
+    neighbour_count = min(k, len(present) - 1)
+    if neighbour_count < 1:
         return nearest
     points = directions(space[present], weights)
     for block in blocks(len(points), len(points) // 4):
         cosines = points[block] @ points.T
         np.fill_diagonal(cosines[:, block], -np.inf)
-        nearest[present[block], :found] = present[best(cosines, found)]
+        nearest[present[block], :neighbour_count] = present[top_k(cosines, neighbour_count)]
     return nearest

@@ -1,7 +1,8 @@
-"""A view's vectors seen as unit directions, without ever holding a second copy of them."""
+"""Sums and cosines of vectors under column weights, computed without copying all the vectors."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,34 +10,43 @@ from scipy.sparse import csr_array
 from .corpus import Floats, Ints
 from .similarity import TINY, directions, lengths
 
+Sparse: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 
-def totals(vectors: Floats, rows: Ints, labels: Ints, count: int, mass: Floats) -> Floats:
-    """Return the (count, d) sums of `mass * vectors[rows]`, label by label."""
-    picker = csr_array((mass.astype(vectors.dtype), (labels, rows)), shape=(count, len(vectors)))
-    return np.asarray(picker @ np.asarray(vectors))
+
+def sums_by_label(vectors: Floats, rows: Ints, labels: Ints, count: int, factors: Floats) -> Floats:
+    """Return (count, d) sums: each `vectors[rows[i]] * factors[i]` is added to sum `labels[i]`."""
+    selection = csr_array(
+        (factors.astype(vectors.dtype), (labels, rows)), shape=(count, len(vectors))
+    )
+    return np.asarray(selection @ np.asarray(vectors))
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedSpace:
-    """Rows of `space` under column `weights`, such that dot products are weighted cosines."""
+    """The vectors of n tracks, with the column weights of their similarity.
 
-    space: Floats
-    weights: Floats
+    A row's *point* is its vector scaled by the square roots of the weights and then to length 1,
+    so that the dot product of two points is the weighted cosine of their rows.
+    """
+
+    vectors: Floats  # (n, d)
+    weights: Floats  # (d,)
 
     @cached_property
     def lengths(self) -> Floats:
-        return np.maximum(lengths(self.space, self.weights), TINY)
+        """The (n,) weighted length of each vector, which is never zero."""
+        return np.maximum(lengths(self.vectors, self.weights), TINY)
 
     def points(self, rows: Ints) -> Floats:
-        return directions(self.space[rows], self.weights)
+        return directions(self.vectors[rows], self.weights)
 
-    def sums(self, rows: Ints, labels: Ints, count: int, mass: Floats | float = 1.0) -> Floats:
-        """Return the (count, d) sums of the rows' points, label by label."""
-        sums = totals(self.space, rows, labels, count, mass / self.lengths[rows])
+    def sums(self, rows: Ints, labels: Ints, count: int, factors: Floats | float = 1.0) -> Floats:
+        """Return for each of `count` labels the sum of the points of its rows, times `factors`."""
+        sums = sums_by_label(self.vectors, rows, labels, count, factors / self.lengths[rows])
         sums *= np.sqrt(self.weights, dtype=np.float32)
         return sums
 
     def cosines(self, points: Floats) -> Floats:
         """Return the (n, p) similarities of every row to p points."""
         query = (points * np.sqrt(self.weights)).astype(np.float32)
-        return np.asarray(self.space) @ query.T / self.lengths[:, None]
+        return np.asarray(self.vectors) @ query.T / self.lengths[:, None]

@@ -1,6 +1,14 @@
 """The clustering algorithms that divide one group by sound."""
 
-from .kmeans import bisect, centres, lloyd, nearest_centre
-from .splitters import Splitter, agglomerative, polished
+from .kmeans import bisecting_kmeans, centroids, nearest_centroid, refine_by_kmeans
+from .splitters import Splitter, agglomerative, agglomerative_then_kmeans
 
-__all__ = ["Splitter", "agglomerative", "bisect", "centres", "lloyd", "nearest_centre", "polished"]
+__all__ = [
+    "Splitter",
+    "agglomerative",
+    "agglomerative_then_kmeans",
+    "bisecting_kmeans",
+    "centroids",
+    "nearest_centroid",
+    "refine_by_kmeans",
+]

@@ -5,16 +5,17 @@ import numpy as np
 from ..corpus import Floats, Ints
 
 
-def agglomerate(points: Floats, mass: Floats, triples: Ints, k: int) -> Ints:
+def agglomerate(points: Floats, sample_weight: Floats, triples: Ints, k: int) -> Ints:
     """Return labels for the k clusters left by merging (n, d) weighted points, two at a time.
 
-    Each merge is the closest of those that violate the fewest triples. The paper leaves the
-    linkage open; Ward's is used, since it gives groups of a similar size. Time is cubic in n.
+    `triples` (t, 3) are points (x, y, z), where x must join y before it joins z. Each merge is the
+    closest of those that violate the fewest triples. The paper leaves the linkage open, and Ward's
+    is used since it gives groups of a similar size. The time is cubic in n.
     """
-    mass = mass.astype(np.float64)
+    size = sample_weight.astype(np.float64)
     products = points.astype(np.float64) @ points.T
-    squared = np.diag(products)[:, None] + np.diag(products) - 2 * products
-    cost = squared * np.outer(mass, mass) / np.add.outer(mass, mass)
+    squared_distance = np.diag(products)[:, None] + np.diag(products) - 2 * products
+    cost = squared_distance * np.outer(size, size) / np.add.outer(size, size)
     np.fill_diagonal(cost, np.inf)
     labels = np.arange(len(points))
     for _ in range(len(points) - k):
@@ -22,14 +23,14 @@ def agglomerate(points: Floats, mass: Floats, triples: Ints, k: int) -> Ints:
         if len(triples):
             broken = np.where(np.isinf(cost), np.inf, violations(labels, triples))
             allowed = np.where(broken == broken.min(), cost, np.inf)
-        kept, gone = divmod(int(allowed.argmin()), len(points))
-        labels[labels == gone] = kept
-        # The update of Lance and Williams. Clusters that are gone stay at infinity.
-        merged = (mass + mass[kept]) * cost[kept] + (mass + mass[gone]) * cost[gone]
-        merged = (merged - mass * cost[kept, gone]) / (mass + mass[kept] + mass[gone])
-        cost[kept] = cost[:, kept] = merged
-        cost[gone] = cost[:, gone] = np.inf
-        mass[kept] += mass[gone]
+        target, absorbed = divmod(int(allowed.argmin()), len(points))
+        labels[labels == absorbed] = target
+        # This is the Lance–Williams update. The costs of absorbed clusters stay infinite.
+        merged = (size + size[target]) * cost[target] + (size + size[absorbed]) * cost[absorbed]
+        merged = (merged - size * cost[target, absorbed]) / (size + size[target] + size[absorbed])
+        cost[target] = cost[:, target] = merged
+        cost[absorbed] = cost[:, absorbed] = np.inf
+        size[target] += size[absorbed]
     return np.unique(labels, return_inverse=True)[1]
 
 

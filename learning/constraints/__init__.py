@@ -1,29 +1,19 @@
-"""Turning folders and answers into constraints, and deciding which of them win."""
+"""The constraints that folders and answers imply: counting, sampling and checking them."""
 
-from .linked_rows import Linkage, attractions, entanglements, named_rows
-from .precedence import Precedence, hopeless
-from .triples import (
-    FolderTriples,
-    answers_about,
-    audit_triples,
-    closer_triples,
-    count_constraints,
-    distinct_examples,
-    obeyed,
-)
+from .answers import closer_triples, contradicted_by_folders, obeyed_answers
+from .audit import audit_triples, count_constraints
+from .linked_rows import LinkedRows
+from .training_sample import WeightedTriples, sample_training_triples
+from .triples import FolderTriples
 
 __all__ = [
     "FolderTriples",
-    "Linkage",
-    "Precedence",
-    "answers_about",
-    "attractions",
+    "LinkedRows",
+    "WeightedTriples",
     "audit_triples",
     "closer_triples",
+    "contradicted_by_folders",
     "count_constraints",
-    "distinct_examples",
-    "entanglements",
-    "hopeless",
-    "named_rows",
-    "obeyed",
+    "obeyed_answers",
+    "sample_training_triples",
 ]

@@ -1,49 +1,61 @@
-"""Sets of rows that answers link together."""
+"""The connected components of rows that answers link together."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ..corpus import Answer
+import numpy as np
+
+from ..corpus import Ints
+
+if TYPE_CHECKING:
+    from scipy.cluster.hierarchy import DisjointSet
 
 
-class Linkage:
-    """Disjoint sets of integers. One that has never been joined is a set of its own."""
+class LinkedRows:
+    """Disjoint sets (union–find) of rows, in which a row that was never linked is a set by itself.
+
+    The first two rows of each of `pairs` are linked at the start.
+    """
 
     def __init__(self, pairs: Iterable[Sequence[int]] = ()) -> None:
-        self._leader: dict[int, int] = {}
-        self._members: dict[int, list[int]] = {}
+        # Every linked row is a key, but only the entry of a set's root is kept up to date.
+        self._representative: dict[int, int] = {}
         for pair in pairs:
-            self.join(pair[0], pair[1])
+            self.link(pair[0], pair[1])
 
-    def leader(self, item: int) -> int:
-        """Return the member that stands for the set of `item`."""
-        return self._leader.get(item, item)
+    @cached_property
+    def _sets(self) -> "DisjointSet[int]":
+        # This import loads scipy.linalg, about 16 MB that a library without answers never needs.
+        from scipy.cluster.hierarchy import DisjointSet
 
-    def members(self, item: int) -> list[int]:
-        return self._members.get(self.leader(item), [item])
+        return DisjointSet()
 
-    def join(self, first: int, second: int) -> None:
-        first, second = self.leader(first), self.leader(second)
-        if first == second:
-            return
-        small, large = self._members.pop(first, [first]), self._members.pop(second, [second])
-        if len(small) > len(large):
-            small, large, second = large, small, first
-        for item in small:
-            self._leader[item] = second
-        large += small
-        self._members[second] = large
+    def representative(self, row: int) -> int:
+        """Return the row that identifies the set of `row`. It is the same for all members."""
+        return self._representative[self._sets[row]] if row in self._representative else row
 
+    def component(self, row: int) -> set[int]:
+        """Return all the rows in the set of `row`, itself included."""
+        return self._sets.subset(row) if row in self._representative else {row}
 
-def attractions(answers: Iterable[Answer]) -> Linkage:
-    """Link the rows that may not part while all the rows of their answer share a group."""
-    return Linkage(answer.rows for answer in answers if answer.kind != "apart")
+    def labels(self, count: int) -> Ints:
+        """Return a label from 0 for each of the rows 0 to count - 1, equal within each set."""
+        representatives = [self.representative(row) for row in range(count)]
+        return np.unique(representatives, return_inverse=True)[1]
 
+    def link(self, first: int, second: int) -> None:
+        """Merge the sets of two rows.
 
-def entanglements(answers: Iterable[Answer]) -> Linkage:
-    """Link the rows that one answer names. Answers in different sets never interfere."""
-    return Linkage((answer.rows[0], row) for answer in answers for row in answer.rows[1:])
-
-
-def named_rows(answers: Iterable[Answer]) -> list[int]:
-    """Return each row that the answers name, once, in order of first mention."""
-    return list(dict.fromkeys(row for answer in answers for row in answer.rows))
+        The result has the representative of the larger set, or of the second if they are equal in
+        size. Clustering orders the sets by representative, so its results depend on this rule.
+        """
+        sets = self._sets
+        for row in (first, second):
+            if row not in self._representative:
+                self._representative[row] = row
+                sets.add(row)
+        larger = first if sets.subset_size(first) > sets.subset_size(second) else second
+        representative = self.representative(larger)
+        sets.merge(first, second)
+        self._representative[sets[first]] = representative

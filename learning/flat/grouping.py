@@ -1,25 +1,25 @@
-"""K flat groups under the user's pairs."""
+"""Dividing tracks into k flat groups, under the pairs that the user put together or apart."""
 
 from collections import defaultdict
 
 import numpy as np
 
-from ..clustering import bisect, nearest_centre
+from ..clustering import bisecting_kmeans, nearest_centroid
 from ..corpus import Corpus, Floats, Ints, standardisation
 from ..methods import GROUPING_METHODS
 from ..similarity import unit_length
-from ..weighted_space import totals
-from .belief_propagation import spread
+from ..weighted_space import sums_by_label
+from .belief_propagation import propagate_beliefs
 from .pairs import Pairs
 from .penalty_kmeans import NOISE, penalised_kmeans
 
-REPAIRS = 20  # tries for each firm `apart` pair, after which k groups are taken to be too few
-MOST_REPAIRS = 10_000  # in all: about a second
-CLASH_NATS = 10.0  # what a broken pair costs at first, which outweighs nearly any belief
+REPAIRS_PER_PAIR = 20  # tries for each hard `apart` pair, after which k is taken to be too small
+MAX_REPAIRS = 10_000  # tries in all, which take about a second
+VIOLATION_NATS = 10.0  # what a broken pair costs at first, which outweighs nearly any belief
 
 
 class GroupingError(ValueError):
-    """The tracks cannot be grouped as asked."""
+    """An error for an unknown method, or a number of groups that the tracks cannot fill."""
 
 
 def flat_grouping(
@@ -27,8 +27,9 @@ def flat_grouping(
 ) -> Ints:
     """Return a label from 0 to k - 1 for each row; every label is used.
 
-    The default searches until it obeys the pairs, and prefers the newer if it cannot. The paper's
-    methods only pay for those that they break, and their noise set ends in the nearest groups.
+    `weights` (d,) are the column weights of the similarity. The default method searches for labels
+    that obey all the pairs, and prefers the newer pairs if it finds none. The k-means paper's
+    methods only penalise a broken pair. Rows that they set aside as noise join the nearest group.
     """
     if method not in GROUPING_METHODS:
         raise GroupingError(f"there is no method {method!r}: use {', '.join(GROUPING_METHODS)}")
@@ -38,66 +39,76 @@ def flat_grouping(
     offset, scale = standardisation(corpus)
     points: Floats = np.asarray(corpus.vectors, np.float32) - offset
     points *= np.sqrt(weights) / scale
-    pairs = Pairs.of(() if method == "kmeans" else corpus.answers)
-    whole = pairs.neighbourhoods(len(points))
+    pairs = Pairs.from_answers(() if method == "kmeans" else corpus.answers)
+    components = pairs.must_link_components(len(points))
     if method == "default":
         points = unit_length(points)
-        labels, beliefs = spread(points, pairs, k, rng)
-        labels[np.unique(pairs.rows)] = _obedient(beliefs, pairs, whole, rng)
+        labels, beliefs = propagate_beliefs(points, pairs, k, rng)
+        labels[np.unique(pairs.rows)] = _labels_obeying_pairs(beliefs, pairs, components, rng)
     else:
-        labels, centres = penalised_kmeans(points, pairs, k, rng, noise=method.endswith("noise"))
-        labels[labels == NOISE] = nearest_centre(points[labels == NOISE], centres)
-    _fill_empty(points, labels, whole, k, rng)
+        labels, centroids = penalised_kmeans(points, pairs, k, rng, noise=method.endswith("noise"))
+        labels[labels == NOISE] = nearest_centroid(points[labels == NOISE], centroids)
+    _fill_empty_groups(points, labels, components, k, rng)
     return labels
 
 
-def _obedient(beliefs: Floats, pairs: Pairs, whole: Ints, rng: np.random.Generator) -> Ints:
-    """Return the likeliest labels of the named rows, mended by local search to obey firm pairs."""
+def _labels_obeying_pairs(
+    beliefs: Floats, pairs: Pairs, components: Ints, rng: np.random.Generator
+) -> Ints:
+    """Return a label for each of the c rows that pairs name, from their (c, k) `beliefs`.
+
+    `components` (n,) labels the must-link components. Each starts in its most probable group, and
+    a local search then moves components until no hard `apart` pair is broken, or it gives up.
+    """
     named = np.unique(pairs.rows)
-    names, atom = np.unique(whole[named], return_inverse=True)
-    liking = totals(
-        np.log(beliefs + 1e-6), np.arange(len(named)), atom, len(names), np.ones(len(named))
+    distinct, component = np.unique(components[named], return_inverse=True)
+    log_belief = sums_by_label(
+        np.log(beliefs + 1e-6), np.arange(len(named)), component, len(distinct), np.ones(len(named))
     )
-    labels = liking.argmax(axis=1)
-    apart = atom[np.searchsorted(named, pairs.rows[pairs.firm & ~pairs.together])]
-    foes: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    labels = log_belief.argmax(axis=1)
+    apart = component[np.searchsorted(named, pairs.rows[pairs.hard & ~pairs.together])]
+    apart_from: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for pair, (a, b) in enumerate(apart.tolist()):
-        foes[a].append((pair, b))
-        foes[b].append((pair, a))
-    # A clash that persists grows dearer, which lets the search out of a dead end.
-    price = np.linspace(2, 1, len(apart))
-    worth, fewest, best = price.copy(), np.inf, labels
-    for _ in range(min(REPAIRS * len(apart), MOST_REPAIRS) + 1):
-        clashes = np.flatnonzero(labels[apart[:, 0]] == labels[apart[:, 1]])
-        if worth[clashes].sum() < fewest:
-            fewest, best = worth[clashes].sum(), labels.copy()
-        if not len(clashes):
+        apart_from[a].append((pair, b))
+        apart_from[b].append((pair, a))
+    # Newer pairs come first and are more important. A pair's penalty grows while it stays broken,
+    # which lets the search escape from a local minimum.
+    penalty = np.linspace(2, 1, len(apart))
+    importance, lowest_loss, best = penalty.copy(), np.inf, labels
+    for _ in range(min(REPAIRS_PER_PAIR * len(apart), MAX_REPAIRS) + 1):
+        violated = np.flatnonzero(labels[apart[:, 0]] == labels[apart[:, 1]])
+        if importance[violated].sum() < lowest_loss:
+            lowest_loss, best = importance[violated].sum(), labels.copy()
+        if not len(violated):
             break
-        clash = rng.choice(clashes)
-        price[clash] += 1
+        repaired = rng.choice(violated)
+        penalty[repaired] += 1
         moves = []
-        for end in apart[clash].tolist():
-            its, others = np.array(foes[end]).T
-            cost = (
-                CLASH_NATS * np.bincount(labels[others], price[its], liking.shape[1]) - liking[end]
-            )
-            moves.append((cost.min() - cost[labels[end]], end, cost.argmin()))
-        _, end, label = min(moves)
-        labels[end] = label
-    return np.asarray(best[atom])
+        for moved in apart[repaired].tolist():
+            its_pairs, others = np.array(apart_from[moved]).T
+            penalty_by_label = np.bincount(labels[others], penalty[its_pairs], log_belief.shape[1])
+            cost = VIOLATION_NATS * penalty_by_label - log_belief[moved]
+            moves.append((cost.min() - cost[labels[moved]], moved, cost.argmin()))
+        _, moved, label = min(moves)
+        labels[moved] = label
+    return np.asarray(best[component])
 
 
-def _fill_empty(
-    points: Floats, labels: Ints, whole: Ints, k: int, rng: np.random.Generator
+def _fill_empty_groups(
+    points: Floats, labels: Ints, components: Ints, k: int, rng: np.random.Generator
 ) -> None:
-    """Give each unused label half of a large group, and part linked rows only if all are."""
+    """Change `labels` in place so that all k are used, by splitting the largest group in two.
+
+    Must-link `components` are kept whole, unless every group consists of a single one.
+    """
     for empty in np.setdiff1d(np.arange(k), labels):
-        first = np.unique(whole, return_index=True)[1]
-        parts = np.bincount(labels[first])
-        rows = np.flatnonzero(
-            labels == (parts if parts.max() > 1 else np.bincount(labels)).argmax()
-        )
-        atom = np.unique(whole[rows] if parts.max() > 1 else rows, return_inverse=True)[1]
-        mass = np.bincount(atom).astype(np.float32)
-        means = totals(points, rows, atom, len(mass), 1 / mass[atom])
-        labels[rows[bisect(means, mass, np.empty((0, 3), np.int64), 2, rng)[atom] == 1]] = empty
+        first = np.unique(components, return_index=True)[1]
+        component_count = np.bincount(labels[first])
+        keep_whole = component_count.max() > 1
+        largest = (component_count if keep_whole else np.bincount(labels)).argmax()
+        rows = np.flatnonzero(labels == largest)
+        component = np.unique(components[rows] if keep_whole else rows, return_inverse=True)[1]
+        size = np.bincount(component).astype(np.float32)
+        means = sums_by_label(points, rows, component, len(size), 1 / size[component])
+        side = bisecting_kmeans(means, size, np.empty((0, 3), np.int64), 2, rng)
+        labels[rows[side[component] == 1]] = empty

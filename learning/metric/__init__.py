@@ -1,24 +1,16 @@
-"""Fitting the weights of the similarity to the constraints."""
+"""Metric learning: fitting the column weights of the similarity, and embedding the sources."""
 
 from .gradient_ascent import facet_weights, feature_weights
-from .likelihood import (
-    WeightedTriples,
-    by_facet,
-    information,
-    likeliest_weights,
-    log_odds,
-    parameter_matrix,
-    sample_triples,
-)
+from .likelihood import design_matrix, fisher_information, posterior_mode_weights, triple_log_odds
+from .source_embedding import SOURCE_FACET_WIDTH, embed_sources
 
 __all__ = [
-    "WeightedTriples",
-    "by_facet",
+    "SOURCE_FACET_WIDTH",
+    "design_matrix",
+    "embed_sources",
     "facet_weights",
     "feature_weights",
-    "information",
-    "likeliest_weights",
-    "log_odds",
-    "parameter_matrix",
-    "sample_triples",
+    "fisher_information",
+    "posterior_mode_weights",
+    "triple_log_odds",
 ]

@@ -1,4 +1,4 @@
-"""Choosing and ordering the tracks of a playlist. It imports NumPy but not SciPy."""
+"""Choosing and ordering the tracks of a playlist. It imports no SciPy, so that it loads quickly."""
 
 from .ordering import dj_set, forgotten_tracks, smooth_path
 from .selection import Limit, Pool, spread_artists

@@ -1,34 +1,21 @@
 """Suggesting folders for unfiled tracks, with calibrated confidences."""
 
-from .calibration import PRIOR, calibrate
-from .classifier import FolderClassifier, Rule
-from .cross_validation import (
-    FOLDS,
-    CrossValidation,
-    cross_validate,
-    likeliest_folder,
-    newly_misplaced,
-)
-from .ranking import UNSEEN, Suggestions, settled_folders, suggest
-from .shared_tokens import SKETCH_WIDTH, Sparse, artist_source, incidence, sketch
+from .calibration import likeliest_folder, prior_calibration
+from .classifier import FolderClassifier, ScoringRule
+from .cross_validation import CrossValidation, cross_validate
+from .misplaced import newly_misplaced
+from .ranking import Suggestions, suggest_folders
+from .shared_tokens import token_matrices
 
 __all__ = [
-    "FOLDS",
-    "PRIOR",
-    "SKETCH_WIDTH",
-    "UNSEEN",
     "CrossValidation",
     "FolderClassifier",
-    "Rule",
-    "Sparse",
+    "ScoringRule",
     "Suggestions",
-    "artist_source",
-    "calibrate",
     "cross_validate",
-    "incidence",
     "likeliest_folder",
     "newly_misplaced",
-    "settled_folders",
-    "sketch",
-    "suggest",
+    "prior_calibration",
+    "suggest_folders",
+    "token_matrices",
 ]

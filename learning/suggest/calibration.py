@@ -1,7 +1,8 @@
-"""From votes to honest confidences: a conditional logit, fitted on held-out examples.
+"""Turning the classifier's scores into probabilities, by a conditional logit model.
 
-With five examples a folder the held-out votes are few, so every coefficient has a prior. The
-priors of the sound's voters were chosen on the labelled clips, with artists held out.
+The logit of a candidate folder is a weighted sum of its predictors. The coefficients are fitted on
+held-out examples. With five examples a folder those are few, so every coefficient has a prior. The
+priors were chosen on the benchmarks' labelled clips, with artists held out.
 """
 
 from collections.abc import Sequence
@@ -12,138 +13,191 @@ import numpy as np
 from ..corpus import Floats, Ints
 from ..model import Calibration
 from ..similarity import softmax
-from .classifier import ARTIST, DISCRIMINANT, ELSEWHERE, REFUSED, SHORTLIST, FolderScores
+from .scores import ARTIST, DISCRIMINANT, REJECTION_PENALTY, SHORTLIST, UNLISTED, FolderScores
 
-# The mean and standard deviation of the coefficient of each voter up to the artist.
+# The mean and standard deviation of the normal prior on the coefficients of the predictors that
+# every library has: DISCRIMINANT, POOLED, NEAREST, SIZE, UNLISTED and ARTIST.
 PRIOR = np.array([(1.9, 0.4), (0.8, 0.6), (0.3, 0.12), (0.1, 0.25), (0.0, 2.0), (2.0, 0.7)])
-# A source is useless with the first probability, else its coefficient is any of the others.
+FIRST_SOURCE = len(PRIOR)  # the index of the first source among the predictors
+# The prior on a source's coefficient is discrete, and says that most sources are useless.
 SOURCE_COEFFICIENTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0])
 SOURCE_PRIOR = np.array([0.79, *[0.03] * 7])
-LEAST_HEED = 0.05  # coefficient of the sound, so that it still ranks folders that nothing else does
-NEWTON_STEPS = 12  # at most; it usually ends after five
-USUAL_CLOSENESS = 0.25  # a cosine, for folders so small that nothing can be held out
-USUAL_SPREAD = 0.12  # of closeness, in cosines; counts as three examples
-# Strangeness is in standard deviations below the usual closeness. Each nat by which the library at
-# large explains a track better than any folder does adds UNLIKE to it.
-UNLIKE = 2.5
-STRANGE = 2.8  # the strangeness at which a fit is 50% likely
-STRANGE_TO_ONE = 1.3  # the same with a single folder, where no rival lowers the confidence
-KNOWN_FITS = 2.0  # log odds that some folder fits, merely because the artist is in one
-FIT_SLOPE = 1.5  # log odds for each unit of strangeness
+MIN_SOUND_COEFFICIENT = 0.05  # so that the sound still ranks the folders when nothing else does
+MAX_NEWTON_STEPS = 12  # it usually converges after five
+DEFAULT_CLOSENESS = 0.25  # a cosine, for folders so small that nothing can be held out
+DEFAULT_CLOSENESS_DEVIATION = 0.12  # in cosines; the prior on the standard deviation of closeness
+DEVIATION_PSEUDO_COUNT = 3  # examples that this prior counts as
+
+# A track's novelty says how unlike every folder it is, in standard deviations of closeness below
+# the mean closeness of held-out examples.
+NOVELTY_PER_NAT = 2.5  # added for each nat by which the whole library explains it better than any
+NOVELTY_THRESHOLD = 2.8  # the novelty at which it is 50% likely that some folder fits
+SINGLE_FOLDER_THRESHOLD = 1.3  # stricter, since no second folder can lower the confidence
+LOG_ODDS_PER_NOVELTY = 1.5  # how steeply the probability falls around the threshold
+KNOWN_ARTIST_LOG_ODDS = 2.0  # that some folder fits, merely because the artist is in one
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """Held-out queries, with the folder that each is really in and its weight."""
+class HeldOutQueries:
+    """The classifier's scores for q queries that it was not trained on, with the right answers."""
 
     scores: FolderScores
-    folder: Ints
-    mass: Floats
+    true_folder: Ints  # (q,)
+    sample_weight: Floats  # (q,)
+
+
+def folder_probabilities(scores: FolderScores, calibration: Calibration) -> Floats:
+    """Return the (q, c) probability of each candidate folder, given that some folder fits."""
+    predictors, offsets = _outcomes(scores)
+    coefficients = calibration.coefficients[scores.known_artist.astype(int), :, None]
+    logits = (predictors @ coefficients)[..., 0] + offsets
+    return np.where(scores.rejected, 0, softmax(logits)[:, : scores.folders.shape[1]])
+
+
+def likeliest_folder(scores: FolderScores, calibration: Calibration) -> tuple[Ints, Floats]:
+    """Return the (q,) most probable folder of each query, and the (q,) probability of it."""
+    probability = folder_probabilities(scores, calibration)
+    folder = scores.folders[np.arange(len(probability)), probability.argmax(axis=1)]
+    return folder, probability.max(axis=1)
+
+
+def any_folder_probability(scores: FolderScores, calibration: Calibration) -> Floats:
+    """Return the (q,) probability that each query belongs in any of the folders at all.
+
+    It is low for a track that is far from every example, or that sounds more like the whole
+    library than like any folder, unless its artist or a source is associated with a folder.
+    """
+    sound_score = np.where(
+        scores.rejected, -REJECTION_PENALTY, scores.predictors[..., DISCRIMINANT]
+    )
+    novelty = (calibration.mean_closeness - scores.closeness) / calibration.closeness_deviation
+    novelty += NOVELTY_PER_NAT * np.maximum(-sound_score.max(axis=1), 0)
+    threshold = NOVELTY_THRESHOLD if scores.folders.shape[1] > 1 else SINGLE_FOLDER_THRESHOLD
+    token_coefficients = calibration.coefficients[scores.known_artist.astype(int), ARTIST:, None]
+    token_support = (scores.predictors[..., ARTIST:] @ token_coefficients).max(axis=(1, 2))
+    support = token_support + KNOWN_ARTIST_LOG_ODDS * scores.known_artist
+    log_odds = LOG_ODDS_PER_NOVELTY * (threshold - novelty) + support
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def prior_calibration() -> Calibration:
+    """Return the calibration for a library without sources in which nothing has been held out."""
+    return calibrate([], [], source_count=0)
+
+
+def calibrate(
+    new_artists: Sequence[HeldOutQueries],
+    known_artists: Sequence[HeldOutQueries],
+    source_count: int,
+) -> Calibration:
+    """Fit the predictors' coefficients, using only the first `source_count` of the sources.
+
+    One set is fitted to queries by artists that the classifier was not trained on. It is then the
+    prior for a second set, which is fitted to queries by artists that it was trained on.
+    """
+    predictor_count = FIRST_SOURCE + source_count
+    mean = np.append(PRIOR[:, 0], np.full(source_count, SOURCE_PRIOR @ SOURCE_COEFFICIENTS))
+    # The tiny deviation fixes the sources' coefficients while the others are optimised.
+    deviation = np.append(PRIOR[:, 1], np.full(source_count, 1e-6))
+    for_new = mean
+    if new_artists:
+        logit = _ConditionalLogit(new_artists, predictor_count)
+        for_new = logit.posterior_mode(np.append(PRIOR[:, 0], np.zeros(source_count)), deviation)
+        for _ in range(2 if source_count else 0):
+            for source in range(FIRST_SOURCE, predictor_count):
+                mean[source] = for_new[source] = logit.source_posterior_mean(for_new, source)
+            for_new = logit.posterior_mode(mean, deviation)
+    deviation[FIRST_SOURCE:] += for_new[FIRST_SOURCE:] / 2
+    for_known = for_new
+    if known_artists:
+        logit = _ConditionalLogit(known_artists, predictor_count)
+        for_known = logit.posterior_mode(for_new, deviation)
+    return Calibration(np.stack([for_new, for_known]), *_closeness_statistics(new_artists))
+
+
+def _closeness_statistics(held_out: Sequence[HeldOutQueries]) -> tuple[float, float]:
+    """Return the mean and the standard deviation of the closeness of held-out queries."""
+    closeness = np.concatenate([part.scores.closeness for part in held_out] or [np.zeros(0)])
+    mean = float(closeness.mean()) if len(closeness) else DEFAULT_CLOSENESS
+    prior_squares = DEVIATION_PSEUDO_COUNT * DEFAULT_CLOSENESS_DEVIATION**2
+    squares = np.square(closeness - mean).sum() + prior_squares
+    return mean, float(np.sqrt(squares / (len(closeness) + DEVIATION_PSEUDO_COUNT)))
 
 
 def _outcomes(scores: FolderScores) -> tuple[Floats, Floats]:
-    """Return the votes and the fixed logits of each candidate, and then of "elsewhere"."""
-    count, width, voters = scores.votes.shape
-    votes = np.zeros((count, SHORTLIST + 1, voters))
-    votes[:, :width] = scores.votes - scores.votes.mean(axis=1, keepdims=True)
-    votes[:, -1, ELSEWHERE] = 1
-    fixed = np.full(votes.shape[:2], -10 * REFUSED)
-    fixed[:, :width] = -REFUSED * scores.refused
-    fixed[scores.partial, -1] = 0
-    return votes, fixed
+    """Return the (q, SHORTLIST + 1, p) centred predictors of each outcome, and its logit's offset.
 
-
-def chances(scores: FolderScores, calibration: Calibration) -> Floats:
-    """Return the (q, c) probability of each candidate, given that some folder fits."""
-    votes, fixed = _outcomes(scores)
-    coefficients = calibration.coefficients[scores.known.astype(int), :, None]
-    chance = softmax((votes @ coefficients)[..., 0] + fixed)[:, : scores.folders.shape[1]]
-    return np.where(scores.refused, 0, chance)
-
-
-def fit(scores: FolderScores, calibration: Calibration) -> Floats:
-    """Return the (q,) probability that some folder fits.
-
-    It is low for a track that is far from every example, or that looks more like the library at
-    large than like any folder, unless its artist or a source speaks for one.
+    The outcomes are the candidates, padded to SHORTLIST, and lastly "a folder not on the
+    shortlist". The offsets rule out the padding, rejected folders and impossible outcomes.
     """
-    sound = np.where(scores.refused, -REFUSED, scores.votes[..., DISCRIMINANT]).max(axis=1)
-    strangeness = (calibration.closeness - scores.closeness) / calibration.spread
-    strangeness += UNLIKE * np.maximum(-sound, 0)
-    limit = STRANGE if scores.folders.shape[1] > 1 else STRANGE_TO_ONE
-    coefficients = calibration.coefficients[scores.known.astype(int), ARTIST:, None]
-    support = (scores.votes[..., ARTIST:] @ coefficients).max(
-        axis=(1, 2)
-    ) + KNOWN_FITS * scores.known
-    odds = FIT_SLOPE * (limit - strangeness) + support
-    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+    query_count, width, predictor_count = scores.predictors.shape
+    predictors = np.zeros((query_count, SHORTLIST + 1, predictor_count))
+    predictors[:, :width] = scores.predictors - scores.predictors.mean(axis=1, keepdims=True)
+    predictors[:, -1, UNLISTED] = 1
+    offsets = np.full(predictors.shape[:2], -10 * REJECTION_PENALTY)
+    offsets[:, :width] = -REJECTION_PENALTY * scores.rejected
+    offsets[scores.has_unlisted, -1] = 0
+    return predictors, offsets
 
 
-def calibrate(new: Sequence[Trial], known: Sequence[Trial], voters: int) -> Calibration:
-    """Fit the first `voters` on trials of new artists, then adjust them on those of known ones."""
-    sources = voters - len(PRIOR)
-    mean = np.append(PRIOR[:, 0], np.full(sources, SOURCE_PRIOR @ SOURCE_COEFFICIENTS))
-    deviation = np.append(PRIOR[:, 1], np.full(sources, 1e-6))
-    for_new = mean
-    if new:
-        likelihood = _Likelihood(new, voters)
-        for_new = likelihood.maximise(np.append(PRIOR[:, 0], np.zeros(sources)), deviation)
-        for _ in range(2 if sources else 0):
-            for voter in range(len(PRIOR), voters):
-                mean[voter] = for_new[voter] = likelihood.expect_source(for_new, voter)
-            for_new = likelihood.maximise(mean, deviation)
-    deviation[len(PRIOR) :] += for_new[len(PRIOR) :] / 2
-    for_known = _Likelihood(known, voters).maximise(for_new, deviation) if known else for_new
-    closeness = np.concatenate([trial.scores.closeness for trial in new] or [np.zeros(0)])
-    usual = float(closeness.mean()) if len(closeness) else USUAL_CLOSENESS
-    variance = (np.square(closeness - usual).sum() + 3 * USUAL_SPREAD**2) / (len(closeness) + 3)
-    return Calibration(np.stack([for_new, for_known]), usual, float(np.sqrt(variance)))
+class _ConditionalLogit:
+    """The likelihood of the true folders of held-out queries, as a function of p coefficients."""
 
+    def __init__(self, held_out: Sequence[HeldOutQueries], predictor_count: int) -> None:
+        predictors, offsets = zip(*(_outcomes(part.scores) for part in held_out), strict=True)
+        self._predictors = np.concatenate(predictors)[..., :predictor_count]
+        self._offsets = np.concatenate(offsets)
+        self._sample_weight = np.concatenate([part.sample_weight for part in held_out])
+        hits = [part.scores.folders == part.true_folder[:, None] for part in held_out]
+        # If no candidate is right, the true outcome is the last, "a folder not on the shortlist".
+        outcome = np.concatenate([np.where(h.any(axis=1), h.argmax(axis=1), -1) for h in hits])
+        self._true_cells = np.arange(len(outcome)), outcome
 
-class _Likelihood:
-    """How well some coefficients foretell the true folders of the trials."""
+    def posterior_mode(self, mean: Floats, deviation: Floats) -> Floats:
+        """Return the (p,) most probable coefficients under a normal prior, by Newton's method.
 
-    def __init__(self, trials: Sequence[Trial], voters: int) -> None:
-        votes, fixed = zip(*(_outcomes(trial.scores) for trial in trials), strict=True)
-        self.votes, self.fixed = np.concatenate(votes)[..., :voters], np.concatenate(fixed)
-        hits = [trial.scores.folders == trial.folder[:, None] for trial in trials]
-        self.truth = np.concatenate([np.where(h.any(axis=1), h.argmax(axis=1), -1) for h in hits])
-        self.mass = np.concatenate([trial.mass for trial in trials])
-        self.each = np.arange(len(self.mass))
+        Only the coefficient of UNLISTED, which is an intercept, may be negative.
+        """
 
-    def log(self, coefficients: Floats) -> float:
-        chance = softmax(self.votes @ coefficients + self.fixed)[self.each, self.truth]
-        return float(self.mass @ np.log(chance + 1e-200))
+        def log_posterior(coefficients: Floats) -> float:
+            penalty = float(np.square((coefficients - mean) / deviation).sum()) / 2
+            return self._log_likelihood(coefficients) - penalty
 
-    def maximise(self, mean: Floats, deviation: Floats) -> Floats:
-        """Return the likeliest coefficients under a normal prior. No voter counts negatively."""
-
-        def posterior(at: Floats) -> float:
-            return self.log(at) - float(np.square((at - mean) / deviation).sum()) / 2
-
-        least = np.zeros(len(mean))
-        least[[DISCRIMINANT, ELSEWHERE]] = LEAST_HEED, -np.inf
-        now, height = mean.copy(), posterior(mean)
-        for _ in range(NEWTON_STEPS):
-            chance = softmax(self.votes @ now + self.fixed)
-            surprise = self.votes - chance[:, None] @ self.votes
-            slope = self.mass @ surprise[self.each, self.truth] - (now - mean) / deviation**2
-            flat = (surprise * np.sqrt(chance * self.mass[:, None])[..., None]).reshape(
-                -1, len(now)
-            )
-            free = (now > least) | (slope > 0)
-            curvature = flat.T @ flat * np.outer(free, free) + np.diag(deviation**-2.0)
-            step = np.linalg.solve(curvature, slope * free)
-            tries = (np.maximum(now + step / 2**halvings, least) for halvings in range(8))
-            better = next((at for at in tries if posterior(at) > height + 1e-3), None)
+        lower_bound = np.zeros(len(mean))
+        lower_bound[[DISCRIMINANT, UNLISTED]] = MIN_SOUND_COEFFICIENT, -np.inf
+        current, current_value = mean.copy(), log_posterior(mean)
+        for _ in range(MAX_NEWTON_STEPS):
+            gradient, information = self._gradient_and_information(current)
+            gradient = gradient - (current - mean) / deviation**2
+            free = (current > lower_bound) | (gradient > 0)
+            precision = information * np.outer(free, free) + np.diag(deviation**-2.0)
+            step = np.linalg.solve(precision, gradient * free)
+            # A backtracking line search halves the step until the posterior improves.
+            tries = (np.maximum(current + step / 2**halvings, lower_bound) for halvings in range(8))
+            better = next((t for t in tries if log_posterior(t) > current_value + 1e-3), None)
             if better is None:
                 break
-            now, height = better, posterior(better)
-        return now
+            current, current_value = better, log_posterior(better)
+        return current
 
-    def expect_source(self, coefficients: Floats, voter: int) -> float:
-        """Return the posterior mean of one source's coefficient, with the others held."""
-        tried = np.tile(coefficients, (len(SOURCE_COEFFICIENTS), 1))
-        tried[:, voter] = SOURCE_COEFFICIENTS
-        belief = softmax(np.log(SOURCE_PRIOR) + [self.log(at) for at in tried])
-        return float(belief @ SOURCE_COEFFICIENTS)
+    def source_posterior_mean(self, coefficients: Floats, source: int) -> float:
+        """Return the posterior mean of `coefficients[source]`, with the others held fixed."""
+        variants = np.tile(coefficients, (len(SOURCE_COEFFICIENTS), 1))
+        variants[:, source] = SOURCE_COEFFICIENTS
+        posterior = softmax(np.log(SOURCE_PRIOR) + [self._log_likelihood(v) for v in variants])
+        return float(posterior @ SOURCE_COEFFICIENTS)
+
+    def _probabilities(self, coefficients: Floats) -> Floats:
+        return softmax(self._predictors @ coefficients + self._offsets)
+
+    def _log_likelihood(self, coefficients: Floats) -> float:
+        of_truth = self._probabilities(coefficients)[self._true_cells]
+        return float(self._sample_weight @ np.log(of_truth + 1e-200))
+
+    def _gradient_and_information(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """Return the (p,) gradient of the log likelihood, and the (p, p) Fisher information."""
+        probability = self._probabilities(coefficients)
+        centred = self._predictors - probability[:, None] @ self._predictors
+        scaled = centred * np.sqrt(probability * self._sample_weight[:, None])[..., None]
+        scaled = scaled.reshape(-1, len(coefficients))
+        return self._sample_weight @ centred[self._true_cells], scaled.T @ scaled

@@ -1,159 +1,195 @@
-"""The evidence for filing a track: a shortlist of folders, and each voter's score for them.
+"""The folder classifier, which shortlists folders for a track and computes their predictors.
 
-The voters are a shrunk linear discriminant, the nearest examples, the folder's size, and the
-sources, of which the artist is the first. Nothing here is fitted that a move would make stale.
+The predictors are a linear discriminant on the sound, the nearest examples, the folder's size, the
+artist, and each source. `calibration` combines them into probabilities. A classifier is built anew
+from the present folders whenever one is needed, so a move never makes it stale.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus import Corpus, Floats, Ints, Mask, among, evenly, members
-from ..similarity import TINY, best, blocks
-from ..weighted_space import WeightedSpace
-from .discriminant import Scatter
-from .shared_tokens import Sparse, leanings
+from ..corpus import Corpus, Floats, Ints, Mask, evenly_spaced, is_among, members
+from ..similarity import TINY, blocks, top_k
+from ..weighted_space import Sparse, WeightedSpace
+from .discriminant import Covariances
+from .scores import (
+    ARTIST,
+    DISCRIMINANT,
+    NEAREST,
+    POOLED,
+    REJECTION_PENALTY,
+    SHORTLIST,
+    SIZE,
+    FolderScores,
+)
+from .shared_tokens import token_log_lift
 
-# "average" and "nearest" file as agglomerative clustering would, with and without constraints.
-Rule: TypeAlias = Literal["classifier", "average", "nearest"]
+# "classifier" uses all the predictors. "average" uses only the mean similarity to a folder, and
+# "nearest" only its nearest examples, like agglomerative clustering with and without constraints.
+ScoringRule: TypeAlias = Literal["classifier", "average", "nearest"]
 
-# Columns of `Ballot.votes`. POOLED is the discriminant again, as far as a query is a whole album,
-# whose mean is surer than one track. ELSEWHERE stands for all the folders not shortlisted.
-DISCRIMINANT, POOLED, NEAREST, SIZE, ELSEWHERE, ARTIST = range(6)
-
-SHORTLIST = 8  # folders that get a close look
-ARTIST_PROMISE = 4  # times a source's say in the shortlist, so that an artist's folder is on it
-MOST_COMPARED = 1000  # examples of one folder that a query is compared with, besides corrections
-SHARPNESS = 15.0  # of the soft maximum over a folder's examples, per unit of cosine
-COSINE_GAIN = 10.0  # brings a cosine to the scale of the discriminant, which is in nats
-SOLE_GAIN = 6.0  # the same where a cosine takes the place of the discriminant
-USUAL_EXCESS = 0.2  # by which a track's log length may pass its folder's mean: one deviation
-EXTREME_COST = 2.0  # cosines of closeness for each unit beyond that
-REFUSED = 30.0  # nats against a folder of which the user said "not here"
-
-
-@dataclass(frozen=True, eq=False)
-class FolderScores:
-    """For q queries, c candidate folders and v voters."""
-
-    folders: Ints  # (q, c)
-    votes: Floats  # (q, c, v)
-    refused: Mask  # (q, c)
-    like: Ints  # (q, c) the nearest example in each
-    closeness: Floats  # (q,) of the nearest candidate
-    known: Mask  # (q,) whether the artist has filed tracks
-    partial: Mask  # (q,) whether there are folders beyond the shortlist
-
-    def __getitem__(self, which: Ints | Mask) -> Self:
-        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+ARTIST_SHORTLIST_WEIGHT = 4  # against 1 for a source, so that an artist's folder is shortlisted
+MAX_COMPARED = 1000  # examples of a folder, besides corrections, that a query is compared with
+SOFT_MAXIMUM_SHARPNESS = 15.0  # per unit of cosine; high, so that the nearest examples dominate
+NEAREST_GAIN = 10.0  # nats per unit of cosine, which brings it to the scale of the discriminant
+SOLE_COSINE_GAIN = 6.0  # nats per unit of cosine, under the rules that have no discriminant
+USUAL_LENGTH_EXCESS = 0.2  # of a vector's log length over its folder's mean: one standard deviation
+OUTLIER_PENALTY = 2.0  # closeness, in cosines, that is lost for each unit of log length beyond that
 
 
 class FolderClassifier:
-    """Votes on the evidence of the rows whose `mass` is positive, of which there must be one."""
+    """A classifier of tracks into folders, trained on the rows with a positive sample weight.
+
+    `sample_weight` is (n,), and at least one value must be positive. `token_matrices` holds an
+    (n, tokens) matrix for the artists and for each source. `covariances` are estimated from the
+    examples unless they are given.
+    """
 
     def __init__(
         self,
         corpus: Corpus,
-        weighted_space: WeightedSpace,
-        mass: Floats,
-        matrices: Sequence[Sparse],
-        rule: Rule,
-        scatter: Scatter | None = None,
+        space: WeightedSpace,
+        sample_weight: Floats,
+        token_matrices: Sequence[Sparse],
+        rule: ScoringRule,
+        covariances: Covariances | None = None,
     ) -> None:
-        self.corpus, self.weighted_space, self.mass = corpus, weighted_space, mass
-        self.matrices, self.rule, self.scatter = matrices, rule, scatter
-        self.rows = rows = np.flatnonzero(mass)
-        size = np.bincount(corpus.folder[rows], mass[rows]).astype(np.float32)
-        self.folders, self.size = np.flatnonzero(size), size[size > 0]
-        self.label = label = (np.cumsum(size > 0) - 1)[corpus.folder[rows]]
-        self.usual_length = self._log_length(rows, label)
-        means = weighted_space.sums(rows, label, len(self.size), mass[rows] / self.size[label])
-        self.axes, self.bias = SOLE_GAIN * means, np.zeros(len(means), np.float32)
-        self.leanings: list[Sparse] = []
+        self.corpus, self.space, self.sample_weight = corpus, space, sample_weight
+        self.token_matrices, self._rule, self._covariances = token_matrices, rule, covariances
+        self._examples = rows = np.flatnonzero(sample_weight)
+        weight = sample_weight[rows]
+        size = np.bincount(corpus.folder[rows], weight).astype(np.float32)
+        # The classes are the folders that have examples, and a label is an index into them.
+        self._folders, self._size = np.flatnonzero(size), size[size > 0]
+        self._labels = labels = (np.cumsum(size > 0) - 1)[corpus.folder[rows]]
+        self._usual_log_length = self._mean_log_length(rows, labels)
+        means = space.sums(rows, labels, len(self._size), weight / self._size[labels])
+        self._axes, self._bias = SOLE_COSINE_GAIN * means, np.zeros(len(means), np.float32)
+        self._log_lifts: list[Sparse] = []
         if rule == "classifier":
-            self.scatter = scatter or Scatter.of(weighted_space, rows, label, mass[rows], means)
-            self.axes, self.bias = self.scatter.discriminant(means, self.size)
-            share = self.size / self.size.sum()
-            self.leanings = [leanings(m, rows, label, mass[rows], share) for m in matrices]
+            self._covariances = covariances or Covariances.estimate(
+                space, rows, labels, weight, means
+            )
+            self._axes, self._bias = self._covariances.discriminant(means, self._size)
+            share = self._size / self._size.sum()
+            self._log_lifts = [
+                token_log_lift(m, rows, labels, weight, share) for m in token_matrices
+            ]
 
-    def of(self, mass: Floats) -> Self:
-        """Return the voters for nearly the same examples, which have the same scatter."""
+    def reweighted(self, sample_weight: Floats) -> Self:
+        """Return a classifier for slightly different examples, reusing the covariances."""
         return type(self)(
-            self.corpus, self.weighted_space, mass, self.matrices, self.rule, self.scatter
+            self.corpus,
+            self.space,
+            sample_weight,
+            self.token_matrices,
+            self._rule,
+            self._covariances,
         )
 
-    def vote(self, rows: Ints, query: Ints) -> FolderScores:
-        """Poll the queries 0, 1, 2…, each of which is the `rows` that have its number."""
-        tracks = np.bincount(query)
-        share = (1 / tracks[query]).astype(np.float32)
-        points = self.weighted_space.sums(rows, query, len(tracks), share)
-        pool = csr_array((share, (query, rows)), shape=(len(tracks), len(self.corpus)))
-        refusals = self._refusals(pool)
-        width = min(SHORTLIST, len(self.folders))
-        chosen = np.empty((len(tracks), width), np.int64)
-        votes = np.zeros((len(tracks), width, ARTIST + len(self.matrices)), np.float32)
-        refused = np.zeros(chosen.shape, bool)
-        for block in blocks(len(tracks), len(self.folders)):
-            sound = points[block] @ self.axes.T + self.bias
-            said = [
-                pool[block] @ matrix @ leaning
-                for matrix, leaning in zip(self.matrices, self.leanings, strict=False)
-            ]
-            promise = sound + np.log(self.size) / 2
-            for strength, table in zip((ARTIST_PROMISE, *[1] * len(said)), said, strict=False):
-                entries = table.tocoo()
-                promise[entries.coords] += strength * entries.data
-            promise[refusals[block].tocoo().coords] -= REFUSED
-            chosen[block] = best(promise, width)
-            at = np.arange(len(sound)).repeat(width), chosen[block].ravel()
-            votes[block, :, DISCRIMINANT] = sound[at].reshape(-1, width)
-            refused[block] = refusals[block][at].reshape(-1, width) > 0
-            for voter, table in enumerate(said, start=ARTIST):
-                votes[block, :, voter] = table[at].reshape(-1, width)
-        nearness, like = self._nearest(points, chosen)
-        if self.rule == "classifier":
-            votes[..., NEAREST] = COSINE_GAIN * nearness
-            votes[..., SIZE] = np.log(self.size)[chosen]
-        elif self.rule == "nearest":
-            votes[..., DISCRIMINANT] = SOLE_GAIN * nearness
-        votes[..., POOLED] = votes[..., DISCRIMINANT] * (1 - 1 / tracks)[:, None]
+    def score_each(self, rows: Ints) -> FolderScores:
+        """Score the folders for each of `rows` as a separate query."""
+        return self.score(rows, np.arange(len(rows)))
+
+    def score(self, rows: Ints, query: Ints) -> FolderScores:
+        """Score the folders for q queries, each of which is one track or several taken together.
+
+        `query` gives for each of `rows` the number of its query, from 0 to q - 1.
+        """
+        track_count = np.bincount(query)
+        query_count = len(track_count)
+        share = (1 / track_count[query]).astype(np.float32)
+        points = self.space.sums(rows, query, query_count, share)
+        averaging = csr_array((share, (query, rows)), shape=(query_count, len(self.corpus)))
+        candidates, predictors, rejected = self._shortlist(points, averaging)
+        nearness, nearest_example = self._nearest_examples(points, candidates)
+        if self._rule == "classifier":
+            predictors[..., NEAREST] = NEAREST_GAIN * nearness
+            predictors[..., SIZE] = np.log(self._size)[candidates]
+        elif self._rule == "nearest":
+            predictors[..., DISCRIMINANT] = SOLE_COSINE_GAIN * nearness
+        predictors[..., POOLED] = predictors[..., DISCRIMINANT] * (1 - 1 / track_count)[:, None]
+
         artist = self.corpus.artist[rows]
-        known = np.bincount(query, among(artist, self.corpus.artist[self.rows]) & (artist >= 0)) > 0
-        partial = np.full(len(tracks), len(self.folders) > width)
-        closeness = nearness / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY)
-        # A cosine cannot see that noise or a test tone is far more extreme than any music.
-        excess = self._log_length(rows, query)[:, None] - self.usual_length[chosen]
-        closeness = (closeness - EXTREME_COST * np.maximum(excess - USUAL_EXCESS, 0)).max(axis=1)
-        return FolderScores(self.folders[chosen], votes, refused, like, closeness, known, partial)
+        has_examples = is_among(artist, self.corpus.artist[self._examples]) & (artist >= 0)
+        cosines = nearness / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY)
+        # A cosine ignores length, and noise or a test tone has a far longer vector than any music.
+        excess = self._mean_log_length(rows, query)[:, None] - self._usual_log_length[candidates]
+        outlier_penalty = OUTLIER_PENALTY * np.maximum(excess - USUAL_LENGTH_EXCESS, 0)
+        return FolderScores(
+            folders=self._folders[candidates],
+            predictors=predictors,
+            rejected=rejected,
+            nearest_example=nearest_example,
+            closeness=(cosines - outlier_penalty).max(axis=1),
+            known_artist=np.bincount(query, has_examples) > 0,
+            has_unlisted=np.full(query_count, len(self._folders) > candidates.shape[1]),
+        )
 
-    def _log_length(self, rows: Ints, labels: Ints) -> Floats:
-        return np.bincount(labels, np.log(self.weighted_space.lengths[rows])) / np.bincount(labels)
+    def _shortlist(self, points: Floats, averaging: Sparse) -> tuple[Ints, Floats, Mask]:
+        """Choose c candidate folders for each query, by the predictors that are quick to compute.
 
-    def _refusals(self, pool: Sparse) -> Sparse:
-        row, folder = self.corpus.rejected[np.isin(self.corpus.rejected[:, 1], self.folders)].T
-        where = row, np.searchsorted(self.folders, folder)
-        shape = len(self.corpus), len(self.folders)
-        return pool @ csr_array((np.ones(len(row), np.float32), where), shape=shape)
+        `points` (q, d) are the queries, and `averaging` (q, n) takes the mean of each one's rows.
+        Return the (q, c) labels, the (q, c, p) predictors with the discriminant and the tokens
+        filled in, and the (q, c) mask of the candidates that the user rejected.
+        """
+        rejections = self._rejections(averaging)
+        width = min(SHORTLIST, len(self._folders))
+        candidates = np.empty((len(points), width), np.int64)
+        predictors = np.zeros((*candidates.shape, ARTIST + len(self.token_matrices)), np.float32)
+        rejected = np.zeros(candidates.shape, bool)
+        for block in blocks(len(points), len(self._folders)):
+            by_sound = points[block] @ self._axes.T + self._bias
+            by_tokens = [
+                averaging[block] @ matrix @ log_lift
+                for matrix, log_lift in zip(self.token_matrices, self._log_lifts, strict=False)
+            ]
+            rough_score = by_sound + np.log(self._size) / 2
+            for column, table in enumerate(by_tokens, start=ARTIST):
+                entries, weight = table.tocoo(), ARTIST_SHORTLIST_WEIGHT if column == ARTIST else 1
+                rough_score[entries.coords] += weight * entries.data
+            rough_score[rejections[block].tocoo().coords] -= REJECTION_PENALTY
+            candidates[block] = top_k(rough_score, width)
+            cells = np.arange(len(by_sound)).repeat(width), candidates[block].ravel()
+            predictors[block, :, DISCRIMINANT] = by_sound[cells].reshape(-1, width)
+            rejected[block] = rejections[block][cells].reshape(-1, width) > 0
+            for column, table in enumerate(by_tokens, start=ARTIST):
+                predictors[block, :, column] = table[cells].reshape(-1, width)
+        return candidates, predictors, rejected
 
-    def _nearest(self, points: Floats, chosen: Ints) -> tuple[Floats, Ints]:
-        """Return the soft maximum of the cosines to each candidate's examples, and the nearest."""
-        nearness, like = np.empty(chosen.size, np.float32), np.empty(chosen.size, np.int64)
-        wanted = np.isin(self.label, chosen)
-        their_rows, theirs = self.rows[wanted], members(self.label[wanted])
-        for folder, cells in members(chosen.ravel()).items():
-            rows = their_rows[theirs[folder]]
-            if len(rows) > MOST_COMPARED:
-                corrections = rows[self.corpus.weight[rows] > 1]
-                rows = np.union1d(evenly(rows, MOST_COMPARED), evenly(corrections, MOST_COMPARED))
-            examples, mass = (
-                self.weighted_space.points(rows),
-                self.mass[rows] / self.mass[rows].sum(),
-            )
-            for block in blocks(len(cells), max(examples.shape)):
-                cosines = points[cells[block] // chosen.shape[1]] @ examples.T
-                like[cells[block]] = rows[cosines.argmax(axis=1)]
-                nearness[cells[block]] = np.log(np.exp(SHARPNESS * cosines) @ mass) / SHARPNESS
-        return nearness.reshape(chosen.shape), like.reshape(chosen.shape)
+    def _mean_log_length(self, rows: Ints, labels: Ints) -> Floats:
+        """Return for each label the mean log length of the weighted vectors of its `rows`."""
+        return np.bincount(labels, np.log(self.space.lengths[rows])) / np.bincount(labels)
+
+    def _rejections(self, averaging: Sparse) -> Sparse:
+        """Return a (q, f) matrix that is positive where the user said "not here" of a query."""
+        row, folder = self.corpus.rejected[np.isin(self.corpus.rejected[:, 1], self._folders)].T
+        cells = row, np.searchsorted(self._folders, folder)
+        shape = len(self.corpus), len(self._folders)
+        return averaging @ csr_array((np.ones(len(row), np.float32), cells), shape=shape)
+
+    def _nearest_examples(self, points: Floats, candidates: Ints) -> tuple[Floats, Ints]:
+        """Compare (q, d) points with the examples of their (q, c) candidate folders.
+
+        Return the (q, c) soft maximum of the cosines, and the (q, c) row of the nearest example.
+        """
+        nearness = np.empty(candidates.size, np.float32)
+        nearest = np.empty(candidates.size, np.int64)
+        needed = np.isin(self._labels, candidates)
+        examples, examples_of_label = self._examples[needed], members(self._labels[needed])
+        for label, cells in members(candidates.ravel()).items():
+            rows = examples[examples_of_label[label]]
+            if len(rows) > MAX_COMPARED:
+                corrections = evenly_spaced(rows[self.corpus.weight[rows] > 1], MAX_COMPARED)
+                rows = np.union1d(evenly_spaced(rows, MAX_COMPARED), corrections)
+            example_points = self.space.points(rows)
+            share = self.sample_weight[rows] / self.sample_weight[rows].sum()
+            for block in blocks(len(cells), max(example_points.shape)):
+                cosines = points[cells[block] // candidates.shape[1]] @ example_points.T
+                nearest[cells[block]] = rows[cosines.argmax(axis=1)]
+                mean_exponential = np.exp(SOFT_MAXIMUM_SHARPNESS * cosines) @ share
+                nearness[cells[block]] = np.log(mean_exponential) / SOFT_MAXIMUM_SHARPNESS
+        return nearness.reshape(candidates.shape), nearest.reshape(candidates.shape)

@@ -1,131 +1,138 @@
-"""Suggestions for unfiled tracks, and the folder under which the learned view shows each."""
+"""Ranking the folders for unfiled tracks, and choosing the one under which a view shows each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpus import Corpus, Facet, Floats, Ints, Mask, classes
+from ..corpus import Facet, Floats, Ints, Mask, dense_labels
+from ..hierarchy import NOT_IN_TREE
 from ..model import Calibration
-from ..similarity import best, blocks
-from .calibration import chances, fit
-from .classifier import ARTIST, FolderClassifier, FolderScores
+from ..similarity import blocks, top_k
+from ..weighted_space import WeightedSpace
+from .calibration import any_folder_probability, folder_probabilities
+from .classifier import FolderClassifier
+from .scores import ARTIST, FolderScores
 
-SUGGESTED = 3
-UNSEEN = -2  # the previous folder of a row that had no place yet
-LEAST_FIT = 0.35  # below it a track is shown in a new group, and not under its suggested folder
-# A track stays in its previous folder's group unless another is likelier by this factor, and
-# changes between a folder and none only if the fit is this far from LEAST_FIT.
-CLEARLY_LIKELIER = 2.0
-CLEAR_FIT = 0.2
-WORTH_NAMING = 0.1  # nats that a source must add to a folder to be given as the reason
-POLL_WIDTH = 100  # numbers a query costs; it sets how many are polled at once
+SUGGESTIONS_PER_TRACK = 3
+# A track is shown under its suggested folder if the probability that any folder fits it is at least
+# this. Otherwise it is shown in a group outside the folders.
+MIN_FIT = 0.35
+# These two keep tracks from moving back and forth between relearnings (hysteresis).
+PREVIOUS_FOLDER_FACTOR = (
+    2.0  # times as probable that another folder must be to replace the previous
+)
+FIT_MARGIN = 0.2  # by which the probability must pass MIN_FIT to enter or leave the folders
+MIN_REASON_NATS = 0.1  # that the artist or a source must add to a folder to be given as the reason
+VALUES_PER_QUERY = 100  # a rough size of one query's scores, which sets the size of a batch
 
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
-    """Up to three folders for each of u rows, best first, padded with -1."""
+    """Up to three suggested folders for each of u rows, best first and padded with -1.
+
+    Indexing with a (u,) mask selects some of the rows.
+    """
 
     rows: Ints  # (u,)
     folders: Ints  # (u, 3)
-    confidence: Floats  # (u, 3)
+    confidence: Floats  # (u, 3) the probability that the folder is right
     like: Ints  # (u, 3) the most similar filed row of that folder
     evidence: Ints  # (u, 3) what counted most, as an index into `evidence_names`
-    evidence_names: tuple[str, ...]
+    evidence_names: tuple[str, ...]  # the facets, "artist", and the sources
 
-    def __getitem__(self, which: Mask) -> "Suggestions":
+    def __getitem__(self, selected: Mask) -> "Suggestions":
         return Suggestions(
-            self.rows[which],
-            self.folders[which],
-            self.confidence[which],
-            self.like[which],
-            self.evidence[which],
+            self.rows[selected],
+            self.folders[selected],
+            self.confidence[selected],
+            self.like[selected],
+            self.evidence[selected],
             self.evidence_names,
         )
 
 
-def settled_folders(corpus: Corpus) -> Ints:
-    """Return each row's folder, or else that of a filed copy, or else -1."""
-    of_copy = np.full(len(corpus), -1)
-    np.maximum.at(of_copy, corpus.copies, corpus.folder)
-    return np.where(corpus.folder >= 0, corpus.folder, of_copy[corpus.copies])
-
-
-def suggest(
+def suggest_folders(
     classifier: FolderClassifier | None,
     calibration: Calibration,
     facets: Sequence[Facet],
     source_names: Sequence[str],
     rows: Ints,
-    before: Ints,
+    previous_folder: Ints,
 ) -> tuple[Suggestions, Ints]:
-    """Return suggestions for `rows`, and for each the folder that it belongs under, or -1.
+    """Return suggestions for u unfiled `rows`, and the (u,) folder to show each under, or -1.
 
-    `before` gives the same from the previous tree, or UNSEEN. No electorate means no examples.
+    `previous_folder` (u,) is the folder that each was shown under, -1 for none, or NOT_IN_TREE.
+    The rows of one bundle, such as an album, get the same folders. If `classifier` is None, as when
+    every folder is empty, there are no suggestions.
     """
     names = (*(facet.name for facet in facets), "artist", *source_names)
-    folders, like, evidence = np.full((3, len(rows), SUGGESTED), -1)
-    confidence, home = np.zeros(folders.shape, np.float32), np.full(len(rows), -1)
+    folders, like, evidence = np.full((3, len(rows), SUGGESTIONS_PER_TRACK), -1)
+    confidence, shown_under = np.zeros(folders.shape, np.float32), np.full(len(rows), -1)
     if classifier is None:
-        return Suggestions(rows[:0], folders[:0], confidence[:0], like[:0], like[:0], names), home
-    unit = classes(classifier.corpus.bundles[rows])
-    for block in blocks(unit.max(initial=-1) + 1, POLL_WIDTH):
-        at = np.flatnonzero((unit >= block.start) & (unit < block.stop))
-        query = unit[at] - block.start
-        scores = classifier.vote(rows[at], query)
-        was = np.full(len(scores.folders), UNSEEN)
-        np.maximum.at(was, query, before[at])
-        order, chance = _ranking(scores, chances(scores, calibration), was)
-        fits = fit(scores, calibration)
-        needed = LEAST_FIT + CLEAR_FIT * ((was == -1).astype(int) - (was >= 0))
-        shown, pick = slice(order.shape[1]), (query[:, None], order[query])
-        folders[at, shown], like[at, shown] = scores.folders[pick], scores.like[pick]
-        confidence[at, shown] = (chance * fits[:, None])[query]
-        welcome = (fits >= needed)[query] & ~scores.refused[pick][:, 0]
-        home[at] = np.where(welcome, folders[at, 0], -1)
-        voter = _strongest_voter(scores, calibration)[pick]
-        facet = _strongest_facet(classifier, facets, rows[at], like[at, shown])
-        evidence[at, shown] = np.where(voter >= 0, len(facets) + voter, facet)
-        # A refused folder is offered only to a track that has no other.
-        dropped, place = np.nonzero(scores.refused[pick][:, 1:])
+        empty = Suggestions(rows[:0], folders[:0], confidence[:0], like[:0], evidence[:0], names)
+        return empty, shown_under
+    bundle = dense_labels(classifier.corpus.bundle_index[rows])
+    for block in blocks(bundle.max(initial=-1) + 1, VALUES_PER_QUERY):
+        batch = np.flatnonzero((bundle >= block.start) & (bundle < block.stop))
+        query = bundle[batch] - block.start
+        scores = classifier.score(rows[batch], query)
+        previous = np.full(len(scores.folders), NOT_IN_TREE)
+        np.maximum.at(previous, query, previous_folder[batch])
+        order, probability = _rank(scores, folder_probabilities(scores, calibration), previous)
+        fit = any_folder_probability(scores, calibration)
+
+        # `ranked` selects from a (q, c) table the best candidates of each row of the batch.
+        ranked, cells = (query[:, None], order[query]), (batch, slice(order.shape[1]))
+        folders[cells], like[cells] = scores.folders[ranked], scores.nearest_example[ranked]
+        confidence[cells] = (probability * fit[:, None])[query]
+        source = _strongest_source(scores, calibration)[ranked]
+        facet = _strongest_facet(classifier.space, facets, rows[batch], like[cells])
+        evidence[cells] = np.where(source >= 0, len(facets) + source, facet)
+
+        rejected = scores.rejected[ranked]
+        needed_fit = MIN_FIT + FIT_MARGIN * ((previous == -1).astype(int) - (previous >= 0))
+        fits_first = (fit >= needed_fit)[query] & ~rejected[:, 0]
+        shown_under[batch] = np.where(fits_first, folders[batch, 0], -1)
+        # A rejected folder is suggested only to a track that has no other.
+        position, rank = np.nonzero(rejected[:, 1:])
         for table in (folders, like, evidence):
-            table[at[dropped], place + 1] = -1
-    return Suggestions(rows, folders, confidence, like, evidence, names), home
+            table[batch[position], rank + 1] = -1
+    return Suggestions(rows, folders, confidence, like, evidence, names), shown_under
 
 
-def _ranking(scores: FolderScores, chance: Floats, was: Ints) -> tuple[Ints, Floats]:
-    """Return the best candidates and their chances, with the previous folder first in a near tie.
+def _rank(scores: FolderScores, probability: Floats, previous: Ints) -> tuple[Ints, Floats]:
+    """Return the (q, 3) indices of each query's best candidates, and their probabilities.
 
-    The folders that it overtakes share their chances with it, so the order still reads downwards.
+    In a near tie the query's `previous` folder comes first. It and the folders that it overtakes
+    then get the mean of their probabilities, so that these still descend.
     """
-    order = best(
-        chance * np.where(scores.folders == was[:, None], CLEARLY_LIKELIER, 1) - scores.refused,
-        SUGGESTED,
-    )
-    ranked = np.take_along_axis(chance, order, axis=1)
+    bonus = np.where(scores.folders == previous[:, None], PREVIOUS_FOLDER_FACTOR, 1)
+    order = top_k(probability * bonus - scores.rejected, SUGGESTIONS_PER_TRACK)
+    ranked = np.take_along_axis(probability, order, axis=1)
     tied = ranked >= ranked[:, :1]
-    shared = (ranked * tied).sum(axis=1, keepdims=True) / tied.sum(axis=1, keepdims=True)
-    return order, -np.sort(-np.where(tied, shared, ranked), axis=1)
+    mean_of_tied = (ranked * tied).sum(axis=1, keepdims=True) / tied.sum(axis=1, keepdims=True)
+    return order, -np.sort(-np.where(tied, mean_of_tied, ranked), axis=1)
 
 
-def _strongest_voter(scores: FolderScores, calibration: Calibration) -> Ints:
-    """Return (q, c): the source that speaks most for each candidate, or -1 if the sound does."""
-    pull = scores.votes * calibration.coefficients[scores.known.astype(int), None]
-    pull -= pull.mean(axis=1, keepdims=True)
-    sound = np.maximum(pull[..., :ARTIST].sum(axis=2, keepdims=True), WORTH_NAMING)
-    return np.asarray(np.concatenate([sound, pull[..., ARTIST:]], axis=2).argmax(axis=2) - 1)
+def _strongest_source(scores: FolderScores, calibration: Calibration) -> Ints:
+    """Return (q, c): what adds most to each candidate's logit, compared with the other candidates.
+
+    It is -1 for the sound, 0 for the artist, and i + 1 for source i.
+    """
+    terms = scores.predictors * calibration.coefficients[scores.known_artist.astype(int), None]
+    terms -= terms.mean(axis=1, keepdims=True)
+    sound = np.maximum(terms[..., :ARTIST].sum(axis=2, keepdims=True), MIN_REASON_NATS)
+    return np.asarray(np.concatenate([sound, terms[..., ARTIST:]], axis=2).argmax(axis=2) - 1)
 
 
 def _strongest_facet(
-    classifier: FolderClassifier, facets: Sequence[Facet], rows: Ints, like: Ints
+    space: WeightedSpace, facets: Sequence[Facet], rows: Ints, examples: Ints
 ) -> Ints:
-    """Return the facet that adds most to the similarity of each row to each of its `like`."""
-    strongest = np.empty(like.shape, np.int64)
-    weighted_space = classifier.weighted_space
-    for block in blocks(len(rows), SUGGESTED * len(weighted_space.weights)):
-        products = (
-            weighted_space.space[like[block]]
-            * (weighted_space.space[rows[block]] * weighted_space.weights)[:, None]
-        )
+    """Return the facet that adds most to the similarity of (u,) rows to their (u, 3) `examples`."""
+    strongest = np.empty(examples.shape, np.int64)
+    for block in blocks(len(rows), SUGGESTIONS_PER_TRACK * len(space.weights)):
+        weighted = space.vectors[rows[block]] * space.weights
+        products = space.vectors[examples[block]] * weighted[:, None]
         strongest[block] = np.argmax([products[..., f.columns].sum(axis=2) for f in facets], axis=0)
     return strongest

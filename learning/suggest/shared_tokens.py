@@ -1,37 +1,41 @@
-"""The one mechanism for all evidence other than sound: tracks that share a token attract.
+"""Scoring folders by evidence other than sound, which is given as tokens that tracks share.
 
-A source votes for the folders in which its tokens are unusually common. It also enters the
-similarity, as a sketch in which tracks with the same tokens point the same way.
+A token is an artist, a genre, a playlist, a word of the lyrics or the like. It speaks for the
+folders in which it is unusually common.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..corpus import Corpus, Floats, Ints, Source
-from ..similarity import TINY, blocks, unit_length
+from ..similarity import TINY
+from ..weighted_space import Sparse
 
-Sparse: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
+# Examples that are added to each token's counts, in proportion to the folders' sizes, so that a
+# token seen only once is weak evidence.
+PSEUDO_COUNT = 0.5
+MIN_FOLDER_SHARE = 1 / 32  # of a token's examples; ignoring smaller shares keeps the tables sparse
 
-SKETCH_WIDTH = 24  # columns for each facet of sources; unrelated tracks then have a cosine of ±0.2
-DOUBT = 0.5  # examples' worth of belief that a token is spread like the folders themselves
-LEAST_SHARE = 1 / 32  # of a token's examples, for a folder to get its vote: bounds the work
 
-
-def artist_source(corpus: Corpus) -> Source:
+def token_matrices(corpus: Corpus, sources: Sequence[Source]) -> list[Sparse]:
+    """Return an (n, tokens) TF-IDF matrix for the artists, and then one for each of `sources`."""
     rows = np.flatnonzero(corpus.artist >= 0)
-    return Source("artist", "tags", rows, corpus.artist[rows], np.ones(len(rows), np.float32))
+    artists = Source("artist", "tags", rows, corpus.artist[rows], np.ones(len(rows), np.float32))
+    return [_tf_idf(source, len(corpus)) for source in (artists, *sources)]
 
 
-def incidence(source: Source, count: int) -> Sparse:
-    """Return the (count, tokens) matrix of unit rows, in which rare tokens weigh most."""
-    names, token = np.unique(source.tokens, return_inverse=True)
-    where = source.rows.astype(np.int32), token.astype(np.int32)
-    matrix = csr_array((source.weights.astype(np.float32), where), shape=(count, len(names)))
-    holders = np.bincount(matrix.indices, minlength=len(names))
-    rarity = np.log1p(count / np.maximum(holders, 1)) * (holders > 1)
+def _tf_idf(source: Source, row_count: int) -> Sparse:
+    """Return the (row_count, tokens) matrix of a source, with rows of length 1.
+
+    Rare tokens weigh most, but a token that only one track has is dropped.
+    """
+    distinct, token = np.unique(source.tokens, return_inverse=True)
+    cells = source.rows.astype(np.int32), token.astype(np.int32)
+    matrix = csr_array((source.weights.astype(np.float32), cells), shape=(row_count, len(distinct)))
+    track_count = np.bincount(matrix.indices, minlength=len(distinct))
+    rarity = np.log1p(row_count / np.maximum(track_count, 1)) * (track_count > 1)
     matrix.data *= rarity.astype(np.float32)[matrix.indices]
     length = np.sqrt(matrix.power(2).sum(axis=1))
     matrix.data /= np.repeat(np.maximum(length, TINY), np.diff(matrix.indptr))
@@ -39,43 +43,20 @@ def incidence(source: Source, count: int) -> Sparse:
     return matrix
 
 
-def leanings(matrix: Sparse, rows: Ints, folders: Ints, mass: Floats, share: Floats) -> Sparse:
-    """Return (tokens, folders): the log of how much likelier a token makes a folder, if it does.
+def token_log_lift(
+    matrix: Sparse, rows: Ints, labels: Ints, sample_weight: Floats, folder_share: Floats
+) -> Sparse:
+    """Return the (tokens, f) matrix of log(P(folder | token) / P(folder)), where it is positive.
 
-    `rows` are the examples, each with its folder and mass; `share` is each folder's of the mass.
+    `matrix` is (n, tokens). `rows`, `labels` and `sample_weight` give each example's row, folder
+    and weight. `folder_share` (f,) is P(folder), each folder's share of the total weight.
     """
-    filed = csr_array((mass, (folders, rows)), shape=(len(share), matrix.shape[0]))
-    held = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
-    counts = csr_array((filed @ held).T)
-    total = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
-    expected = share[counts.indices]
-    lift = (counts.data + DOUBT * expected) / ((total + DOUBT) * expected)
-    counts.data = np.log(np.maximum(lift, 1), dtype=np.float32) * (
-        counts.data >= LEAST_SHARE * total
-    )
-    counts.eliminate_zeros()
-    return counts
-
-
-def sketch(
-    sources: Sequence[Source], matrices: Sequence[Sparse], trust: Mapping[str, float], out: Floats
-) -> None:
-    """Fill (n, SKETCH_WIDTH) `out` with the sum of random directions of each row's tokens.
-
-    Tokens are first drawn towards those that they occur with, so that two tracks attract even
-    if they only share companions. Columns come out with a mean square of 1 at most.
-    """
-    most = max(trust[source.name] for source in sources)
-    for salt, (source, matrix) in enumerate(zip(sources, matrices, strict=True)):
-        tokens = np.random.default_rng(salt).standard_normal(
-            (matrix.shape[1], SKETCH_WIDTH), np.float32
-        )
-        rows = matrix @ tokens
-        present = rows.any(axis=1)
-        if present.any():
-            rows[present] -= rows[present].mean(axis=0)
-            rows = matrix @ unit_length(matrix.T @ rows)
-            out += unit_length(rows) * (trust[source.name] / max(most, TINY))
-    for block in blocks(*out.shape):
-        length = np.linalg.norm(out[block], axis=1, keepdims=True)
-        out[block] *= np.sqrt(SKETCH_WIDTH) / np.maximum(length, 1)
+    filed = csr_array((sample_weight, (labels, rows)), shape=(len(folder_share), matrix.shape[0]))
+    has_token = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
+    table = csr_array((filed @ has_token).T)
+    count, total = table.data, np.repeat(table.sum(axis=1), np.diff(table.indptr))
+    prior = folder_share[table.indices]
+    lift = (count + PSEUDO_COUNT * prior) / ((total + PSEUDO_COUNT) * prior)
+    table.data = np.log(np.maximum(lift, 1), dtype=np.float32) * (count >= MIN_FOLDER_SHARE * total)
+    table.eliminate_zeros()
+    return table

@@ -1,4 +1,4 @@
-"""Building a view's tree, as near to the previous one as the changes allow."""
+"""Building a view's tree, which differs from the previous one as little as the changes allow."""
 
 from .builder import TreeBuilder
 

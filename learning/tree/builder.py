@@ -1,4 +1,8 @@
-"""Building a view's tree from the previous one, so that it changes no more than it must."""
+"""Building a view's tree by editing the previous one, so that it changes no more than it must.
+
+The terms *folder node* and *sound group* are those of `draft`: the root or a taste folder, and a
+cluster of similar tracks beneath one.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,191 +11,169 @@ from itertools import compress
 import numpy as np
 
 from ..clustering import Splitter
-from ..constraints import (
-    Linkage,
-    Precedence,
-    closer_triples,
-    entanglements,
-    hopeless,
-    named_rows,
-    obeyed,
-)
-from ..corpus import Answer, Corpus, Floats, Ints, Mask
+from ..constraints import LinkedRows, closer_triples, contradicted_by_folders, obeyed_answers
+from ..corpus import Answer, Corpus, Ints, Mask
 from ..hierarchy import Tree
 from ..weighted_space import WeightedSpace
-from .draft import UNPLACED, Draft
+from .cohesion import folders_to_recluster
+from .draft import UNASSIGNED, Draft
 from .enforce_answers import AnswerEnforcer
-from .group_sizes import Divider
-from .stable_ids import finish
+from .group_sizes import GroupDivider
+from .precedence import Precedence, answer_components, named_rows
+from .stable_ids import draft_to_tree
 
-# A fresh division of n tracks replaces the present one if it is CLEAR_GAIN + LUCK / √n times as
-# tight. Two divisions of a few dozen tracks differ by half through luck alone.
-CLEAR_GAIN, LUCK = 1.1, 5.0
-SMALL_FOLDER = 24  # tracks; a folder that has shrunk to this loses its sound groups
-MOST_FOLLOWED = 50  # moved rows whose neighbours are looked at; more are a job for relearning
+# If answers move at most this many rows, their nearest neighbours move with them. For more, that
+# would be slow, and is left to relearning.
+MAX_ROWS_WITH_FOLLOWERS = 50
 
 
 @dataclass(frozen=True, eq=False)
 class TreeBuilder:
-    """The rows of `corpus` in the homes that were chosen for them, under its answers.
-
-    `folders` (n,) is the folder whose group each row belongs under, or -1 for none.
-    """
+    """The inputs from which a view's tree is built. Call `rebuild` or `update` for the tree."""
 
     corpus: Corpus
-    weighted_space: WeightedSpace
-    folders: Ints
+    space: WeightedSpace
+    folders: Ints  # (n,) the folder under which each row is to be shown, or -1 for none
     splitter: Splitter
-    obeys: bool
+    enforces_answers: bool
     previous: Tree | None
     seed: int = 0
 
-    def relearned(self) -> Tree:
-        """Return the previous tree brought up to date, and rebuilt where that is a clear gain."""
-        draft = self._grown(self.previous, self._nobody)
+    def rebuild(self) -> Tree:
+        """Return the previous tree brought up to date, and clustered anew where that is better."""
+        draft = self._edit(self.previous, self._no_rows)
         if self.previous is not None and any(draft.children):
-            stale = _outdone(draft, self._grown(None, self._nobody))
-            if stale.any():
-                draft = self._grown(self.previous, self._nobody, cleared=stale)
-        return finish(draft, self.previous, keep_prototypes=False)
+            reclustered = folders_to_recluster(draft, self._edit(None, self._no_rows))
+            if reclustered.any():
+                draft = self._edit(self.previous, self._no_rows, reclustered)
+        return draft_to_tree(draft, self.previous, keep_prototypes=False)
 
-    def touched(self, rows: Ints) -> Tree:
-        """Return the previous tree with `rows` placed anew."""
-        unsettled = self._nobody.copy()
-        unsettled[rows] = True
-        draft = self._grown(self.previous, unsettled & ~self._constrained)
-        return finish(draft, self.previous, keep_prototypes=True)
+    def update(self, rows: Ints) -> Tree:
+        """Return the previous tree brought up to date, with new leaves chosen for `rows`."""
+        changed = self._no_rows.copy()
+        changed[rows] = True
+        draft = self._edit(self.previous, changed & ~self._constrained)
+        return draft_to_tree(draft, self.previous, keep_prototypes=True)
 
     @cached_property
-    def _nobody(self) -> Mask:
+    def _no_rows(self) -> Mask:
         return np.zeros(len(self.corpus), bool)
 
     @cached_property
     def _answers(self) -> list[Answer]:
-        """The answers to obey, newest first."""
-        answers = [answer for answer in self.corpus.answers[::-1] if answer.binding and self.obeys]
-        answers = [*compress(answers, ~hopeless(self.corpus, answers))]
-        doubtful = np.ones(len(answers), bool)
+        """The answers to enforce, newest first: those that are binding and not overruled."""
+        answers = [a for a in self.corpus.answers[::-1] if a.binding and self.enforces_answers]
+        answers = [*compress(answers, ~contradicted_by_folders(self.corpus, answers))]
+        broken = np.ones(len(answers), bool)
         if answers and self.previous is not None:
-            draft = Draft(self.corpus, self.weighted_space, self.previous)
+            draft = Draft(self.corpus, self.space, self.previous)
             filed = self.corpus.folder >= 0
-            draft.group[filed & (draft.home_of_rows() != self.folders + 1)] = UNPLACED
-            doubtful = ~obeyed(np.array(draft.parent), draft.group, answers)
-        lost = Precedence(self.corpus).overruled(answers, np.flatnonzero(doubtful).tolist())
-        return [answer for rank, answer in enumerate(answers) if rank not in lost]
+            draft.group[filed & (draft.folder_node_of_rows() != self.folders + 1)] = UNASSIGNED
+            broken = ~obeyed_answers(np.array(draft.parent), draft.group, answers)
+        overruled = Precedence(self.corpus).overruled(answers, np.flatnonzero(broken).tolist())
+        return [answer for rank, answer in enumerate(answers) if rank not in overruled]
 
     @cached_property
-    def _knots(self) -> Ints:
-        """For each row that answers name, the leader of those entangled with it, else -1."""
-        return _leaders(entanglements(self._answers), self._answers, len(self.corpus))
+    def _answer_component(self) -> Ints:
+        """An (n,) label that is equal for rows that answers connect, and -1 if none names a row."""
+        return _component_labels(answer_components(self._answers), self._answers, len(self.corpus))
 
     @cached_property
     def _constrained(self) -> Mask:
-        return self._knots >= 0
+        """Which rows are named by an answer that is enforced."""
+        return self._answer_component >= 0
 
     @cached_property
-    def _ties(self) -> Ints:
+    def _must_link(self) -> Ints:
+        """An (n,) label that is equal for rows that `together` answers connect, and else -1."""
         together = [answer for answer in self._answers if answer.kind == "together"]
-        return _leaders(Linkage(answer.rows for answer in together), together, len(self.corpus))
+        linked = LinkedRows(answer.rows for answer in together)
+        return _component_labels(linked, together, len(self.corpus))
 
-    def _grown(self, previous: Tree | None, unsettled: Mask, cleared: Mask | None = None) -> Draft:
-        """Edit `previous` into shape, with `unsettled` rows and `cleared` homes placed anew."""
-        draft = Draft(self.corpus, self.weighted_space, previous)
-        homes = self.folders + 1
-        newcomer = (draft.home_of_rows() != homes) & ~self._pulled(draft)
-        if cleared is not None:
-            newcomer |= cleared[draft.home_of_rows()]
-        draft.group[newcomer | unsettled] = UNPLACED
-        draft.vacate()
-        rows = np.flatnonzero(draft.group == UNPLACED)
-        draft.settle(rows, homes[rows], self.corpus.bundles)
-        closer = closer_triples(self._answers)
-        divider = Divider(draft, self.splitter, self._ties, self.corpus.bundles, closer, self.seed)
-        divider.divide_large(newcomer)
-        self._obey(draft)
-        divider.divide_large(self._nobody)
+    def _edit(
+        self, previous: Tree | None, reassigned: Mask, reclustered: Mask | None = None
+    ) -> Draft:
+        """Edit `previous` until it agrees with the folders, the answers and the limits on size.
+
+        The `reassigned` rows get a leaf anew even if their folder is the same, and so do all the
+        rows of the folder nodes that `reclustered` marks.
+        """
+        draft, bundles = Draft(self.corpus, self.space, previous), self.corpus.bundle_index
+        folder_nodes = self.folders + 1
+        arriving = (draft.folder_node_of_rows() != folder_nodes) & ~self._held_by_answers(draft)
+        if reclustered is not None:
+            arriving |= reclustered[draft.folder_node_of_rows()]
+        draft.group[arriving | reassigned] = UNASSIGNED
+        draft.drop_empty_groups()
+        rows = np.flatnonzero(draft.group == UNASSIGNED)
+        draft.assign_to_leaves(rows, folder_nodes[rows], bundles)
+        triples = closer_triples(self._answers)
+        divider = GroupDivider(draft, self.splitter, self._must_link, bundles, triples, self.seed)
+        divider.divide_large_leaves(arriving)
+        self._enforce_answers(draft)
+        divider.divide_large_leaves(self._no_rows)
         draft.prune()
-        divider.flatten(closer)
-        divider.gather_crowded()
+        divider.flatten_divided_leaves()
+        divider.nest_excess_children()
         return draft
 
-    def _pulled(self, draft: Draft) -> Mask:
-        """Mark the unfiled rows that answers hold in the home of another row, with their albums."""
-        pulled = self._nobody.copy()
-        rows = np.flatnonzero(self._constrained)
-        knots = self._knots[rows] * (draft.homes + 1)
-        held = np.isin(knots + draft.home_of_rows()[rows], knots + self.folders[rows] + 1)
-        beside = np.full(len(pulled), UNPLACED - 1)
-        beside[self.corpus.bundles[rows[held]]] = draft.group[rows[held]]
-        pulled[rows[held]] = True
-        pulled |= (beside[self.corpus.bundles] == draft.group) & ~self._constrained
-        return pulled & (self.corpus.folder < 0)
+    def _held_by_answers(self, draft: Draft) -> Mask:
+        """Mark the unfiled rows that stay where they are, whichever folder is suggested for them.
 
-    def _obey(self, draft: Draft) -> None:
-        answers = self._answers
-        broken = np.flatnonzero(~obeyed(np.array(draft.parent), draft.group, answers))
+        A row stays if answers connect it to a row that belongs in its present folder node. The
+        rest of its bundle in the same leaf stays too, unless answers name those rows as well.
+        """
+        rows, bundles = np.flatnonzero(self._constrained), self.corpus.bundle_index
+        # Adding a folder node to this key gives one number for each pair of component and node.
+        component_key = self._answer_component[rows] * (draft.folder_node_count + 1)
+        present = component_key + draft.folder_node_of_rows()[rows]
+        wanted = component_key + self.folders[rows] + 1
+        staying = rows[np.isin(present, wanted)]
+        leaf_of_bundle = np.full(len(bundles), UNASSIGNED - 1)  # This matches no row's group.
+        leaf_of_bundle[bundles[staying]] = draft.group[staying]
+        held = (leaf_of_bundle[bundles] == draft.group) & ~self._constrained
+        held[staying] = True
+        return np.asarray(held & (self.corpus.folder < 0))
+
+    def _enforce_answers(self, draft: Draft) -> None:
+        """Move rows until the draft obeys every answer, along with their bundles and neighbours."""
+        answers, bundles = self._answers, self.corpus.bundle_index
+        broken = np.flatnonzero(~obeyed_answers(np.array(draft.parent), draft.group, answers))
         if not len(broken):
             return
-        knot = self._knots[[answer.rows[0] for answer in answers]]
-        obedience = AnswerEnforcer(draft, self.corpus, self._ties, self.corpus.bundles)
-        obedience.obey([answers[i] for i in np.flatnonzero(np.isin(knot, knot[broken]))])
-        loose = np.flatnonzero(~self._constrained)
-        mates = loose[
-            np.isin(self.corpus.bundles[loose], self.corpus.bundles[list(obedience.left)])
-        ]
-        mates = mates[self.corpus.folder[mates] < 0]
-        moved = {self.corpus.bundles[row]: row for row in obedience.left}
-        draft.group[mates] = draft.group[[moved[bundle] for bundle in self.corpus.bundles[mates]]]
-        if len(obedience.left) <= MOST_FOLLOWED:
-            alone = ~self._constrained & (
-                np.bincount(self.corpus.bundles)[self.corpus.bundles] == 1
-            )
-            for row, origin in obedience.left.items():
-                _draw_along(draft, row, origin, alone)
+        component = self._answer_component[[answer.rows[0] for answer in answers]]
+        affected = np.flatnonzero(np.isin(component, component[broken]))
+        enforcer = AnswerEnforcer(draft, self.corpus, self._must_link)
+        enforcer.enforce([answers[rank] for rank in affected])
+
+        moved_row_of_bundle = {bundles[row]: row for row in enforcer.moved_from}
+        free = np.flatnonzero(~self._constrained & (self.corpus.folder < 0))
+        followers = free[np.isin(bundles[free], bundles[list(enforcer.moved_from)])]
+        followed = [moved_row_of_bundle[bundle] for bundle in bundles[followers]]
+        draft.group[followers] = draft.group[followed]
+        if len(enforcer.moved_from) <= MAX_ROWS_WITH_FOLLOWERS:
+            movable = ~self._constrained & (np.bincount(bundles)[bundles] == 1)
+            for row, old_leaf in enforcer.moved_from.items():
+                _move_neighbours_along(draft, row, old_leaf, movable)
 
 
-def _leaders(linked: Linkage, answers: list[Answer], count: int) -> Ints:
-    leaders, rows = np.full(count, -1), named_rows(answers)
-    leaders[rows] = [linked.leader(row) for row in rows]
-    return leaders
+def _component_labels(linked: LinkedRows, answers: list[Answer], row_count: int) -> Ints:
+    """Return each row's representative in `linked`, or -1 for a row that no answer names."""
+    labels, rows = np.full(row_count, -1), named_rows(answers)
+    labels[rows] = [linked.representative(row) for row in rows]
+    return labels
 
 
-def _draw_along(draft: Draft, row: int, origin: int, movable: Mask) -> None:
-    """Send after `row` those it left behind in `origin` whose nearest neighbour it was."""
-    behind = np.flatnonzero(draft.group == origin)
-    if draft.home[origin] != draft.home[draft.group[row]] or len(behind) < 2:
-        return
-    points = draft.weighted_space.points(np.append(behind, row))
-    likeness = points[:-1] @ points.T
-    np.fill_diagonal(likeness, -np.inf)
-    draft.group[behind[(likeness.argmax(axis=1) == len(behind)) & movable[behind]]] = draft.group[
-        row
-    ]
+def _move_neighbours_along(draft: Draft, row: int, old_leaf: int, movable: Mask) -> None:
+    """Let the `movable` rows of `old_leaf` whose nearest neighbour is `row` follow it to its leaf.
 
-
-def _outdone(present: Draft, fresh: Draft) -> Mask:
-    """Mark the homes whose sound groups should be made anew. The last entry is for no home."""
-    divided = np.array([[bool(c) for c in d.children[: d.homes]] for d in (present, fresh)])
-    size = np.maximum(present.sizes()[: present.homes], 1)
-    shrunk = ~divided[1] & (size <= SMALL_FOLDER)
-    tighter = _cohesion(fresh) > (CLEAR_GAIN + LUCK / np.sqrt(size)) * _cohesion(present) + 1
-    return np.append(divided[0] & (shrunk | tighter), False)
-
-
-def _cohesion(draft: Draft) -> Floats:
-    """Return, for each home, the scatter that its top groups and its leaves explain.
-
-    More groups always explain more, so each level's is taken per bit that it takes to name one.
+    Nothing moves if `row` has gone to another folder.
     """
-    rows, nodes = np.arange(len(draft.group)), np.array(draft.nodes()[draft.homes :], np.int64)
-    sums = draft.weighted_space.sums(rows, draft.group, len(draft.parent))
-    for node in nodes[::-1].tolist():
-        sums[draft.parent[node]] += sums[node]
-    size, home = np.maximum(draft.sizes(), 1), np.take(draft.home, nodes)
-    mean = sums / size[:, None]
-    explained = size[nodes] * np.square(mean[nodes] - mean[home]).sum(axis=1)
-    cohesion = np.zeros(draft.homes)
-    for level in (np.take(draft.parent, nodes) < draft.homes, draft.held()[nodes] > 0):
-        bits = np.log2(np.maximum(np.bincount(home[level], minlength=draft.homes), 2))
-        cohesion += np.bincount(home[level], explained[level], draft.homes) / bits
-    return cohesion
+    remaining, new_leaf = np.flatnonzero(draft.group == old_leaf), draft.group[row]
+    if draft.folder_node[old_leaf] != draft.folder_node[new_leaf] or len(remaining) < 2:
+        return
+    points = draft.space.points(np.append(remaining, row))
+    cosines = points[:-1] @ points.T
+    np.fill_diagonal(cosines, -np.inf)
+    nearest_is_row = cosines.argmax(axis=1) == len(remaining)
+    draft.group[remaining[nearest_is_row & movable[remaining]]] = new_leaf

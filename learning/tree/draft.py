@@ -1,7 +1,8 @@
-"""A tree while it is being edited.
+"""The mutable form of a tree, which the other modules of this package edit.
 
-A node is a *home* (the root or a folder's group) or a *sound group*. A node holds rows directly
-only if it has no sound children. Node 0 is the root and node i + 1 is folder i.
+A node is either a *folder node*, which is the root or a taste folder, or a *sound group*, which is
+a cluster of similar tracks beneath a folder node. Node 0 is the root and node i + 1 is folder i.
+Once editing is done, a node holds rows directly only if it has no sound groups as children.
 """
 
 from collections.abc import Iterator
@@ -9,49 +10,52 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..corpus import Corpus, Ints, members
-from ..hierarchy import Tree, rooted
+from ..hierarchy import Tree, with_root
 from ..similarity import blocks, unit_length
 from ..weighted_space import WeightedSpace
 
-UNPLACED = -1
+UNASSIGNED = -1  # the group of a row that is in no node yet
 
 
 class Draft:
-    """The folders of `corpus`, with the sound groups and rows of `previous` that still fit."""
+    """An editable tree, which starts as the folders of `corpus` and the groups of `previous`.
 
-    def __init__(
-        self, corpus: Corpus, weighted_space: WeightedSpace, previous: Tree | None
-    ) -> None:
-        self.weighted_space = weighted_space
-        self.homes = len(corpus.parents) + 1
-        self.parent: list[int] = rooted(corpus.parents).tolist()
-        self.home = list(range(self.homes))
-        self.children: list[list[int]] = [[] for _ in self.parent]  # sound ones only
-        self.subfolders = np.bincount(corpus.parents + 1, minlength=self.homes).tolist()
-        self.group: Ints = np.full(len(corpus), UNPLACED, np.int64)
-        self.divided: list[int] = []  # nodes that were leaves when the editing began
-        self.origin: dict[int, int] = {}  # node -> index in the previous tree
+    A group of `previous` whose folder is gone becomes a sound group. The lists are indexed by node,
+    and a removed node keeps its entries but is taken out of its parent's `children`.
+    """
+
+    def __init__(self, corpus: Corpus, space: WeightedSpace, previous: Tree | None) -> None:
+        self.space = space
+        self.folder_node_count = len(corpus.parents) + 1
+        self.parent: list[int] = with_root(corpus.parents).tolist()
+        # This is the nearest folder node at or above each node.
+        self.folder_node = list(range(self.folder_node_count))
+        self.children: list[list[int]] = [[] for _ in self.parent]  # sound groups only
+        self._with_subfolders = set(self.parent[1:])
+        self.group: Ints = np.full(len(corpus), UNASSIGNED, np.int64)  # (n,) each row's node
+        self.divided: list[int] = []  # the leaves that have been divided during this editing
+        self.previous_index: dict[int, int] = {}  # each node's index in the previous tree
         if previous is not None:
-            self._adopt(previous)
+            self._copy_groups(previous)
 
-    def _adopt(self, previous: Tree) -> None:
+    def _copy_groups(self, previous: Tree) -> None:
         nodes: list[int] = []
         for index, (parent, folder) in enumerate(
             zip(previous.parent.tolist(), previous.folder.tolist(), strict=True)
         ):
             if parent < 0:
                 nodes.append(0)
-            elif folder >= 0 and folder + 1 not in self.origin:
+            elif folder >= 0 and folder + 1 not in self.previous_index:
                 nodes.append(folder + 1)
             else:
-                nodes.append(self.add(nodes[parent]))
-            self.origin[nodes[-1]] = index
-        self.group = np.array([*nodes, UNPLACED])[previous.group]
+                nodes.append(self.add_group(nodes[parent]))
+            self.previous_index[nodes[-1]] = index
+        self.group = np.array([*nodes, UNASSIGNED])[previous.group]
 
-    def add(self, parent: int) -> int:
-        """Make a sound group under `parent`."""
+    def add_group(self, parent: int) -> int:
+        """Make an empty sound group under `parent`, and return its node."""
         self.parent.append(parent)
-        self.home.append(self.home[parent])
+        self.folder_node.append(self.folder_node[parent])
         self.children.append([])
         self.children[parent].append(len(self.parent) - 1)
         return len(self.parent) - 1
@@ -69,87 +73,106 @@ class Draft:
             self.reparent(child, self.parent[node])
         self.children[self.parent[node]].remove(node)
 
-    def wrap(self, node: int) -> int:
-        """Move the rows that `node` holds into a new leaf beneath it."""
-        leaf = self.add(node)
+    def move_rows_to_new_leaf(self, node: int) -> int:
+        """Move the rows that `node` holds into a new leaf beneath it, and return that leaf."""
+        leaf = self.add_group(node)
         self.group[self.group == node] = leaf
         return leaf
 
-    def beneath(self, node: int) -> list[int]:
-        """Return `node` and its sound descendants, parents first."""
+    def has_subfolders(self, node: int) -> bool:
+        return node in self._with_subfolders
+
+    def subtree(self, node: int) -> list[int]:
+        """Return `node` and the sound groups beneath it, parents first."""
         nodes = [node]
-        for inner in nodes:
-            nodes += self.children[inner]
+        for descendant in nodes:
+            nodes += self.children[descendant]
         return nodes
 
     def nodes(self) -> list[int]:
         """Return every node that is in the tree, parents first."""
-        sound = [node for home in range(self.homes) for node in self.beneath(home)[1:]]
-        return [*range(self.homes), *sound]
+        folder_nodes = range(self.folder_node_count)
+        sound_groups = [group for node in folder_nodes for group in self.subtree(node)[1:]]
+        return [*folder_nodes, *sound_groups]
 
-    def lineage(self, node: int) -> Iterator[int]:
+    def path_to_root(self, node: int) -> Iterator[int]:
         """Yield `node` and its ancestors, the root last."""
         while node >= 0:
             yield node
             node = self.parent[node]
 
-    def held(self) -> Ints:
+    def direct_sizes(self) -> Ints:
         """Return how many rows each node holds directly."""
         return np.bincount(self.group + 1, minlength=len(self.parent) + 1)[1:]
 
     def sizes(self) -> list[int]:
-        """Return how many rows each node holds, with those of its sound descendants."""
-        size: list[int] = self.held().tolist()
-        for node in reversed(self.nodes()[self.homes :]):
+        """Return how many rows each node holds, with its sound groups but not its subfolders."""
+        size: list[int] = self.direct_sizes().tolist()
+        for node in reversed(self.nodes()[self.folder_node_count :]):
             size[self.parent[node]] += size[node]
         return size
 
-    def home_of_rows(self) -> Ints:
-        return np.array([*self.home, UNPLACED])[self.group]
+    def folder_node_of_rows(self) -> Ints:
+        """Return the (n,) nearest folder node at or above each row, or `UNASSIGNED`."""
+        return np.array([*self.folder_node, UNASSIGNED])[self.group]
 
-    def vacate(self) -> None:
-        """Drop the empty sound groups. Of a node's own rows and its children's, keep the more."""
-        size, held = self.sizes(), self.held().tolist()
-        evicted = []
+    def drop_empty_groups(self) -> None:
+        """Drop the empty sound groups, and leave no node with both rows and sound groups.
+
+        A node that has both keeps its rows or its groups, whichever hold more. The other rows
+        become unassigned.
+        """
+        size, direct_size = self.sizes(), self.direct_sizes().tolist()
+        emptied = []
         for node in self.nodes():
-            if self.children[node] and 2 * held[node] >= size[node]:
-                evicted += self.beneath(node)[1:]
+            if self.children[node] and 2 * direct_size[node] >= size[node]:
+                emptied += self.subtree(node)[1:]
                 self.children[node] = []
             elif self.children[node]:
-                evicted.append(node)
+                emptied.append(node)
                 self.children[node] = [child for child in self.children[node] if size[child]]
-        self.group[np.isin(self.group, evicted)] = UNPLACED
+        self.group[np.isin(self.group, emptied)] = UNASSIGNED
 
     def prune(self) -> None:
         """Drop the empty sound groups, and any that is an only child."""
-        self.vacate()
+        self.drop_empty_groups()
         for node in reversed(self.nodes()):
-            if len(self.children[node]) != 1 or (node < self.homes and self.subfolders[node]):
-                continue
-            self.dissolve(self.children[node][0] if node < self.homes else node)
+            if len(self.children[node]) == 1 and not self.has_subfolders(node):
+                self.dissolve(self.children[node][0] if node < self.folder_node_count else node)
 
-    def settle(self, rows: Ints, homes: Ints, bundles: Ints) -> None:
-        """Put rows into the nearest leaf of their homes, those of one bundle into the same."""
-        self.group[rows] = homes
-        by_home = {home: rows[at] for home, at in members(homes).items() if self.children[home]}
-        if not by_home:
+    def assign_to_leaves(self, rows: Ints, folder_nodes: Ints, bundles: Ints) -> None:
+        """Put each of `rows` into the most similar leaf of its entry in `folder_nodes`.
+
+        `bundles` is (n,). Rows of one bundle go to the same leaf, which is that of the rest of the
+        bundle if it is already in the folder node.
+        """
+        self.group[rows] = folder_nodes
+        arrivals_by_node = {
+            folder_node: rows[inside]
+            for folder_node, inside in members(folder_nodes).items()
+            if self.children[folder_node]
+        }
+        if not arrivals_by_node:
             return
-        settled = np.flatnonzero(np.isin(self.home_of_rows(), list(by_home)))
-        centre = unit_length(
-            self.weighted_space.sums(settled, self.group[settled], len(self.parent))
+        rows_there = np.flatnonzero(np.isin(self.folder_node_of_rows(), list(arrivals_by_node)))
+        leaf_direction = unit_length(
+            self.space.sums(rows_there, self.group[rows_there], len(self.parent))
         )
-        mate = np.full(len(bundles), UNPLACED)
-        in_leaves = settled[self.group[settled] >= self.homes]
-        mate[bundles[in_leaves]] = self.group[in_leaves]
-        for home, arrivals in by_home.items():
-            leaves = np.array([node for node in self.beneath(home) if not self.children[node]])
-            names, bundle = np.unique(bundles[arrivals], return_inverse=True)
-            points = self.weighted_space.sums(arrivals, bundle, len(names))
+        leaf_of_bundle = np.full(len(bundles), UNASSIGNED)
+        in_leaves = rows_there[self.group[rows_there] >= self.folder_node_count]
+        leaf_of_bundle[bundles[in_leaves]] = self.group[in_leaves]
+        for folder_node, arrivals in arrivals_by_node.items():
+            leaves = np.array(
+                [node for node in self.subtree(folder_node) if not self.children[node]]
+            )
+            distinct, bundle = np.unique(bundles[arrivals], return_inverse=True)
+            points = self.space.sums(arrivals, bundle, len(distinct))
             nearest = np.concatenate(
                 [
-                    np.argmax(points[block] @ centre[leaves].T, axis=1)
+                    np.argmax(points[block] @ leaf_direction[leaves].T, axis=1)
                     for block in blocks(len(points), len(leaves))
                 ]
             )
-            chosen = np.where(np.isin(mate[names], leaves), mate[names], leaves[nearest])
+            present_leaf = leaf_of_bundle[distinct]
+            chosen = np.where(np.isin(present_leaf, leaves), present_leaf, leaves[nearest])
             self.group[arrivals] = chosen[bundle]

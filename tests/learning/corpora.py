@@ -1,4 +1,4 @@
-"""Simulated libraries: styles hold artists, who make albums, in facets of unequal use."""
+"""Simulated libraries of styles, artists and albums, in which some facets reveal the style."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from tunetree.learning.corpus import Answer, Corpus, Facet
 
 
 def facets_of(**widths):
+    """Return consecutive facets of weight 1, with the given names and numbers of columns."""
     ends = np.cumsum(list(widths.values())).tolist()
     return tuple(
         Facet(name, slice(end - width, end), 1.0)
@@ -16,19 +17,19 @@ def facets_of(**widths):
 
 
 def corpus_of(vectors, folder=None, **given):
-    """Return a corpus of untagged tracks, but for what is given."""
+    """Return a corpus of untagged tracks, in which `given` overrides any field."""
     count, width = np.shape(vectors)
-    nobody = np.full(count, -1)
-    folder = nobody if folder is None else np.asarray(folder, int)
+    unknown = np.full(count, -1)
+    folder = unknown if folder is None else np.asarray(folder, int)
     plain = Corpus(
         vectors=np.asarray(vectors, np.float32),
         facets=facets_of(style=width),
         parents=np.full(folder.max(initial=-1) + 1, -1),
         folder=folder,
         weight=np.ones(count),
-        album=nobody,
-        unit=nobody,
-        artist=nobody,
+        album=unknown,
+        unit=unknown,
+        artist=unknown,
         recording=np.arange(count),
         rejected=np.empty((0, 2), int),
         answers=(),

@@ -11,16 +11,16 @@ SPACE = np.array([[1, 0], [2, 1], [0, 0], [2, -1], [0, 3]], "f")
 
 def test_similarity_is_the_weighted_cosine_even_over_a_read_only_file(tmp_path):
     np.save(tmp_path / "space.npy", SPACE)
-    found = similarities(np.load(tmp_path / "space.npy", mmap_mode="r"), np.array([1, 4.0]), [0])
-    assert found == pytest.approx([1, 0.5**0.5, -np.inf, 0.5**0.5, 0])
+    scores = similarities(np.load(tmp_path / "space.npy", mmap_mode="r"), np.array([1, 4.0]), [0])
+    assert scores == pytest.approx([1, 0.5**0.5, -np.inf, 0.5**0.5, 0])
 
 
 def test_a_track_to_be_unlike_breaks_a_tie():
-    found = similarities(SPACE, np.ones(2), [0], [4])
-    assert found[3] > found[1]
+    scores = similarities(SPACE, np.ones(2), [0], [4])
+    assert scores[3] > scores[1]
 
 
-def test_each_tracks_nearest_leave_out_itself_and_the_undescribed():
+def test_each_tracks_nearest_leave_out_itself_and_tracks_without_features():
     nearest = nearest_each(SPACE, np.ones(2), 4)
     assert nearest[1].tolist() == [0, 3, 4, -1]
     assert nearest[2].tolist() == [-1] * 4

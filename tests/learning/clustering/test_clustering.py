@@ -3,15 +3,15 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from tunetree.learning.clustering.agglomeration import agglomerate, violations
-from tunetree.learning.clustering.kmeans import bisect
+from tunetree.learning.clustering.kmeans import bisecting_kmeans
 from tunetree.learning.quality_measures import accuracy
 
 NO_TRIPLES = np.empty((0, 3), int)
 LINE = np.array([[0], [1], [10]], "f")
 
 
-def divide(points, mass, triples, k):
-    return bisect(points, mass, triples, k, np.random.default_rng(0))
+def divide(points, sample_weight, triples, k):
+    return bisecting_kmeans(points, sample_weight, triples, k, np.random.default_rng(0))
 
 
 def test_without_constraints_agglomeration_is_wards_method():

@@ -28,16 +28,19 @@ def test_the_k_means_papers_worked_example():
 
 def test_neither_of_the_papers_steps_raises_its_objective_and_the_update_is_its_minimum():
     rng = np.random.default_rng(0)
-    points, centres = rng.normal(size=(40, 2)), rng.normal(size=(3, 2))
-    pairs, labels = Pairs.of(pairs_from(np.arange(40) % 3, 30, rng)), rng.integers(3, size=40)
-    before = penalty_kmeans.objective(points, pairs, labels, centres)
-    penalty_kmeans.assign_pairs(points, pairs, labels, centres)
-    assert penalty_kmeans.objective(points, pairs, labels, centres) < before
+    points, centroids = rng.normal(size=(40, 2)), rng.normal(size=(3, 2))
+    pairs, labels = (
+        Pairs.from_answers(pairs_from(np.arange(40) % 3, 30, rng)),
+        rng.integers(3, size=40),
+    )
+    before = penalty_kmeans.objective(points, pairs, labels, centroids)
+    penalty_kmeans.assign_pairs(points, pairs, labels, centroids)
+    assert penalty_kmeans.objective(points, pairs, labels, centroids) < before
     labels = (points[:, 0] > 0) + (points[:, 0] > 0.8).astype(int)
     for _ in range(5):
-        centres = penalty_kmeans.update(points, pairs, labels, centres)
+        centroids = penalty_kmeans.update_centroids(points, pairs, labels, centroids)
     slope = approx_fprime(
-        centres.ravel(),
+        centroids.ravel(),
         lambda at: penalty_kmeans.objective(points, pairs, labels, at.reshape(3, 2)),
     )
     assert slope == pytest.approx(0, abs=1e-4)
@@ -46,16 +49,18 @@ def test_neither_of_the_papers_steps_raises_its_objective_and_the_update_is_its_
 def test_the_papers_start_takes_the_largest_neighbourhood_then_the_far_and_heavy():
     points = np.array([[0], [0], [0], [1], [1], [6], [6], [9]], "f")
     together = [Answer("together", rows) for rows in [(0, 1), (1, 2), (3, 4), (5, 6)]]
-    pairs = Pairs.of([*together, Answer("apart", (0, 7))])
-    assert penalty_kmeans.start(points, pairs, 2, np.random.default_rng(0)).tolist() == [[0], [6]]
+    pairs = Pairs.from_answers([*together, Answer("apart", (0, 7))])
+    assert penalty_kmeans.initial_centroids(
+        points, pairs, 2, np.random.default_rng(0)
+    ).tolist() == [[0], [6]]
 
 
 def test_an_outlier_in_the_noise_set_moves_no_centroid():
     points = np.array([[0]] * 10 + [[4]] * 10 + [[12]], "f")
-    pairs, rng = Pairs.of([Answer("apart", (0, 10))]), np.random.default_rng(0)
-    labels, centres = penalty_kmeans.penalised_kmeans(points, pairs, 2, rng, noise=True)
+    pairs, rng = Pairs.from_answers([Answer("apart", (0, 10))]), np.random.default_rng(0)
+    labels, centroids = penalty_kmeans.penalised_kmeans(points, pairs, 2, rng, noise=True)
     assert labels[-1] == penalty_kmeans.NOISE
-    assert centres.tolist() == [[0], [4]]
+    assert centroids.tolist() == [[0], [4]]
 
 
 @pytest.mark.parametrize("method", GROUPING_METHODS)

@@ -20,18 +20,18 @@ def test_equation_5_is_the_gradient_of_equation_3(seed):
     rng = np.random.default_rng(seed)
     triple, weights = rng.normal(size=(3, 7)), rng.uniform(0.2, 2, 7)
 
-    def gap(at):
+    def margin(at):
         return cosine(triple[0], triple[1], at) - cosine(triple[0], triple[2], at)
 
     value, gradient = objective(triple, weights)
-    assert value == pytest.approx(gap(weights))
-    assert gradient == pytest.approx(approx_fprime(weights, gap), abs=1e-6)
+    assert value == pytest.approx(margin(weights))
+    assert gradient == pytest.approx(approx_fprime(weights, margin), abs=1e-6)
 
 
 def test_the_gradient_of_equation_6_is_right():
-    gaps, weights = np.array([0.3, -0.5, 0.1]), np.array([1.0, 0.5, 1.5])
-    numeric = approx_fprime(weights, lambda at: np.average(gaps, weights=at))
-    assert facet_objective(gaps, weights)[1] == pytest.approx(numeric, abs=1e-6)
+    margins, weights = np.array([0.3, -0.5, 0.1]), np.array([1.0, 0.5, 1.5])
+    numeric = approx_fprime(weights, lambda at: np.average(margins, weights=at))
+    assert facet_objective(margins, weights)[1] == pytest.approx(numeric, abs=1e-6)
 
 
 def test_the_papers_weights_stay_within_their_bounds_and_move_only_on_a_violation():
@@ -50,8 +50,8 @@ def test_the_facet_methods_similarity_is_the_weighted_mean_of_the_facets_cosines
     a, b = corpus.vectors[:2]
     each = [cosine(a[facet.columns], b[facet.columns], 1) for facet in corpus.facets]
     expected = np.average(each, weights=list(learned.model.facet_shares().values()))
-    found = similarities(learned.space, learned.model.weights, [0])[1]
-    assert found == pytest.approx(expected, abs=1e-5)
+    similarity = similarities(learned.space, learned.model.weights, [0])[1]
+    assert similarity == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("method", ["default", "metric", "facets"])

@@ -23,7 +23,7 @@ WHEEL = np.array([[compatible(a, b) for b in KEYS] for a in KEYS])
 
 
 def pool_of(count, **columns):
-    """Rows that differ from their places in the pool would show any confusion of the two."""
+    """Return a pool whose rows differ from their positions, so that confusing the two fails."""
     rows = np.arange(count)[::-1]
     plain = Pool(rows, rows, rows, np.full(count, 200.0))
     return replace(plain, **{name: np.array(values) for name, values in columns.items()})
@@ -46,7 +46,7 @@ def test_one_artist_does_not_take_over_but_fills_up_when_there_is_no_other():
     assert len(spread_artists(pool, scores, Limit(35))) == 35
 
 
-def test_a_track_too_long_for_the_time_left_gives_way_to_a_shorter():
+def test_a_track_too_long_for_the_time_left_is_skipped_for_a_shorter():
     pool = pool_of(4, duration=[300, 400, 250, 100])
     assert spread_artists(pool, np.array([4.0, 3, 2, 1]), Limit(seconds=600)).tolist() == [3, 1]
 
@@ -92,11 +92,11 @@ def test_each_track_of_a_dj_set_mixes_into_the_next():
     bpm[::7], keys[1] = np.nan, 3
     pool = pool_of(400, recording=np.arange(400) // 2)
     rows = dj_set(space, np.ones(8), pool, random.random(400), bpm, keys, WHEEL, Limit(25), 398)
-    places = 399 - rows
-    assert (len(set(places // 2)), rows[0]) == (25, 398)
-    assert np.all(keys[places] >= 0)
-    assert np.all(WHEEL[keys[places[:-1]], keys[places[1:]]])
-    assert np.all(np.abs(np.diff(np.log(bpm[places]))) < 0.08)
+    positions = 399 - rows
+    assert (len(set(positions // 2)), rows[0]) == (25, 398)
+    assert np.all(keys[positions] >= 0)
+    assert np.all(WHEEL[keys[positions[:-1]], keys[positions[1:]]])
+    assert np.all(np.abs(np.diff(np.log(bpm[positions]))) < 0.08)
 
 
 def test_a_dj_set_backs_out_of_a_dead_end_and_ends_rather_than_clash():
@@ -120,10 +120,10 @@ def test_rediscovery_serves_each_taste_and_not_their_average():
             space, np.ones(2), pool, played[pool.rows], [1, 3, 201], Limit(20), seed
         )
 
-    rows, like = offer(1)
+    rows, nearest_recent = offer(1)
     assert len(rows) == 20
     assert np.all(rows % 2 == 0)
-    assert np.array_equal(taste[rows], taste[like])
+    assert np.array_equal(taste[rows], taste[nearest_recent])
     assert min(np.sum(taste[rows] == 0), np.sum(taste[rows] == 2)) >= 5
     assert np.array_equal(offer(1)[0], rows)
     assert len(set(offer(2)[0]) - set(rows)) >= 10

@@ -32,34 +32,41 @@ def untagged(corpus):
 def test_confidence_matches_accuracy(count, styles):
     corpus, style = library(count, styles, filed=0.3, contrast=0.4)
     learned = learn(corpus, None)
-    found = learned.suggestions
-    assert found.confidence[:, 0].mean() == pytest.approx(right(learned, style).mean(), abs=0.08)
-    assert (np.diff(found.confidence) <= 0).all()
-    assert (found.confidence.sum(axis=1) <= 1.0001).all()
-    assert (corpus.folder[found.like] == found.folders).all()
+    suggestions = learned.suggestions
+    assert suggestions.confidence[:, 0].mean() == pytest.approx(
+        right(learned, style).mean(), abs=0.08
+    )
+    assert (np.diff(suggestions.confidence) <= 0).all()
+    assert (suggestions.confidence.sum(axis=1) <= 1.0001).all()
+    assert (corpus.folder[suggestions.like] == suggestions.folders).all()
 
 
 def test_a_known_artists_new_album_goes_where_the_others_went_and_says_so():
     corpus, style = library(480, 4, album=4, contrast=0)
     corpus = replace(corpus, vectors=np.random.default_rng(0).permutation(corpus.vectors))
     learned = learn(corpus, None)
-    found = learned.suggestions
-    known = np.isin(corpus.artist[found.rows], corpus.artist[corpus.folder >= 0])
+    suggestions = learned.suggestions
+    known = np.isin(corpus.artist[suggestions.rows], corpus.artist[corpus.folder >= 0])
     assert right(learned, style)[known].mean() > 0.95
-    assert found.confidence[known, 0].mean() > 0.8 > 0.5 > found.confidence[~known, 0].mean()
-    assert {found.evidence_names[i] for i in found.evidence[known, 0]} == {"artist"}
-    assert (found.folders.reshape(-1, 4, 3) == found.folders[::4, None]).all()
+    assert (
+        suggestions.confidence[known, 0].mean()
+        > 0.8
+        > 0.5
+        > suggestions.confidence[~known, 0].mean()
+    )
+    assert {suggestions.evidence_names[i] for i in suggestions.evidence[known, 0]} == {"artist"}
+    assert (suggestions.folders.reshape(-1, 4, 3) == suggestions.folders[::4, None]).all()
     assert learned.accuracy < 0.45
 
 
 @pytest.mark.parametrize("folders", [1, 3])
-def test_tracks_that_fit_no_folder_get_a_low_confidence_and_groups_of_their_own(folders):
+def test_tracks_that_fit_no_folder_get_a_low_confidence_and_separate_groups(folders):
     corpus, style = library(300, 4, contrast=1.5)
     folder = np.where(corpus.folder < folders, corpus.folder, -1)
     learned = learn(replace(corpus, folder=folder, parents=corpus.parents[:folders]), None)
-    strange = style[learned.suggestions.rows] >= folders
-    assert learned.suggestions.confidence[strange, 0].mean() < 0.2
-    assert learned.suggestions.confidence[~strange, 0].mean() > 0.85
+    fits_no_folder = style[learned.suggestions.rows] >= folders
+    assert learned.suggestions.confidence[fits_no_folder, 0].mean() < 0.2
+    assert learned.suggestions.confidence[~fits_no_folder, 0].mean() > 0.85
     assert (shown_in(learned.tree)[style >= folders] == -1).mean() > 0.9
 
 
@@ -89,9 +96,11 @@ def test_guesses_do_not_train():
     corpus, style = library(200, 3)
     guessed = (corpus.folder < 0) & (np.arange(200) < 100)
     wrong = replace(corpus, folder=np.where(guessed, (style + 1) % 3, corpus.folder))
-    found = learn(replace(wrong, weight=1.0 * ~guessed), None).suggestions
-    honest = learn(corpus, None).suggestions
-    assert found.confidence == pytest.approx(honest.confidence[honest.rows >= 100], abs=1e-4)
+    suggestions = learn(replace(wrong, weight=1.0 * ~guessed), None).suggestions
+    without_guesses = learn(corpus, None).suggestions
+    assert suggestions.confidence == pytest.approx(
+        without_guesses.confidence[without_guesses.rows >= 100], abs=1e-4
+    )
 
 
 def test_a_rejected_folder_is_not_offered_again():
@@ -115,32 +124,34 @@ def test_a_track_in_the_wrong_folder_is_found_unless_the_user_put_it_there_on_pu
     assert not len(learn(corpus, None).misplaced)
 
 
-def test_moves_into_a_new_folder_draw_like_tracks_along_and_show_up_those_left_behind():
+def test_moves_into_a_new_folder_take_similar_tracks_along_and_mark_filed_ones_as_misplaced():
     corpus, style = library(90, 3, contrast=2)
     corpus = untagged(replace(corpus, folder=np.minimum(corpus.folder, 1), parents=np.full(2, -1)))
     corpus.folder[np.flatnonzero(style == 2)[12:]] = -1
     first = learn(corpus, None)
     moved = np.flatnonzero((style == 2) & (corpus.folder >= 0))[:-1]
     corpus.folder[moved], corpus.weight[moved] = 2, 3
-    placed = update(
+    updated = update(
         first.model, replace(corpus, parents=np.full(3, -1)), numbered(first.tree), moved
     )
-    assert len(placed.followers) > 15
-    assert (style[placed.followers] == 2).all()
-    assert (shown_in(placed.tree)[placed.followers] == 2).all()
-    assert placed.misplaced.tolist() == np.flatnonzero((style == 2) & (corpus.folder == 1)).tolist()
-    assert placed.constraints > 0
-    assert placed.model.facet_shares() != first.model.facet_shares()
+    assert len(updated.followers) > 15
+    assert (style[updated.followers] == 2).all()
+    assert (shown_in(updated.tree)[updated.followers] == 2).all()
+    assert (
+        updated.misplaced.tolist() == np.flatnonzero((style == 2) & (corpus.folder == 1)).tolist()
+    )
+    assert updated.constraints > 0
+    assert updated.model.facet_shares() != first.model.facet_shares()
 
 
-def test_an_answer_takes_a_tracks_near_twin_along():
+def test_an_answer_takes_a_tracks_nearest_neighbour_along():
     corpus, style = library(300, 6, filed=0, contrast=1.5)
     corpus.vectors[1] = corpus.vectors[0] + 0.01
     first, other = learn(corpus, None), int(np.argmax(style != style[0]))
     corpus = replace(corpus, answers=(Answer("together", (0, other)),))
-    placed = update(first.model, corpus, numbered(first.tree), [0, other])
-    assert placed.tree.group[0] == placed.tree.group[1] == placed.tree.group[other]
-    assert 1 in placed.followers
+    updated = update(first.model, corpus, numbered(first.tree), [0, other])
+    assert updated.tree.group[0] == updated.tree.group[1] == updated.tree.group[other]
+    assert 1 in updated.followers
 
 
 def test_a_source_is_trusted_as_far_as_it_agrees_with_the_folders():
@@ -151,11 +162,11 @@ def test_a_source_is_trusted_as_far_as_it_agrees_with_the_folders():
     plain = right(learn(corpus, None), style).mean()
     assert right(learn(replace(corpus, sources=(year,)), None), style).mean() > plain - 0.015
     learned = learn(replace(corpus, sources=(genre, year)), None)
-    found = learned.suggestions
+    suggestions = learned.suggestions
     assert right(learned, style).mean() > 0.97 > plain
     trust = learned.model.source_weights()
     assert trust["genre"] > 0.7 > 0.2 > trust["year"]
-    assert found.evidence_names[np.bincount(found.evidence[:, 0]).argmax()] == "genre"
+    assert suggestions.evidence_names[np.bincount(suggestions.evidence[:, 0]).argmax()] == "genre"
 
 
 def test_without_folders_tracks_that_share_a_token_attract():
@@ -170,12 +181,14 @@ def test_without_folders_tracks_that_share_a_token_attract():
 
 def test_evaluation_scores_every_method_and_names_the_confused_folders():
     corpus, style = library(120, 3, filed=1, contrast=1.5)
-    twins = np.where((style == 2) & (corpus.artist % 2 == 0), 3, style)
-    found = evaluate(replace(corpus, folder=twins, parents=np.full(4, -1)), seed=0)
-    assert list(found.scores) == list(VIEW_METHODS)
-    assert all(0.7 < s.accuracy <= s.purity < 1 > s.satisfied > 0.7 for s in found.scores.values())
-    assert set(found.confusions[0, :2]) == {2, 3}
-    assert found.held_out == 120
+    folder = np.where((style == 2) & (corpus.artist % 2 == 0), 3, style)
+    evaluation = evaluate(replace(corpus, folder=folder, parents=np.full(4, -1)), seed=0)
+    assert list(evaluation.scores) == list(VIEW_METHODS)
+    assert all(
+        0.7 < s.accuracy <= s.purity < 1 > s.satisfied > 0.7 for s in evaluation.scores.values()
+    )
+    assert set(evaluation.confusions[0, :2]) == {2, 3}
+    assert evaluation.held_out == 120
 
 
 @pytest.mark.parametrize("folder", [[], [-1, -1], [0, 0, 0], [0, 1]])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.learning.corpora import corpus_of, library, numbered, pairs_from, subset
-from tunetree.learning.constraints.triples import obeyed
+from tunetree.learning.constraints import obeyed_answers
 from tunetree.learning.corpus import Answer
 from tunetree.learning.hierarchy import linked_before
 from tunetree.learning.methods import VIEW_METHODS
@@ -27,15 +27,15 @@ def assert_browsable(corpus, tree):
         assert above == 0 or tree.folder[above] >= 0
     filed = corpus.folder >= 0
     assert (tree.enclosing_folders()[tree.group][filed] == corpus.folder[filed]).all()
-    held = np.bincount(tree.group, minlength=len(groups))
+    direct_size = np.bincount(tree.group, minlength=len(groups))
     children = np.bincount(tree.parent[1:], minlength=len(groups))
     sound = (tree.folder < 0) & (groups > 0)
     sound_children = np.bincount(tree.parent[sound], minlength=len(groups))
-    assert held.max() <= 80
+    assert direct_size.max() <= 80
     assert sound_children.max() <= 14
     assert not ((children == 1) & (sound_children == 1)).any()
-    assert ((held > 0) != (children > 0))[sound].all()
-    for group in groups[held > 0]:
+    assert ((direct_size > 0) != (children > 0))[sound].all()
+    for group in groups[direct_size > 0]:
         assert tree.prototype[group] >= 0
     for group in groups[tree.prototype >= 0]:
         at = tree.group[tree.prototype[group]]
@@ -120,17 +120,17 @@ def test_the_rules_survive_any_series_of_changes(seed):
 
 def some_tree_obeys(corpus, answers):
     """Try every tree that has the folders and up to four sound groups."""
-    homes = len(corpus.parents) + 1
+    folder_nodes = len(corpus.parents) + 1
     extra = 4
-    for hung in product(*(range(homes + i) for i in range(extra))):
-        if list(hung) != sorted(hung):
+    for sound_parents in product(*(range(folder_nodes + i) for i in range(extra))):
+        if list(sound_parents) != sorted(sound_parents):
             continue
-        parent = np.array([-1, *(corpus.parents + 1), *hung])
-        home = list(range(homes))
-        for above in hung:
-            home.append(home[above])
+        parent = np.array([-1, *(corpus.parents + 1), *sound_parents])
+        folder_node = list(range(folder_nodes))
+        for above in sound_parents:
+            folder_node.append(folder_node[above])
         nodes = range(len(parent))
-        choices = [[n for n in nodes if f < 0 or home[n] == f + 1] for f in corpus.folder]
+        choices = [[n for n in nodes if f < 0 or folder_node[n] == f + 1] for f in corpus.folder]
         groups = np.array(list(product(*choices)))
         for answer in answers:
             at = groups[:, answer.rows]
@@ -147,12 +147,12 @@ def test_an_answer_is_overruled_only_if_no_tree_obeys_it_with_the_newer_ones(see
     corpus = random_corpus(rng, 4, random_folders(rng, 3), 0.7)
     corpus = replace(corpus, answers=random_answers(rng, 4, 5))
     overruled = learn(corpus, None).overruled
-    kept = []
+    accepted = []
     for index, answer in reversed(list(enumerate(corpus.answers))):
         if index in overruled:
-            assert not some_tree_obeys(corpus, [*kept, answer])
+            assert not some_tree_obeys(corpus, [*accepted, answer])
         else:
-            kept.append(answer)
+            accepted.append(answer)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -161,7 +161,7 @@ def test_hundreds_of_answers_that_agree_are_all_obeyed(seed):
     corpus = random_corpus(rng, 200, random_folders(rng, 6), 0.3)
     hidden = learn(replace(corpus, vectors=rng.normal(size=(200, 6)).astype("f")), None).tree
     asked = random_answers(rng, 200, 1200)
-    true = obeyed(hidden.parent, hidden.group, asked)
+    true = obeyed_answers(hidden.parent, hidden.group, asked)
     corpus = replace(corpus, answers=tuple(a for a, t in zip(asked, true, strict=True) if t))
     learned = learn(corpus, None)
     assert not len(learned.overruled)
@@ -189,7 +189,7 @@ def test_an_answer_that_is_not_binding_is_never_called_overruled():
 
 
 @pytest.mark.parametrize(("filed", "pairs"), [(0, 0), (0.6, 0), (0.1, 0), (0, 150)])
-def test_ten_new_tracks_and_a_move_leave_the_tree_still(filed, pairs):
+def test_ten_new_tracks_and_a_move_leave_the_tree_nearly_unchanged(filed, pairs):
     corpus, style = library(410, 4, filed=filed)
     corpus = replace(corpus, answers=pairs_from(style[:400], pairs, np.random.default_rng(0)))
     first = learn(subset(corpus, slice(400)), None)
@@ -198,8 +198,8 @@ def test_ten_new_tracks_and_a_move_leave_the_tree_still(filed, pairs):
     if filed:
         corpus.folder[0], corpus.weight[0] = (style[0] + 1) % 4, 3
     grown = replace(tree, group=np.append(tree.group, [-1] * 10))
-    placed = numbered(update(first.model, corpus, grown, [0]).tree)
-    for after in (placed, learn(corpus, placed).tree, learn(corpus, grown).tree):
+    updated = numbered(update(first.model, corpus, grown, [0]).tree)
+    for after in (updated, learn(corpus, updated).tree, learn(corpus, grown).tree):
         assert (after.ids[after.group[:400]] == was).mean() >= 0.95
 
 
