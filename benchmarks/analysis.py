@@ -1,4 +1,4 @@
-"""What describing a track costs, beside bliss and beside bare decoding.
+"""The time and memory that analysing a track takes, compared with bliss and with decoding alone.
 
 python -m benchmarks.analysis [--tracks N] [--memory-after N]
 """
@@ -34,9 +34,9 @@ ENCODINGS = {
     "FLAC": Encoding(".flac", "flac"),
     "AAC": Encoding(".256.m4a", "aac", 256, codec_options={"aac_coder": "fast"}),
 }
-# Seconds between which a track is of a song's usual length.
-SONG = (180, 300)
-REPEATS = 3
+# The usual length of a song, in seconds. Only tracks in this range are measured.
+SONG_SECONDS = (180, 300)
+REPEATS = 3  # timings of each track, whose median is taken
 
 
 def decode_half_a_minute(path):
@@ -60,13 +60,14 @@ def cpu_ms(work, path, repeats=REPEATS):
 
 
 def megabytes_read(path):
+    """Return how much of a file is read to analyse it."""
     before = psutil.Process().io_counters().read_chars
     analyse(path)
     return (psutil.Process().io_counters().read_chars - before) / 1e6
 
 
 def peak_megabytes(paths, count):
-    """Describe `count` tracks, and return this process's peak resident memory."""
+    """Analyse `count` tracks, and return this process's peak resident memory."""
     with threadpool_limits(1):
         for path in islice(cycle(paths), count):
             analyse(path)
@@ -76,14 +77,16 @@ def peak_megabytes(paths, count):
 
 def first_scan(paths):
     """Return the milliseconds of CPU, and of the clock, that a first scan of `paths` takes."""
-    with tempfile.TemporaryDirectory() as home:
-        music = Path(home, "music")
+    with tempfile.TemporaryDirectory() as scratch:
+        music = Path(scratch, "music")
         music.mkdir()
         for path in paths:
             shutil.copy(path, music / f"{path.parent.name}-{path.name}")
-        own = {f"XDG_{kind}_HOME": f"{home}/{kind}" for kind in ("CONFIG", "DATA", "STATE")}
+        xdg_folders = {
+            f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CONFIG", "DATA", "STATE")
+        }
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        subprocess.run([*COMMAND, "scan", music], env=os.environ | own, check=True, **QUIET)
+        subprocess.run([*COMMAND, "scan", music], env=os.environ | xdg_folders, check=True, **QUIET)
         after, clock = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - started
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return 1000 * cpu, 1000 * clock
@@ -103,7 +106,9 @@ def scan_ms(formats):
 def songs(count):
     """Return `count` Vorbis tracks of a song's length, by format."""
     tracks = [path for path in full_tracks() if path.suffix == ".ogg" and "savino" not in path.name]
-    tracks = [path for path in tracks if SONG[0] <= analyse(path).duration <= SONG[1]]
+    tracks = [
+        path for path in tracks if SONG_SECONDS[0] <= analyse(path).duration <= SONG_SECONDS[1]
+    ]
     chosen = tracks[:: len(tracks) // count][:count]
     copies = {
         name: [copy_of(path, encoding) for path in chosen] for name, encoding in ENCODINGS.items()
@@ -128,9 +133,7 @@ def main():
         )
         for path in everything
     }
-    print(
-        "| format | describe | decoding 30 s | bliss | × decoding | × bliss's speed | most read |"
-    )
+    print("| format | analyse | decoding 30 s | bliss | × decoding | × bliss's speed | most read |")
     print("| --- " * 7 + "|")
     for name, paths in (formats | {"all": everything}).items():
         ours, bare, bliss = map(statistics.mean, zip(*map(costs.get, paths), strict=True))

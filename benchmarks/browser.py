@@ -1,4 +1,4 @@
-"""Times the real browser in a pseudo-terminal, from a key until its answer is drawn.
+"""Times the real browser in a pseudo-terminal, from a key until the screen has responded.
 
 python -m benchmarks.browser [TRACKS | remembered]
 
@@ -28,13 +28,15 @@ from tunetree.library.browse.hierarchies import hierarchy
 
 LINES, COLUMNS = 50, 180
 LAUNCHES = 5
-PATIENCE_S = 30
+TIMEOUT_S = 30  # far longer than any redraw takes
 PAUSE_S = 0.3  # between keys, as when someone looks before the next one
 # The watcher that a browser starts first compares the library with the disk.
 SETTLE_S = 10
 
 
 class Terminal:
+    """The browser, running in a pseudo-terminal that this process types into and reads."""
+
     def __init__(self) -> None:
         self._master, slave = pty.openpty()
         termios.tcsetwinsize(slave, (LINES, COLUMNS))
@@ -43,12 +45,12 @@ class Terminal:
         self._process = subprocess.Popen([*COMMAND, "browse"], env=environment, **streams)
         os.close(slave)
 
-    def answer(self, keys: str, expected: str) -> tuple[float, float]:
+    def time_response(self, keys: str, expected: str) -> tuple[float, float]:
         """Return the seconds from some keys until a text is drawn, by the clock and of CPU."""
         used, started, drawn = self._cpu(), time.perf_counter(), b""
         os.write(self._master, keys.encode())
         while expected.encode() not in drawn:
-            if not select.select([self._master], [], [], PATIENCE_S)[0]:
+            if not select.select([self._master], [], [], TIMEOUT_S)[0]:
                 raise TimeoutError(expected)
             drawn += os.read(self._master, 1 << 16)
         return time.perf_counter() - started, self._cpu() - used
@@ -57,16 +59,18 @@ class Terminal:
         return sum(psutil.Process(self._process.pid).cpu_times()[:2])
 
     def pause(self, seconds: float = PAUSE_S) -> None:
+        """Wait, while discarding the browser's output so that it does not block."""
         end = time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0:
             if select.select([self._master], [], [], left)[0]:
                 os.read(self._master, 1 << 16)
 
-    def answers(self, steps: Iterable[tuple[str, str]]) -> str:
+    def time_responses(self, steps: Iterable[tuple[str, str]]) -> str:
+        """Time each step of (keys, expected text), and return a summary."""
         times = []
         for keys, expected in steps:
             self.pause()
-            times.append(self.answer(keys, expected))
+            times.append(self.time_response(keys, expected))
         return _summary(times)
 
     def close(self) -> None:
@@ -76,12 +80,13 @@ class Terminal:
 
 
 def _summary(times: list[tuple[float, float]]) -> str:
-    """Give the mean of the CPU times, since the kernel counts them in ticks of 10 ms."""
+    """Format the median clock time and the mean CPU time, which is counted in ticks of 10 ms."""
     clock, cpu = zip(*times, strict=True)
     return f"{1000 * median(clock):.0f} ms ({1000 * fmean(cpu):.0f} ms of CPU)"
 
 
-def _listed(count: int) -> str:
+def _count_text(count: int) -> str:
+    """Return the text that the browser draws when it lists `count` tracks."""
     return f"suggested  {count:,} track"
 
 
@@ -91,27 +96,27 @@ def figures(library: Library) -> Iterator[tuple[str, str]]:
     launches = []
     for _ in range(LAUNCHES):
         with closing(Terminal()) as terminal:
-            launches.append(terminal.answer("", _listed(root.size)))
+            launches.append(terminal.time_response("", _count_text(root.size)))
     yield "launch, until the tracks are listed", _summary(launches)
 
     word = library.tracks([browsing.find(library)[root.size // 2]])[0].title.split()[0]
     typed = [
-        (letter, _listed(len(browsing.find(library, word[: n + 1]))))
+        (letter, _count_text(len(browsing.find(library, word[: n + 1]))))
         for n, letter in enumerate(word)
     ]
     erased = [("\x7f", expected) for _, expected in reversed(typed[:-1])]
-    down = [("j", _listed(group.size)) for group in root.children[:10]]
-    up = [("k", _listed(group.size)) for group in reversed([root, *root.children][: len(down)])]
+    down = [("j", _count_text(group.size)) for group in root.children[:10]]
+    up = [("k", _count_text(group.size)) for group in reversed([root, *root.children][: len(down)])]
     with closing(Terminal()) as terminal:
         terminal.pause(SETTLE_S)
-        yield "next group, until its tracks are listed", terminal.answers((down + up) * 2)
-        terminal.answer("\t", "sort")
-        yield "next track", terminal.answers([("j", "▌")] * 20)
-        yield "next page of tracks", terminal.answers([("\x06", "▌")] * 20)
+        yield "next group, until its tracks are listed", terminal.time_responses((down + up) * 2)
+        terminal.time_response("\t", "sort")
+        yield "next track", terminal.time_responses([("j", "▌")] * 20)
+        yield "next page of tracks", terminal.time_responses([("\x06", "▌")] * 20)
         views = [(key, "suggested") for key in "2341"]
-        yield "another view", terminal.answers(views * 3)
-        terminal.answer("/", "Search")
-        yield "a letter of a search", terminal.answers(typed + erased + typed[1:])
+        yield "another view", terminal.time_responses(views * 3)
+        terminal.time_response("/", "Search")
+        yield "a letter of a search", terminal.time_responses(typed + erased + typed[1:])
 
 
 def main(size: str = "100000") -> None:

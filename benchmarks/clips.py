@@ -1,4 +1,4 @@
-"""The labelled clips as tunetree describes them, for every benchmark that needs real vectors."""
+"""The analyses of the labelled clips, for every benchmark that needs real vectors."""
 
 import hashlib
 import pickle
@@ -14,41 +14,42 @@ from tunetree.audio.models import SHIPPED, load_models
 
 
 @dataclass(frozen=True)
-class DescribedClips:
-    """One set of clips. If `held_out`, no clip's models have heard its artist."""
+class AnalysedClips:
+    """A set of clips with their analyses. If `held_out`, no model saw its clip's artist before."""
 
     clips: list[Clip]
-    descriptions: list[Analysis]
+    analyses: list[Analysis]
     held_out: bool
 
     def vectors(self, facet: str) -> np.ndarray:
-        """Return (clips, width) of one family."""
-        return np.array([description.vectors[facet] for description in self.descriptions])
+        """Return the (clips, width) features of one facet."""
+        return np.array([analysis.vectors[facet] for analysis in self.analyses])
 
     def column(self, name: str) -> np.ndarray:
         """Return every clip's label, artist, album or fold."""
         return np.array([getattr(clip, name) for clip in self.clips])
 
 
-def described_clips(name: str) -> DescribedClips:
-    """Describe the set `name` (genres, moods or gtzan), or read that from the cache.
+def analysed_clips(name: str) -> AnalysedClips:
+    """Analyse the set `name` (genres, moods or gtzan), or read that from the cache.
 
-    Each clip is described by the models that `python -m training` fitted without its fold. Before
-    that has run there are only the shipped models, which have heard the clips and flatter them.
+    Each clip is analysed with the models that `python -m training` fitted without its fold. Before
+    that has run there are only the shipped models, which were trained on these clips and so
+    score too well on them.
     """
     files = [fold_models(fold) for fold in range(FOLDS)]
     held_out = all(file.exists() for file in files)
     if not held_out:
         files = [SHIPPED] * FOLDS
     digest = hashlib.sha256()
-    for file in (*files, *sorted(SHIPPED.parent.glob("*.py"))):
+    for file in (*files, *sorted(SHIPPED.parent.rglob("*.py"))):
         digest.update(file.read_bytes())
     clips = read_clips(name)
-    cached = CACHE / f"described-{name}-{digest.hexdigest()[:16]}.pickle"
+    cached = CACHE / f"analysed-{name}-{digest.hexdigest()[:16]}.pickle"
     if not cached.exists():
-        described = [
+        analyses = [
             analyse_decoded(decode_excerpts(clip.path), load_models(files[clip.fold]))
             for clip in clips
         ]
-        cached.write_bytes(pickle.dumps(described))
-    return DescribedClips(clips, pickle.loads(cached.read_bytes()), held_out)
+        cached.write_bytes(pickle.dumps(analyses))
+    return AnalysedClips(clips, pickle.loads(cached.read_bytes()), held_out)

@@ -34,20 +34,21 @@ ENCODINGS = (
     Encoding(".xing.mp3", "libmp3lame", 192, codec_options={"abr": "1", "compression_level": "7"}),
     Encoding(".mono.mp3", "libmp3lame", 32, 22_050, "mono"),
 )
-LIBRARY = 100_000
+LIBRARY_SIZE = 100_000  # fingerprints in the test of speed
 
 
-def of_file(path):
+def file_fingerprint(path):
     """Return the fingerprint, as it is stored, and the duration."""
     recording = decode_excerpts(path)
-    return of_samples(recording.samples)[0], recording.duration
+    return samples_fingerprint(recording.samples)[0], recording.duration
 
 
-def of_samples(samples):
+def samples_fingerprint(samples):
+    """Return the fingerprint and the duration of decoded samples."""
     return fingerprint(transform(samples).long).astype(np.float16), len(samples) / RATE
 
 
-def made_up():
+def synthetic_sounds():
     """Yield distinct sounds that are much alike: one synthesiser's pieces, tones and noise."""
     yield from (synthesise(style, seed) for style in STYLES for seed in range(50))
     seconds = np.arange(8 * RATE, dtype=np.float32) / RATE
@@ -55,8 +56,9 @@ def made_up():
     yield from np.random.default_rng(0).standard_normal((50, 8 * RATE), np.float32)
 
 
-def labels_of(prints):
-    return same_recordings(*map(np.array, zip(*prints, strict=True)))
+def recording_labels(fingerprints):
+    """Return a label for each (fingerprint, duration), equal for copies of one recording."""
+    return same_recordings(*map(np.array, zip(*fingerprints, strict=True)))
 
 
 def main():
@@ -72,11 +74,13 @@ def main():
     copies = [
         copy_of(path, ENCODINGS[index % len(ENCODINGS)]) for index, path in enumerate(originals)
     ]
-    labels = labels_of([*map(of_file, copies + distinct), *map(of_samples, made_up())])
+    labels = recording_labels(
+        [*map(file_fingerprint, copies + distinct), *map(samples_fingerprint, synthetic_sounds())]
+    )
     of_copies, of_distinct = np.split(labels, [len(copies)])
-    found = of_copies == of_distinct[: len(copies)]
-    print(f"{found.sum()} of {len(found)} copies found")
-    for path in np.array(copies)[~found]:
+    matched = of_copies == of_distinct[: len(copies)]
+    print(f"{matched.sum()} of {len(matched)} copies found")
+    for path in np.array(copies)[~matched]:
         print(f"  missed {path.name}")
     joined = [label for label, size in Counter(of_distinct).items() if size > 1]
     print(f"{len(joined)} groups among {len(of_distinct)} other recordings")
@@ -87,11 +91,11 @@ def main():
             *(distinct[row].name if row < len(distinct) else "made-up" for row in members),
         )
 
-    library = random.standard_normal((LIBRARY, WIDTH)).astype(np.float16)
+    library = random.standard_normal((LIBRARY_SIZE, WIDTH)).astype(np.float16)
     before = time.process_time()
-    same_recordings(library, np.full(LIBRARY, 30.0))
+    same_recordings(library, np.full(LIBRARY_SIZE, 30.0))
     print(
-        f"{time.process_time() - before:.1f} s for {LIBRARY:,} random fingerprints of one duration"
+        f"{time.process_time() - before:.1f} s for {LIBRARY_SIZE:,} random fingerprints of one duration"
     )
 
 

@@ -1,6 +1,7 @@
-"""Filing accuracy and calibration on the labelled clips: python -m benchmarks.filing
+"""The accuracy and calibration of suggested folders: python -m benchmarks.filing
 
-Each label is a folder. The artists of one fold are unfiled, and examples come from the others.
+Each label of the labelled clips is a folder. The artists of one fold are unfiled, and the examples
+come from the other folds.
 """
 
 from dataclasses import replace
@@ -9,7 +10,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.clips import described_clips
+from benchmarks.clips import analysed_clips
 from benchmarks.labels import FOLDS
 from tests.learning.corpora import corpus_of, facets_of, numbered, subset
 from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
@@ -17,19 +18,19 @@ from tunetree.learning.methods import VIEW_METHODS
 from tunetree.learning.pipeline import learn, update
 
 SETS = ("genres", "moods")
-EXAMPLES = (5, 20, 60)
-DRAWS = 30
+EXAMPLES = (5, 20, 60)  # in each folder
+DRAWS = 30  # random choices of examples that each figure averages
 
 
 @cache
-def labelled(name, families=DEFAULT_FACETS):
+def labelled_corpus(name, facet_names=DEFAULT_FACETS):
     """Return a set of clips as a corpus with nothing filed, with each clip's label and fold."""
-    clips = described_clips(name)
+    clips = analysed_clips(name)
     label, artist, album = (
         np.unique(clips.column(column), return_inverse=True)[1]
         for column in ("label", "artist", "album")
     )
-    parts = {facet: clips.vectors(facet) for facet in families}
+    parts = {facet: clips.vectors(facet) for facet in facet_names}
     facets = facets_of(**{facet: part.shape[1] for facet, part in parts.items()})
     corpus = corpus_of(
         np.hstack(list(parts.values())),
@@ -46,7 +47,7 @@ def draws(name, examples, count=DRAWS, *, known=False):
 
     With `known`, the unfiled tracks are by the artists of the examples and not by new ones.
     """
-    corpus, label, fold = labelled(name)
+    corpus, label, fold = labelled_corpus(name)
     for seed in range(count):
         pool = np.random.default_rng(seed).permutation(np.flatnonzero(fold != seed % FOLDS))
         filed = np.concatenate([pool[label[pool] == one][:examples] for one in np.unique(label)])
@@ -60,9 +61,9 @@ def outcomes(trials, method="default"):
     """Return whether each first suggestion of all the trials is right, and its confidence."""
     right, confidence = [], []
     for corpus, label in trials:
-        found = learn(corpus, None, method=method).suggestions
-        right.append(found.folders[:, 0] == label[found.rows])
-        confidence.append(found.confidence[:, 0])
+        suggestions = learn(corpus, None, method=method).suggestions
+        right.append(suggestions.folders[:, 0] == label[suggestions.rows])
+        confidence.append(suggestions.confidence[:, 0])
     return np.concatenate(right), np.concatenate(confidence)
 
 
@@ -72,25 +73,27 @@ def calibration_error(right, confidence):
     return np.mean([abs(right[at].mean() - confidence[at].mean()) for at in bins])
 
 
-def strangers(name):
+def confidence_without_folder(name):
     """Return the mean confidence for tracks whose label has no folder, and for the others."""
-    lost, confidence = [], []
+    has_no_folder, confidence = [], []
     for index, (corpus, label) in enumerate(draws(name, 20, 12)):
-        gone = label == index % 4
-        found = learn(replace(corpus, folder=np.where(gone, -1, corpus.folder)), None).suggestions
-        lost.append(gone[found.rows])
-        confidence.append(found.confidence[:, 0])
-    lost, confidence = np.concatenate(lost), np.concatenate(confidence)
-    return confidence[lost].mean(), confidence[~lost].mean()
+        folder_removed = label == index % 4
+        suggestions = learn(
+            replace(corpus, folder=np.where(folder_removed, -1, corpus.folder)), None
+        ).suggestions
+        has_no_folder.append(folder_removed[suggestions.rows])
+        confidence.append(suggestions.confidence[:, 0])
+    has_no_folder, confidence = np.concatenate(has_no_folder), np.concatenate(confidence)
+    return confidence[has_no_folder].mean(), confidence[~has_no_folder].mean()
 
 
-def stillness(name, filed):
+def tree_stability(name, filed):
     """Return the mean and least share of tracks that keep their group's id.
 
-    Ten tracks arrive and one is moved; they are placed, and then everything is relearned.
+    Ten tracks arrive and one is moved; the view is updated, and then everything is relearned.
     """
-    whole, label, _ = labelled(name)
-    kept = []
+    whole, label, _ = labelled_corpus(name)
+    same_group = []
     for seed in range(DRAWS):
         rng = np.random.default_rng(seed)
         folder = np.where(rng.random(len(label)) < filed, label, -1)
@@ -102,11 +105,11 @@ def stillness(name, filed):
             corpus.folder[0], corpus.weight[0] = (corpus.folder[0] + 1) % 4, 3
         grown = replace(before, group=np.append(before.group, [-1] * 10))
         after = learn(corpus, numbered(update(first.model, corpus, grown, [0]).tree)).tree
-        kept.append(np.mean(after.ids[after.group[:-10]] == before.ids[before.group]))
-    return np.mean(kept), np.min(kept)
+        same_group.append(np.mean(after.ids[after.group[:-10]] == before.ids[before.group]))
+    return np.mean(same_group), np.min(same_group)
 
 
-def table(heading, columns, rows):
+def print_table(heading, columns, rows):
     """Print a Markdown table whose cells are a figure, or one for each set."""
     print(f"\n| {heading} | {' | '.join(map(str, columns))} |\n|{' --- |' * (len(columns) + 1)}")
     for name, cells in rows:
@@ -116,7 +119,7 @@ def table(heading, columns, rows):
 
 def main():
     threadpool_limits(1)
-    print("Described by models that never heard their artists:", described_clips(SETS[0]).held_out)
+    print("Analysed by models not trained on their artists:", analysed_clips(SETS[0]).held_out)
 
     def row(measure, method="default", known=False):
         return [
@@ -127,8 +130,8 @@ def main():
     def accuracy(right, _):
         return right.mean()
 
-    table("accuracy", EXAMPLES, ((method, row(accuracy, method)) for method in VIEW_METHODS))
-    table(
+    print_table("accuracy", EXAMPLES, ((method, row(accuracy, method)) for method in VIEW_METHODS))
+    print_table(
         "default",
         EXAMPLES,
         [
@@ -137,10 +140,14 @@ def main():
             ("accuracy, known artists", row(accuracy, known=True)),
         ],
     )
-    table("confidence", ["no folder", "a folder"], ((name, strangers(name)) for name in SETS))
+    print_table(
+        "confidence",
+        ["no folder", "a folder"],
+        ((name, confidence_without_folder(name)) for name in SETS),
+    )
     shares = (0, 0.1, 0.33, 0.67)
-    still = ((name, [stillness(name, filed) for filed in shares]) for name in SETS)
-    table("same group (mean / least), by share filed", shares, still)
+    stability = ((name, [tree_stability(name, filed) for filed in shares]) for name in SETS)
+    print_table("same group (mean / least), by share filed", shares, stability)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.filing import labelled, table
+from benchmarks.filing import labelled_corpus, print_table
 from tests.learning.corpora import pairs_from
 from tunetree.audio.facets import DEFAULT_FACETS
 from tunetree.learning.corpus import PAPER_FACET, starting_weights
@@ -19,7 +19,7 @@ from tunetree.learning.quality_measures import accuracy, entropy, purity
 
 PAIRS = (0, 22, 30, 60, 90, 120, 240, 360, 480)  # 22, 90 and 360 are 30, 120 and 480 for 400 clips
 DRAWS = 20
-CONTENDERS = {
+VARIANTS = {
     "the paper's method and features": ("penalties", (PAPER_FACET,)),
     "the paper's method, our features": ("penalties", DEFAULT_FACETS),
     "the paper's method with its noise set, our features": ("penalties+noise", DEFAULT_FACETS),
@@ -28,19 +28,23 @@ CONTENDERS = {
 
 
 @cache
-def scores(contender, pairs):
-    """Return the mean purity, entropy and accuracy. A draw's smaller sets lie in its larger."""
-    method, families = CONTENDERS[contender]
-    corpus, label, _ = labelled("genres", families)
-    found = []
+def scores(variant, pairs):
+    """Return the mean purity, entropy and accuracy of a variant that is given `pairs` pairs.
+
+    Each draw has a fixed seed, so a larger number of pairs includes those of a smaller.
+    """
+    method, facet_names = VARIANTS[variant]
+    corpus, label, _ = labelled_corpus("genres", facet_names)
+    measures = []
     for seed in range(DRAWS):
         taught = replace(corpus, answers=pairs_from(label, pairs, np.random.default_rng(seed)))
         groups = flat_grouping(taught, starting_weights(corpus.facets), 4, method=method, seed=seed)
-        found.append([measure(label, groups) for measure in (purity, entropy, accuracy)])
-    return np.mean(found, axis=0)
+        measures.append([measure(label, groups) for measure in (purity, entropy, accuracy)])
+    return np.mean(measures, axis=0)
 
 
 def plot(curves, path):
+    """Save the paper's Figure 3, accuracy against the number of pairs, as an SVG file."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -57,17 +61,13 @@ def plot(curves, path):
 
 def main():
     threadpool_limits(1)
-    table(
+    print_table(
         "Table 2",
         ["purity", "entropy", "accuracy"],
-        (
-            (f"{name}, {pairs} pairs", scores(name, pairs))
-            for name in CONTENDERS
-            for pairs in (0, 30)
-        ),
+        ((f"{name}, {pairs} pairs", scores(name, pairs)) for name in VARIANTS for pairs in (0, 30)),
     )
-    curves = {name: [scores(name, pairs)[2] for pairs in PAIRS] for name in CONTENDERS}
-    table("Figure 3", PAIRS, curves.items())
+    curves = {name: [scores(name, pairs)[2] for pairs in PAIRS] for name in VARIANTS}
+    print_table("Figure 3", PAIRS, curves.items())
     if len(sys.argv) > 1:
         plot(curves, sys.argv[1])
 

@@ -44,10 +44,10 @@ def read_clips(name: str) -> list[Clip]:
 
 
 def fold_models(fold: int) -> Path:
-    """Return where training leaves the models that it fitted without the artists of `fold`."""
+    """Return where training saves the models that it fitted without the artists of `fold`."""
     return CACHE / f"models-without-fold-{fold}.npz"
 
 
 def musicnn_yardstick() -> Path:
-    """Return where training leaves MusiCNN's own embedding of each clip, under its file name."""
+    """Return where training saves MusiCNN's embedding of each clip, under its file name."""
     return CACHE / "musicnn-yardstick.npz"

@@ -1,7 +1,7 @@
-"""Scanned libraries of any size: real, tiny, tagged files with simulated descriptions.
+"""Scanned libraries of any size: real, tiny, tagged files with simulated features.
 
-The files are scanned, probed and learned from as any others. Only the listening is replaced:
-each description is drawn around its album's, its artist's and its style's.
+The files are scanned, probed and learned from as any others. Only the analysis is replaced. Each
+track's features come from a latent vector, which is drawn near its album's, artist's and style's.
 """
 
 import os
@@ -29,20 +29,22 @@ from tunetree.storage.user_data import lessons
 
 TRACKS_PER_ALBUM = 10
 ALBUMS_PER_ARTIST = 2
-LATENT = 24  # about as many directions as hold most of the variance of real descriptions
+LATENT = 24  # about as many directions as hold most of the variance of real features
 # How far an artist lies from its style, an album from its artist, and a track from its album.
 SPREADS = (0.6, 0.35, 0.55)
-BATCH = 5000
+BATCH = 5000  # tracks that are stored in one transaction
 SYLLABLES = "ka lo mi ren tor val sun bé rö ash el in dra co ny pha qui zo ur men".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
 class Shape:
+    """The size and layout of a simulated library."""
+
     tracks: int
     folders: int = 5
     filed: float = 0.9  # the share of albums in taste folders
     deep: bool = True  # taste folders nest, and hold Artist/Album folders
-    lessons: int = 0
+    lessons: int = 0  # `closer` answers, which agree with the latent vectors
 
     def __str__(self) -> str:
         layout = "deep" if self.deep else "flat"
@@ -85,7 +87,7 @@ def _taste_folders(shape: Shape, random: np.random.Generator) -> list[str]:
 
 
 def _write_files(root: Path, shape: Shape, random: np.random.Generator) -> dict[str, np.ndarray]:
-    """Write the files, and return the latent sound of each."""
+    """Write the files, and return the latent vector of each, by its relative path."""
     tastes = _taste_folders(shape, random)
     styles = random.normal(size=(max(shape.folders, 5), LATENT))
     latents: dict[str, np.ndarray] = {}
@@ -109,19 +111,21 @@ def _write_files(root: Path, shape: Shape, random: np.random.Generator) -> dict[
     return latents
 
 
-class _Listener:
+class _SimulatedAnalyser:
+    """A stand-in for audio analysis, which makes features from a latent vector plus noise."""
+
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         scale = np.sqrt(LATENT * (1 + np.square(SPREADS).sum()))
         self._maps = {f.name: random.normal(size=(LATENT, f.width)) / scale for f in ALL_FACETS}
         self._words = random.normal(size=(LATENT, len(WORDS)))
 
-    def describe(self, latent: np.ndarray) -> Analysis:
+    def analyse(self, latent: np.ndarray) -> Analysis:
         random, features = self._random, []
         for facet in ALL_FACETS:
             noise = {"style": 0.35, "fingerprint": 1.0}.get(facet.name, 0.7)
-            heard = np.sqrt(1 - noise**2) * latent @ self._maps[facet.name]
-            vector = (heard + noise * random.normal(size=facet.width)).astype(VECTOR_TYPE)
+            signal = np.sqrt(1 - noise**2) * latent @ self._maps[facet.name]
+            vector = (signal + noise * random.normal(size=facet.width)).astype(VECTOR_TYPE)
             features.append(Feature(facet.name, facet.version, vector.tobytes()))
         valence, arousal, pace = np.tanh(latent[:3] / 2).tolist()
         words = tuple(WORDS[i] for i in np.argsort(latent @ self._words)[:4])
@@ -142,6 +146,7 @@ class _Listener:
 def _teach(
     library: Library, count: int, latents: dict[int, np.ndarray], random: np.random.Generator
 ) -> None:
+    """Store `count` random `closer` lessons that agree with the latent vectors."""
     ids = np.array(list(latents))
     with library.db.writing():
         for _ in range(count):
@@ -153,11 +158,11 @@ def _teach(
 
 
 def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
-    """Build a library in a folder, enter its environment, and return its root."""
+    """Build a library in a folder, point the XDG variables at it, and return its root."""
     os.environ.update(environment(folder))
     root, random = folder / "Music", np.random.default_rng(seed)
     root.mkdir(parents=True)
-    by_path, listener = _write_files(root, shape, random), _Listener(random)
+    by_path, analyser = _write_files(root, shape, random), _SimulatedAnalyser(random)
     with closing(open_library(str(root), remember=True)) as library:
         db = library.db
         scanner = Scanner(db, DiskReader(db))
@@ -165,19 +170,19 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
             scanner.record(scanner.survey_everything(()), None)
             while batch := set(scanner.take_backlog()):
                 scanner.record(scanner.survey(batch), batch)
-        found = list(files.present(db))
-        for start in range(0, len(found), BATCH):
-            batch = found[start : start + BATCH]
+        present = list(files.present(db))
+        for start in range(0, len(present), BATCH):
+            batch = present[start : start + BATCH]
             probes = {track: jobs.probe(str(root / path), stat) for path, track, stat in batch}
             with db.writing():
                 probe_results.identify(db, probes, time.time())
                 for path, track, _ in batch:
-                    analyses.save(db, probes[track].sound, listener.describe(by_path[path]))
+                    analyses.save(db, probes[track].sound, analyser.analyse(by_path[path]))
                 update_views(db, library.state_dirs)
         engine_requests.wait_for(library, "relearn")
         if shape.lessons:
             _teach(
-                library, shape.lessons, {track: by_path[path] for path, track, _ in found}, random
+                library, shape.lessons, {track: by_path[path] for path, track, _ in present}, random
             )
             engine_requests.wait_for(library, "relearn")
     return root

@@ -8,7 +8,7 @@ import av
 
 from benchmarks.places import CACHE, SHARED
 
-STANDARD = (
+DEFAULT_PACKAGES = (
     "asc-music drascula-music hyperrogue-music nexuiz-music singularity-music warzone2100-music "
     "wesnoth-1.16-music"
 )
@@ -16,7 +16,7 @@ STANDARD = (
 
 @dataclass(frozen=True)
 class Encoding:
-    """How a copy is made. `suffix` ends its name, and `kbps` of 0 leaves the bit rate free."""
+    """The codec settings of a copy. `suffix` ends its name, and `kbps` 0 leaves the rate free."""
 
     suffix: str
     codec: str
@@ -27,28 +27,28 @@ class Encoding:
     container_options: dict[str, str] = field(default_factory=dict)
 
 
-def full_tracks(packages: str = STANDARD) -> list[Path]:
+def full_tracks(packages: str = DEFAULT_PACKAGES) -> list[Path]:
     """Return the tracks of these Debian packages, fetching them the first time."""
     folder, names = CACHE / "music", packages.split()
     subprocess.run([SHARED / "get-music", folder, *names], check=True, capture_output=True)
     return [path for name in names for path in sorted((folder / name).iterdir())]
 
 
-def copy_of(source: Path, encoding: Encoding) -> Path:
-    """Return `source` in another encoding, from the cache if it has been made before."""
-    target = CACHE / "copies" / f"{source.parent.name}-{source.stem}{encoding.suffix}"
+def copy_of(path: Path, encoding: Encoding) -> Path:
+    """Return `path` in another encoding, from the cache if it has been made before."""
+    target = CACHE / "copies" / f"{path.parent.name}-{path.stem}{encoding.suffix}"
     if not target.exists():
         target.parent.mkdir(exist_ok=True)
         draft = target.with_stem("draft")
-        transcode(source, draft, encoding)
+        transcode(path, draft, encoding)
         draft.replace(target)
     return target
 
 
-def transcode(source: Path, target: Path, encoding: Encoding) -> None:
-    """Write the sound of `source` to `target`."""
+def transcode(path: Path, target: Path, encoding: Encoding) -> None:
+    """Write the sound of `path` to `target`."""
     with (
-        av.open(source) as original,
+        av.open(path) as original,
         av.open(target, "w", container_options=encoding.container_options) as copy,
     ):
         stream = copy.add_stream(

@@ -1,4 +1,4 @@
-"""Where the benchmarks and the training find their data, and keep what is slow to compute."""
+"""The folders in which the benchmarks and the training find their data and cache slow results."""
 
 from pathlib import Path
 

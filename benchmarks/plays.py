@@ -20,6 +20,7 @@ PLAYS = 1_000_000
 
 
 def write_history(path: Path) -> None:
+    """Write a CSV file of random plays of the tracks in the remembered library."""
     with closing(open_library()) as library:
         tracks = library.tracks(browsing.find(library))
     random = np.random.default_rng(0)

@@ -16,23 +16,26 @@ from tunetree.library.status import status
 
 COMMAND = [sys.executable, "-P", "-m", "tunetree.cli"]
 QUIET = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-PATIENCE_S = 600
+TIMEOUT_S = 600  # far longer than the slowest step on the largest library
 
 
 @dataclass(frozen=True)
 class Cost:
+    """The time and memory that one run of the command took."""
+
     seconds: float
     megabytes: float  # the peak of the largest process
 
 
 def run(*arguments: object) -> Cost:
+    """Run `tunetree` with these arguments and return its cost. Raise if it fails."""
     started = time.perf_counter()
     command = [*COMMAND, *map(str, arguments)]
     with subprocess.Popen(command, **QUIET | {"stderr": subprocess.PIPE}) as process:
-        said = process.stderr.read()
+        errors = process.stderr.read()
         _, code, usage = os.wait4(process.pid, 0)
     if code:
-        raise RuntimeError(f"{arguments} failed: {said.decode()}")
+        raise RuntimeError(f"{arguments} failed: {errors.decode()}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
@@ -45,7 +48,7 @@ def until(condition: Callable[[], object]) -> float:
     """Return the seconds until a condition holds."""
     started = time.perf_counter()
     while not condition():
-        if time.perf_counter() - started > PATIENCE_S:
+        if time.perf_counter() - started > TIMEOUT_S:
             raise TimeoutError
         time.sleep(0.01)
     return time.perf_counter() - started
@@ -54,9 +57,9 @@ def until(condition: Callable[[], object]) -> float:
 def megabytes(process: psutil.Process) -> float:
     """Return the resident memory of a process and its children."""
     total = 0
-    for own in (process, *process.children()):
+    for member in (process, *process.children()):
         try:
-            total += own.memory_info().rss
+            total += member.memory_info().rss
         except psutil.NoSuchProcess:
             continue
     return total / 2**20

@@ -24,9 +24,9 @@ from tunetree.learning.questions import choose
 from tunetree.learning.suggest import calibration, classifier, discriminant
 from tunetree.learning.tree import group_sizes
 
-# folders, the share of tracks filed, whether folders are nested
+# Each is the number of folders, the share of tracks that are filed, and whether folders nest.
 LIBRARIES = [(0, 0, False), (5, 0.1, False), (5, 0.9, False), (2000, 0.1, True), (2000, 0.9, False)]
-TOKENS_A_TRACK = {"personnel": 3, "genre": 1, "year": 1, "lyrics": 20, "sittings": 5}
+TOKENS_PER_TRACK = {"personnel": 3, "genre": 1, "year": 1, "lyrics": 20, "sittings": 5}
 
 
 def simulated(tracks, folders, filed, nested):
@@ -35,7 +35,7 @@ def simulated(tracks, folders, filed, nested):
     folders = min(folders, tracks // 20)
     corpus, style = library(tracks, folders or 40, filed=filed, album=5, contrast=0.35, width=50)
     sources = []
-    for name, count in TOKENS_A_TRACK.items():
+    for name, count in TOKENS_PER_TRACK.items():
         rows = np.arange(tracks).repeat(count)
         tokens = rng.zipf(1.3, len(rows)) % (100 * count**2)
         tokens += (style[rows] + 1) * 10**6 * (rng.random(len(rows)) < 0.1)
@@ -51,11 +51,13 @@ def simulated(tracks, folders, filed, nested):
 
 
 def timed(work, *arguments, **options):
+    """Call `work`, and return its result and its CPU seconds."""
     start = time.process_time()
     return work(*arguments, **options), time.process_time() - start
 
 
 def measure(tracks, folders, filed, nested):
+    """Return a table row with the learner's times and peak memory on one simulated library."""
     threadpool_limits(1)
     corpus = simulated(tracks, folders, filed, nested)
     tree = numbered(learn(corpus, None).tree)
@@ -77,30 +79,30 @@ def measure(tracks, folders, filed, nested):
     return f"| {len(corpus.parents)} | {filed:.0%} | {relearning:.2f} | {peak:.0f} | {seconds} |"
 
 
-def approximation():
-    """Return filing accuracy, the purity of leaves and grouping accuracy, as shipped."""
+def quality():
+    """Return the accuracy of suggestions, the purity of leaves and the accuracy of flat groups."""
     corpus, style = library(20_000, 12, filed=0.7, album=5, contrast=0.12, width=50)
-    found = learn(corpus, None).suggestions
-    filing = np.mean(found.folders[:, 0] == style[found.rows])
+    suggestions = learn(corpus, None).suggestions
+    suggested = np.mean(suggestions.folders[:, 0] == style[suggestions.rows])
     corpus, style = library(50_000, 12, filed=0, contrast=0.25, width=50)
     leaves = purity(style, learn(corpus, None).tree.group)
     corpus, style = library(5000, 4, filed=0, contrast=0.2, width=50)
     corpus = replace(corpus, answers=pairs_from(style, 500, np.random.default_rng(0)))
     groups = accuracy(style, flat_grouping(corpus, starting_weights(corpus.facets), 4))
-    return f"{filing:.3f} | {leaves:.3f} | {groups:.3f}"
+    return f"{suggested:.3f} | {leaves:.3f} | {groups:.3f}"
 
 
-def exact():
-    """Return the same with every sample as large as the library, and no shortlist."""
+def exact_quality():
+    """Return `quality()` with every sample as large as the library, and no shortlist."""
     every = 50_000
     with (
-        patch.multiple(classifier, SHORTLIST=12, MOST_COMPARED=every),
-        patch.multiple(discriminant, SAMPLE=every),
+        patch.multiple(classifier, SHORTLIST=12, MAX_COMPARED=every),
+        patch.multiple(discriminant, MAX_SAMPLE=every),
         patch.multiple(calibration, SHORTLIST=12),
-        patch.multiple(group_sizes, SAMPLE=every),
-        patch.multiple(belief_propagation, LANDMARKS=every, FEATURES=every, WORKING_ROWS=every),
+        patch.multiple(group_sizes, MAX_SAMPLE=every),
+        patch.multiple(belief_propagation, LANDMARKS=every, MAX_FEATURES=every, WORKING_ROWS=every),
     ):
-        return approximation()
+        return quality()
 
 
 def main():
@@ -111,7 +113,7 @@ def main():
         for row in LIBRARIES:
             print(pool.submit(measure, tracks, *row).result(), flush=True)
     print("\n| path | filing | purity of leaves | grouping |\n" + "| --- " * 4 + "|")
-    print(f"| large | {approximation()} |\n| exact | {exact()} |")
+    print(f"| large | {quality()} |\n| exact | {exact_quality()} |")
 
 
 if __name__ == "__main__":

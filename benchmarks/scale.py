@@ -36,6 +36,7 @@ Figures = Iterator[tuple[str, str]]
 
 
 def _commands(library: Library, scratch: Path) -> Figures:
+    """Time each command through the real executable, start-up included."""
     unfiled = browsing.find(library, "is:unfiled")
     a, b, c = unfiled[0], unfiled[len(unfiled) // 2], unfiled[-1]
     word = library.tracks([a])[0].title.split()[0]
@@ -77,12 +78,14 @@ def _commands(library: Library, scratch: Path) -> Figures:
 
 
 def _move(library: Library, track: int, folder: str) -> float:
+    """Move a track's file into a folder, and return the seconds until the library shows that."""
     path = library.paths([track])[track]
     os.rename(path, os.path.join(library.absolute(folder), os.path.basename(path)))
     return until(lambda: browsing.group_paths(library, track)["folders"] == folder.split("/"))
 
 
 def _relearning(process: psutil.Process) -> Figures:
+    """Time a full relearning, and measure the peak memory of the daemon's `process` meanwhile."""
     peak = 0.0
 
     def finished() -> bool:
@@ -129,6 +132,7 @@ def _first_scan(root: str, folder: Path) -> Figures:
 
 
 def measure(shape: Shape, folder: Path) -> Figures:
+    """Build a library in `folder`, and yield the name and the result of each measurement."""
     build(folder, shape)
     with closing(open_library()) as library:
         library.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

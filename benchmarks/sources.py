@@ -1,4 +1,4 @@
-"""Filing accuracy with and without each source: python -m benchmarks.sources
+"""The accuracy of suggestions with and without each source: python -m benchmarks.sources
 
 The sound and the folders are the labelled clips'. The sources are SIMULATED from the labels, apart
 from the genre tags of the mood clips, which are AllMusic's. Noise is the same source, shuffled.
@@ -10,11 +10,12 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.filing import SETS, draws, outcomes, table
+from benchmarks.filing import SETS, draws, outcomes, print_table
 from benchmarks.places import SHARED
 from tunetree.learning.corpus import Source
 
-# facet, tokens a track, tokens in all for each track, the chance that one is typical of the label
+# For each source: its facet, the tokens of a track, the distinct tokens divided by the number of
+# tracks, and the probability that a token is typical of the track's label.
 SIMULATED = {
     "personnel": ("tags", 3, 0.4, 0.5),
     "genre": ("tags", 1, 0.08, 0.6),
@@ -24,24 +25,26 @@ SIMULATED = {
     "sittings": ("listening", 5, 0.4, 0.6),
     "playlists": ("listening", 1, 0.1, 0.7),
 }
+# In these sources, all the tracks of an artist have the same tokens.
 BY_ARTIST = ("personnel", "genre", "year", "similar artists")
 DRAWS = 30
 
 
 def simulated(name, corpus, label, rng):
     """Return a source in which a quarter of the tokens are typical of each label."""
-    facet, each, density, typical = SIMULATED[name]
-    shape = len(label), each
-    leaning = np.where(rng.random(shape) < typical, label[:, None], rng.integers(4, size=shape))
-    tokens = 4 * rng.integers(max(1, density * len(label) // 4), size=shape) + leaning
+    facet, per_track, density, typical = SIMULATED[name]
+    shape = len(label), per_track
+    token_label = np.where(rng.random(shape) < typical, label[:, None], rng.integers(4, size=shape))
+    tokens = 4 * rng.integers(max(1, density * len(label) // 4), size=shape) + token_label
     if name in BY_ARTIST:
         _, first, artist = np.unique(corpus.artist, return_index=True, return_inverse=True)
         tokens = tokens[first[artist]]
-    rows = np.arange(len(label)).repeat(each)
+    rows = np.arange(len(label)).repeat(per_track)
     return Source(name, facet, rows, tokens.ravel(), np.ones(tokens.size))
 
 
 def real_genres(corpus):
+    """Return AllMusic's genre tags of the mood clips in `corpus` as a source."""
     with (SHARED / "data/moods/labels.csv").open(encoding="utf-8", newline="") as file:
         genres = [row["genres"].split("; ") for row in csv.DictReader(file)]
     entries = [(row, genre) for row, clip in enumerate(corpus.recording) for genre in genres[clip]]
@@ -82,7 +85,7 @@ def main():
     columns = ["informative, 5", "informative, 20", "noise, 5", "noise, 20"]
     rows = [(name, gains([name])) for name in SIMULATED]
     rows += [("all seven", gains(SIMULATED)), ("real genre tags", gains(["real"], ["moods"]))]
-    table("points gained", columns, rows)
+    print_table("points gained", columns, rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The daemon on 10,000 tracks: how soon it follows, and what it costs while it waits.
+"""The daemon on 10,000 tracks: how soon it notices changes, and what it costs while idle.
 
 python -m benchmarks.watching
 """
@@ -23,7 +23,7 @@ EVENTS = 10_000
 IDLE_S = 30
 
 
-def _rest(process: psutil.Process) -> float:
+def _idle_megabytes(process: psutil.Process) -> float:
     """Wait until the daemon has no work left, and return its memory."""
     run("scan")
     until(lambda: not process.children())
@@ -37,7 +37,8 @@ def _new_file(library: Library, name: str, seed: int) -> None:
 
 
 def _many_moves(library: Library) -> None:
-    heard, target = status(library).analyses_run, Path(library.absolute("Moved"))
+    """Move MOVED files at once, and print how long the daemon takes to record them."""
+    analyses, target = status(library).analyses_run, Path(library.absolute("Moved"))
     target.mkdir()
     started = time.perf_counter()
     for path in library.paths(browsing.find(library)[:MOVED]).values():
@@ -45,18 +46,19 @@ def _many_moves(library: Library) -> None:
     until(lambda: time.sleep(0.1) or len(browsing.find(library, "path:moved/")) == MOVED)
     took = time.perf_counter() - started
     run("scan")
-    heard = status(library).analyses_run - heard
-    print(f"{MOVED:,} files moved at once: {took:.1f} s, {heard} analyses")
+    analyses = status(library).analyses_run - analyses
+    print(f"{MOVED:,} files moved at once: {took:.1f} s, {analyses} analyses")
 
 
 def _many_events(library: Library, process: psutil.Process) -> None:
-    paths, memory = list(Path(library.absolute("Moved")).iterdir())[:50], [_rest(process)]
+    """Rename files EVENTS times, and print the daemon's memory along the way, to show leaks."""
+    paths, memory = list(Path(library.absolute("Moved")).iterdir())[:50], [_idle_megabytes(process)]
     for _ in range(4):
         for _ in range(EVENTS // 4 // len(paths)):
             paths = [path.rename(path.with_stem(path.stem.swapcase())) for path in paths]
             time.sleep(0.15)
-        memory.append(_rest(process))
-    print(f"memory over {EVENTS:,} renames:", ", ".join(f"{own:.0f}" for own in memory), "MB")
+        memory.append(_idle_megabytes(process))
+    print(f"memory over {EVENTS:,} renames:", ", ".join(f"{used:.0f}" for used in memory), "MB")
 
 
 def main() -> None:
@@ -68,11 +70,11 @@ def main() -> None:
             _new_file(library, "one.mp3", 1)
             print(f"`scan` with one new track: {run('scan').seconds:.1f} s")
             with daemon(library) as process:
-                heard = status(library).analyses_run
+                analyses = status(library).analyses_run
                 _new_file(library, "two.mp3", 2)
-                took = until(lambda: status(library).analyses_run > heard)
+                took = until(lambda: status(library).analyses_run > analyses)
                 print(f"a new file until it is analysed: {took:.1f} s")
-                memory = _rest(process)
+                memory = _idle_megabytes(process)
                 print(f"idle: {process.cpu_percent(IDLE_S):.2f}% of a core, {memory:.0f} MB")
                 _many_moves(library)
                 _many_events(library, process)

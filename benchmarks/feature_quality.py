@@ -1,6 +1,6 @@
-"""How well tunetree hears artists that its models have not, beside MusiCNN.
+"""The quality of the features and estimates on held-out artists, compared with MusiCNN.
 
-python -m benchmarks.hearing    (after python -m training, which leaves the held-out models)
+python -m benchmarks.feature_quality    (after python -m training, which saves the held-out models)
 """
 
 import sys
@@ -13,7 +13,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from benchmarks.clips import described_clips
+from benchmarks.clips import analysed_clips
 from benchmarks.labels import musicnn_yardstick
 from tunetree.audio.arrays import unit
 from tunetree.audio.estimates.mood import QUADRANTS
@@ -21,7 +21,7 @@ from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
 from tunetree.conventions.musical_keys import KEYS
 
 NEIGHBOURS = 5
-TEMPO_TOLERANCE = 0.04
+TEMPO_TOLERANCE = 0.04  # the relative error that the usual measures of tempo accuracy allow
 # MIREX's credit, by the true mode, the guessed mode, and the guess's semitones above the truth.
 KEY_CREDIT = {
     (0, 0, 0): 1, (1, 1, 0): 1, (0, 0, 7): 0.5, (1, 1, 7): 0.5,
@@ -29,14 +29,14 @@ KEY_CREDIT = {
 }  # fmt: skip
 
 
-def neighbours(vectors, clips):
-    """Return the share of each clip's nearest by other artists that have its label."""
+def neighbour_precision(vectors, clips):
+    """Return the share of each clip's nearest neighbours by other artists that have its label."""
     labels, artists = clips.column("label"), clips.column("artist")
     cosines = np.where(artists[:, None] == artists, -np.inf, unit(vectors) @ unit(vectors).T)
     return np.mean(labels[np.argsort(-cosines)[:, :NEIGHBOURS]] == labels[:, None])
 
 
-def fitted_mood(vectors, clips):
+def mood_f1(vectors, clips):
     """Return the macro-F1 of the better of two classifiers, over the same folds as our models'."""
     labels, folds = clips.column("label"), PredefinedSplit(clips.column("fold"))
     return max(
@@ -46,14 +46,15 @@ def fitted_mood(vectors, clips):
 
 
 def key_score(truth, guess):
+    """Return MIREX's credit for an estimated key, from 0 to 1."""
     if guess is None:
         return 0
     (true_mode, true_tonic), (mode, tonic) = (divmod(KEYS.index(key), 12) for key in (truth, guess))
     return KEY_CREDIT.get((true_mode, mode, (tonic - true_tonic) % 12), 0)
 
 
-def spaces(clips):
-    """Return the clips' vectors under each description that is compared."""
+def feature_sets(clips):
+    """Return the clips' vectors under each set of features that is compared."""
     facets = {facet: clips.vectors(facet) for facet in DEFAULT_FACETS}
     weighted = [
         rows * np.sqrt(FACET_WEIGHTS[facet] / rows.shape[1]) for facet, rows in facets.items()
@@ -70,41 +71,46 @@ def spaces(clips):
 
 def report_mood(moods):
     """Score the valence and arousal that users see. Return the macro-F1 of their quadrants."""
-    told = np.array([(each.valence, each.arousal) for each in moods.descriptions])
+    estimated = np.array([(each.valence, each.arousal) for each in moods.analyses])
     truth = np.array([QUADRANTS[label] for label in moods.column("label")])
-    right = np.sign(told) == truth
+    right = np.sign(estimated) == truth
     print(
         "Valence and arousal have the right sign for {:.2f} and {:.2f} of clips,".format(
             *right.mean(axis=0)
         )
     )
-    print("and claim {:.2f} and {:.2f}.".format(*(1 + np.abs(told).mean(axis=0)) / 2))
-    return f1_score((truth > 0) @ [1, 2], (told > 0) @ [1, 2], average="macro")
+    print("and claim {:.2f} and {:.2f}.".format(*(1 + np.abs(estimated).mean(axis=0)) / 2))
+    return f1_score((truth > 0) @ [1, 2], (estimated > 0) @ [1, 2], average="macro")
 
 
 def report_tempo_and_key(gtzan):
-    pairs = list(zip(gtzan.clips, gtzan.descriptions, strict=True))
-    ratios = np.array([(told.bpm or 0) / clip.bpm for clip, told in pairs])
+    """Print the accuracy of the estimated tempos and keys against GTZAN's annotations."""
+    pairs = list(zip(gtzan.clips, gtzan.analyses, strict=True))
+    ratios = np.array([(estimated.bpm or 0) / clip.bpm for clip, estimated in pairs])
     near = np.abs(np.outer(ratios, [1, 2, 3, 1 / 2, 1 / 3]) - 1) <= TEMPO_TOLERANCE
     print(f"Tempo: {near[:, 0].mean():.2f} of {len(pairs)} within 4%,", end=" ")
     print(f"and {near.any(axis=1).mean():.2f} allowing a factor of 2 or 3.")
-    scores = [key_score(clip.key, told.key) for clip, told in pairs if clip.key]
+    scores = [key_score(clip.key, estimated.key) for clip, estimated in pairs if clip.key]
     print(f"Key: MIREX score {np.mean(scores):.2f} on {len(scores)}.")
 
 
 def main():
     threadpool_limits(1)
-    genres, moods, gtzan = map(described_clips, ("genres", "moods", "gtzan"))
+    genres, moods, gtzan = map(analysed_clips, ("genres", "moods", "gtzan"))
     if not genres.held_out:
         sys.exit("The held-out models are missing: run python -m training first.")
     report_tempo_and_key(gtzan)
     shipped_mood = report_mood(moods)
-    print("\n| description | neighbours, genres | neighbours, moods | mood |")
+    print("\n| features | neighbours, genres | neighbours, moods | mood |")
     print("| --- " * 4 + "|")
-    of_genres = spaces(genres)
-    for name, of_moods in spaces(moods).items():
-        mood = shipped_mood if name == "tunetree" else fitted_mood(of_moods, moods)
-        scores = neighbours(of_genres[name], genres), neighbours(of_moods, moods), mood
+    of_genres = feature_sets(genres)
+    for name, of_moods in feature_sets(moods).items():
+        mood = shipped_mood if name == "tunetree" else mood_f1(of_moods, moods)
+        scores = (
+            neighbour_precision(of_genres[name], genres),
+            neighbour_precision(of_moods, moods),
+            mood,
+        )
         print(f"| {name} |", *(f"{score:.3f} |" for score in scores))
 
 
