@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.places import CACHE, SHARED
+from benchmarks.data_dirs import CACHE, SHARED
 
 FOLDS = 3
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.data_dirs import SHARED
 from benchmarks.filing import SETS, draws, outcomes, print_table
-from benchmarks.places import SHARED
 from tunetree.learning.corpus import Source
 
 # For each source: its facet, the tokens of a track, the distinct tokens divided by the number of

@@ -12,7 +12,7 @@ from itertools import islice
 
 import numpy as np
 
-from benchmarks.places import CACHE
+from benchmarks.data_dirs import CACHE
 from training.augmentation import vary
 from training.sources import Source
 from tunetree.audio.decoding.decoders import BLOCK, open_decoder

@@ -9,9 +9,9 @@ import av
 import numpy as np
 import soundfile
 
+from benchmarks.data_dirs import CACHE
 from benchmarks.labels import Clip, read_clips
 from benchmarks.music import full_tracks
-from benchmarks.places import CACHE
 from tunetree.audio.sampling import RATE
 
 MUSIC = """
