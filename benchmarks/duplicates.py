@@ -94,9 +94,8 @@ def main():
     library = random.standard_normal((LIBRARY_SIZE, WIDTH)).astype(np.float16)
     before = time.process_time()
     same_recordings(library, np.full(LIBRARY_SIZE, 30.0))
-    print(
-        f"{time.process_time() - before:.1f} s for {LIBRARY_SIZE:,} random fingerprints of one duration"
-    )
+    seconds = time.process_time() - before
+    print(f"{seconds:.1f} s for {LIBRARY_SIZE:,} random fingerprints of one duration")
 
 
 if __name__ == "__main__":
