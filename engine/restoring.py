@@ -1,4 +1,4 @@
-"""Finding a backup's tracks and folders in a library, where they may have other names."""
+"""Restoring a backup, whose tracks and folders may have other paths in the library by now."""
 
 import os
 from collections import Counter
@@ -14,12 +14,16 @@ from ..storage.user_data import history, lessons
 from .identity import MatchedPair, content_rules, match_files, with_fingerprints, with_recordings
 from .paths import ancestors, path_after_renames
 
-# Two folders are one if they share this much of the tracks that lie below either (Jaccard index).
+# A saved folder and a current one are the same folder if they have at least this share of their
+# tracks in common (the Jaccard index).
 SAME_FOLDER_SHARE = 0.5
 
 
 def restore(db: Database, backup: Database, now: float) -> Restored:
-    """Merge a scratch copy of a backup into a library whose files have all been analysed."""
+    """Merge a backup into a library whose files have all been analysed.
+
+    `backup` is modified, so it must be a temporary copy.
+    """
     root, saved_folders = facts.root(db), folders.every(backup)
     saved = with_fingerprints(backup, files.every(backup))
     pairs = _match_tracks(
@@ -29,7 +33,7 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
     )
     renamed = renamed_folders(
         saved_folders,
-        [(old, new) for old, new in pairs if not new.missing_at],
+        [pair for pair in pairs if not pair.found.missing_at],
         exists=lambda path: os.path.lexists(os.path.join(root, path)),
     )
     lessons.follow_renames(backup, lambda path: path_after_renames(path, renamed))
@@ -43,60 +47,83 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
 
 
 def _match_tracks(
-    saved: list[TrackFile], current: list[TrackFile], precious: set[int]
+    saved: list[TrackFile], current: list[TrackFile], with_history: set[int]
 ) -> list[MatchedPair]:
-    """Pair saved tracks with current ones, those that are present first.
+    """Pair the backup's tracks with the library's by content, preferring present ones.
 
-    Several copies that are `precious`, in that they have a history, may all go to one track.
+    Pairs are one to one, except that several saved copies whose ids are in `with_history` may all
+    be paired with one track, so that no history is lost.
     """
     saved, current = with_recordings(saved, current)
     present = [track for track in current if not track.missing_at]
     missing = [track for track in current if track.missing_at]
-    # Each copy first takes the track that is at its own path, even if that is missing by now.
-    in_place = match_files(saved, current, content_rules(lambda old, new: old.path == new.path))
-    unmatched = {track.track for track in in_place.found}
-    pairs, left = in_place.pairs, in_place.known
+    # Each saved track first takes the track at the same path, even if that one is missing.
+    same_path = match_files(saved, current, content_rules(lambda old, new: old.path == new.path))
+    unmatched = {track.track for track in same_path.unmatched_files}
+    pairs, remaining = same_path.pairs, same_path.unmatched_tracks
     for tracks in (present, missing):
-        matched = match_files(left, [t for t in tracks if t.track in unmatched], content_rules())
-        pairs, left = pairs + matched.pairs, matched.known
-    left = [track for track in left if track.track in precious]
-    while (matched := match_files(left, present, content_rules())).pairs:
-        pairs, left = pairs + matched.pairs, matched.known
+        matched = match_files(
+            remaining, [t for t in tracks if t.track in unmatched], content_rules()
+        )
+        pairs, remaining = pairs + matched.pairs, matched.unmatched_tracks
+    remaining = [track for track in remaining if track.track in with_history]
+    while (matched := match_files(remaining, present, content_rules())).pairs:
+        pairs, remaining = pairs + matched.pairs, matched.unmatched_tracks
     return pairs
 
 
 def renamed_folders(
     saved: Sequence[Folder], pairs: Sequence[MatchedPair], exists: Callable[[str], bool]
 ) -> dict[str, str]:
-    """Return the new path of each saved folder whose tracks now lie in a folder of another name."""
-    sizes_then: Counter[str] = Counter()
-    sizes_now: Counter[str] = Counter()
+    """Return the current path, by saved path, of each folder that was renamed since the backup.
+
+    A folder is recognised by the tracks below it. `pairs` match the saved tracks with the present
+    ones, and `exists` says whether a path is on disk.
+    """
+    old_sizes: Counter[str] = Counter()
+    new_sizes: Counter[str] = Counter()
     shared: Counter[tuple[str, str]] = Counter()
-    equally_deep: Counter[tuple[str, str]] = Counter()  # tracks as far below the one as the other
-    for (then, now), count in Counter((old.folder, new.folder) for old, new in pairs).items():
-        sizes_then.update(dict.fromkeys(ancestors(then), count))
-        sizes_now.update(dict.fromkeys(ancestors(now), count))
-        shared.update({(old, new): count for old in ancestors(then) for new in ancestors(now)})
-        upwards = zip(reversed(ancestors(then)), reversed(ancestors(now)), strict=False)
+    # For a saved and a current folder, the number of shared tracks at the same depth below both.
+    equally_deep: Counter[tuple[str, str]] = Counter()
+    for (old_folder, new_folder), count in Counter(
+        (old.folder, new.folder) for old, new in pairs
+    ).items():
+        old_sizes.update(dict.fromkeys(ancestors(old_folder), count))
+        new_sizes.update(dict.fromkeys(ancestors(new_folder), count))
+        shared.update(
+            {(old, new): count for old in ancestors(old_folder) for new in ancestors(new_folder)}
+        )
+        upwards = zip(
+            reversed(ancestors(old_folder)), reversed(ancestors(new_folder)), strict=False
+        )
         equally_deep.update(dict.fromkeys(upwards, count))
     inboxes = {folder.path for folder in saved if folder.role == "inbox"}
 
-    def stayed(path: str) -> bool:
-        """An inbox that was emptied is still the inbox, but another name may have been reused."""
-        return shared[path, path] > 0 or (exists(path) and (path in inboxes or not sizes_now[path]))
+    def kept_its_path(path: str) -> bool:
+        """Say whether a saved folder is still at its path.
 
-    def likeness(pair: tuple[str, str]) -> tuple[float, bool, int]:
+        It is if some of its tracks are still there. It also is if the path exists, unless other
+        saved tracks have moved in, which shows that the name was reused. An inbox is expected to
+        get other tracks, so it only has to exist.
+        """
+        return shared[path, path] > 0 or (exists(path) and (path in inboxes or not new_sizes[path]))
+
+    def match_quality(pair: tuple[str, str]) -> tuple[float, bool, int]:
         old, new = pair
-        overlap = shared[pair] / (sizes_then[old] + sizes_now[new] - shared[pair])
+        overlap = shared[pair] / (old_sizes[old] + new_sizes[new] - shared[pair])
         same_name = os.path.basename(old) == os.path.basename(new)
         return overlap, same_name, equally_deep[pair]
 
     renamed: dict[str, str] = {}
-    taken = {path for path in sizes_then if stayed(path)}
-    settled = set(taken)
-    for old, new in sorted(shared, key=likeness, reverse=True):
-        if old not in settled and new not in taken and likeness((old, new))[0] >= SAME_FOLDER_SHARE:
+    used_new_paths = {path for path in old_sizes if kept_its_path(path)}
+    used_old_paths = set(used_new_paths)
+    for old, new in sorted(shared, key=match_quality, reverse=True):
+        if (
+            old not in used_old_paths
+            and new not in used_new_paths
+            and match_quality((old, new))[0] >= SAME_FOLDER_SHARE
+        ):
             renamed[old] = new
-            settled.add(old)
-            taken.add(new)
+            used_old_paths.add(old)
+            used_new_paths.add(new)
     return renamed

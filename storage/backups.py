@@ -1,6 +1,7 @@
-"""Backups: a database of our own format that holds only what the user gave.
+"""Writing and opening backups.
 
-Being one, it passes through the same migrations as a library, and so opens in every later release.
+A backup is a copy of the library's database without the data that can be rebuilt. It passes through
+the same migrations as a library, so every later release can open it.
 """
 
 import os
@@ -16,7 +17,7 @@ from .errors import TunetreeError
 from .scanned import fingerprints
 from .user_data import history
 
-_REBUILT = (
+_OMITTED_TABLES = (
     "suggestions",
     "members",
     "listings",
@@ -28,31 +29,34 @@ _REBUILT = (
 )
 
 
-def write(db: Database, target: Path) -> None:
-    if os.path.lexists(target) and not _is_backup(target):
-        raise TunetreeError(f"{target} exists and is not a backup; choose another name")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
+def write(db: Database, path: Path) -> None:
+    """Write a backup of a library to `path`, which may only replace another backup."""
+    if os.path.lexists(path) and not _is_backup(path):
+        raise TunetreeError(f"{path} exists and is not a backup; choose another name")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, "backup")
         db.copy_to(draft)
         with closing(Database(draft)) as copy:
             with copy.writing():
                 tracks = copy.column("SELECT id FROM tracks")
-                fingerprints.keep(copy, history.tracks_with_history(copy, tracks))
-                # A header's duration may be an estimate, and the decoder's is what is compared.
+                fingerprints.preserve(copy, history.tracks_with_history(copy, tracks))
+                # The analyses are dropped, so their exact durations replace those in the tags,
+                # which may be estimates. Restoring compares durations.
                 copy.execute(
                     """UPDATE tags SET duration = analyses.duration FROM tracks, analyses
                        WHERE tracks.id = track_id AND analyses.id = analysis_id"""
                 )
                 copy.execute("UPDATE tracks SET analysis_id = NULL, recording = NULL")
                 copy.execute("UPDATE views SET model = NULL, report = '{}'")
-                for table in (*_REBUILT, "analyses", "groups", "facts"):
+                for table in (*_OMITTED_TABLES, "analyses", "groups", "facts"):
                     copy.execute(f"DELETE FROM {table}")
             copy.execute("PRAGMA journal_mode = DELETE")
             copy.execute("VACUUM")
-        draft.replace(target)
+        draft.replace(path)
 
 
 def _is_backup(path: Path) -> bool:
+    """Say whether a file is a tunetree database without facts, which only a backup is."""
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as other:
             other.execute("SELECT 1 FROM lesson_tracks")
@@ -62,12 +66,15 @@ def _is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def opened(source: Path, *, scratch: Path) -> Iterator[Database]:
-    """Open a copy of a backup, in today's format. The copy lies in `scratch` meanwhile."""
-    source.stat()
-    if not _is_backup(source):
-        raise TunetreeError(f"{source} is not a backup; make one with `tunetree backup`")
+def opened(path: Path, *, scratch: Path) -> Iterator[Database]:
+    """Open a temporary copy of a backup, migrated to the current format.
+
+    The copy is made in the folder `scratch`, and is deleted when the context ends.
+    """
+    path.stat()
+    if not _is_backup(path):
+        raise TunetreeError(f"{path} is not a backup; make one with `tunetree backup`")
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        copy = shutil.copyfile(source, Path(folder, "backup"))
+        copy = shutil.copyfile(path, Path(folder, "backup"))
         with closing(Database(copy)) as backup:
             yield backup

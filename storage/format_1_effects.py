@@ -1,4 +1,4 @@
-"""Reading the English sentences in which format 1 stored what each lesson did."""
+"""Converting lessons' effects from format 1, which stored them as English sentences."""
 
 import re
 
@@ -8,11 +8,12 @@ _WEIGHT = re.compile(r"(?:: |, )([^:;,]+) ([\d.]+)% → ([\d.]+)%")
 
 
 def format_1_effect_as_json(sentence: str) -> str:
-    """Return the figures in a sentence as an `Effect` is stored. The migration calls this."""
+    """Return the figures in a sentence as the JSON of an `Effect`. The migration calls this."""
 
     def number(pattern: str) -> int | None:
-        found = re.search(pattern.replace("N", r"([\d,]+)"), sentence)
-        return int(found[1].replace(",", "")) if found else None
+        """Return the number at the `N` of a phrase in the sentence, or None if it is absent."""
+        match = re.search(pattern.replace("N", r"([\d,]+)"), sentence)
+        return int(match[1].replace(",", "")) if match else None
 
     weights = (
         WeightChange(facet, float(before) / 100, float(after) / 100)

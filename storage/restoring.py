@@ -1,6 +1,7 @@
 """Merging a backup into a library. Merging the same backup again changes nothing.
 
-The backup is attached as `backup`. Each temporary table `…_of` maps its ids to the library's.
+The backup's database is attached under the name `backup`. Temporary tables such as `track_of` and
+`folder_of` map each id in the backup (`old`) to the id in the library (`new`).
 """
 
 import os
@@ -14,14 +15,21 @@ from .derived import views
 from .scanned import files
 from .user_data import lessons
 
-# The kinds of lesson that relate a few tracks to each other, and mean nothing with other tracks.
-_RELATIONS = ("closer", "together", "apart", "feedback")
+# These kinds of lesson relate a few tracks to each other. Two of them are the same lesson only if
+# their tracks are the same.
+_RELATION_KINDS = ("closer", "together", "apart", "feedback")
 
 
 @dataclass(frozen=True, slots=True)
 class Restored:
+    """The counts that a restore reports. The fields are keys of the JSON output.
+
+    `tracks` is the number of the backup's tracks. `absent` of them were not found, and are stored
+    as missing until a file with their sound appears. `lessons` and `plays` count what was added.
+    """
+
     tracks: int
-    absent: int  # not on this disk, and kept as missing until their sound turns up
+    absent: int
     lessons: int
     plays: int
 
@@ -34,9 +42,10 @@ def merge(
     folders: Mapping[int, str],
     now: float,
 ) -> Restored:
-    """Merge a backup, given the library's id of its `tracks` and the path of all its `folders`.
+    """Merge a backup into the library in one transaction.
 
-    A track that is not among `tracks` is added as a missing one.
+    `tracks` maps ids in the backup to ids in the library. A track that is not in it is added as a
+    missing track. `folders` maps the id of every folder in the backup to its path in the library.
     """
     db.execute("ATTACH CAST(? AS TEXT) AS backup", (os.fsencode(backup.path),))
     try:
@@ -48,11 +57,11 @@ def merge(
             absent = _merge_tracks(db, tracks, now)
             _merge_views(db)
             _merge_filings(db)
-            taught, plays = _merge_lessons(db), _merge_evidence(db)
+            lesson_count, plays = _merge_lessons(db), _merge_evidence(db)
             restored = db.column("SELECT DISTINCT new FROM track_of")
             files.touch(db, restored)
             facts.mark(db, "lesson_tick")
-            return Restored(len(restored), absent, taught, plays)
+            return Restored(len(restored), absent, lesson_count, plays)
     finally:
         db.execute("DETACH backup")
 
@@ -60,9 +69,10 @@ def merge(
 def _copy_rows(
     db: Database, table: str, condition: str, *parameters: object, **replaced: str
 ) -> int:
-    """Copy a table's rows, with an SQL expression for each column that is `replaced`.
+    """Copy the rows that meet a condition from the backup's table to the library's.
 
-    Rows that the library has already are skipped. Return how many were copied.
+    `replaced` gives an SQL expression to use for a column instead of its value. Rows that the
+    library has already are skipped. Return how many were copied.
     """
     columns = db.column("SELECT name FROM pragma_table_info(?)", (table,))
     values = ", ".join(replaced.get(column, column) for column in columns)
@@ -80,7 +90,11 @@ def _copy_row(db: Database, table: str, old: int, **replaced: str) -> int:
 
 
 def _mapped(name: str, column: str = "") -> str:
-    """Return SQL for the library's id of the folder, track or such that a backup's row names."""
+    """Return an SQL expression that translates an id in a backup's row to the library's id.
+
+    `name` is the kind of id, such as "track". `column` holds it, and defaults to `track_id` for
+    that kind.
+    """
     return f"(SELECT new FROM {name}_of WHERE old = row.{column or f'{name}_id'})"
 
 
@@ -100,6 +114,7 @@ def _merge_folders(db: Database, paths: Mapping[int, str]) -> None:
 
 
 def _merge_tracks(db: Database, matched: Mapping[int, int], now: float) -> int:
+    """Map the matched tracks and add the others as missing. Return how many were added."""
     db.executemany(
         "INSERT INTO track_of SELECT ?, id FROM main.tracks WHERE id = ?", matched.items()
     )
@@ -114,7 +129,8 @@ def _merge_tracks(db: Database, matched: Mapping[int, int], now: float) -> int:
         db.execute("INSERT INTO track_of VALUES (?, ?)", (old, new))
     _copy_rows(db, "tags", "true", track_id=_mapped("track"))
     _copy_rows(db, "fingerprints", "true")
-    # Where the library remembers a track's filing, it also knows whether that was confirmed since.
+    # Restore the mark of an unconfirmed filing, unless the library still has the track in its
+    # journal. In that case the library's mark is the more recent one.
     db.execute(
         """UPDATE main.tracks SET guessed = 1
            WHERE (id, folder_id) IN (
@@ -127,10 +143,10 @@ def _merge_tracks(db: Database, matched: Mapping[int, int], now: float) -> int:
 
 
 def _merge_views(db: Database) -> None:
-    ours = {view.name.casefold(): view.id for view in views.every(db)}
+    existing = {view.name.casefold(): view.id for view in views.every(db)}
     rows = db.execute("SELECT id, name, method, facets, albums FROM backup.views").fetchall()
     for old, name, *setup in rows:
-        new = ours.get(name.casefold()) or views.add(db, name, "default", (), True)
+        new = existing.get(name.casefold()) or views.add(db, name, "default", (), True)
         db.execute(
             """UPDATE main.views SET (method, facets, albums, generation) = (?1, ?2, ?3, NULL)
                WHERE id = ?4 AND (method, facets, albums) != (?1, ?2, ?3)""",
@@ -152,7 +168,7 @@ def _merge_filings(db: Database) -> None:
 
 
 def _merge_evidence(db: Database) -> int:
-    """Return how many plays were new."""
+    """Copy plays, playlists, facts about artists and choices. Return how many plays were new."""
     _copy_rows(db, "playlist_tracks", "true", track_id=_mapped("track"))
     _copy_rows(db, "artist_facts", "true")
     _copy_rows(db, "choices", "true")
@@ -161,6 +177,8 @@ def _merge_evidence(db: Database) -> int:
 
 @dataclass(frozen=True, slots=True)
 class _StoredLesson:
+    """A lesson of the library or of the backup, with what is needed to match the two."""
+
     id: int
     key: tuple[object, ...]  # equal for a lesson and its copy in a backup
     is_relation: bool
@@ -168,6 +186,7 @@ class _StoredLesson:
 
 
 def _stored_lessons(db: Database, schema: str) -> list[_StoredLesson]:
+    """Return all lessons, retracted ones included, of the schema "main" or "backup"."""
     track, view = "track_id", "view_id"
     if schema == "backup":
         track, view = _mapped("track"), _mapped("view")
@@ -178,7 +197,7 @@ def _stored_lessons(db: Database, schema: str) -> list[_StoredLesson]:
     rows = db.execute(
         f"SELECT id, kind, source, at, names, value, {view} FROM {schema}.lessons AS row ORDER BY 1"
     )
-    return [_StoredLesson(r[0], r[1:], r[1] in _RELATIONS, tuple(tracks[r[0]])) for r in rows]
+    return [_StoredLesson(r[0], r[1:], r[1] in _RELATION_KINDS, tuple(tracks[r[0]])) for r in rows]
 
 
 def _match_lessons(db: Database) -> None:
@@ -187,12 +206,12 @@ def _match_lessons(db: Database) -> None:
     def identity(lesson: _StoredLesson) -> tuple[object, ...]:
         return lesson.key, lesson.is_relation and lesson.tracks
 
-    ours = defaultdict(list)
+    existing = defaultdict(list)
     for lesson in _stored_lessons(db, "main"):
-        ours[identity(lesson)].append(lesson)
+        existing[identity(lesson)].append(lesson)
     for lesson in _stored_lessons(db, "backup"):
         # The moves that one scan finds have one time, and are told apart by their tracks.
-        candidates, tracks = ours[identity(lesson)], set(lesson.tracks)
+        candidates, tracks = existing[identity(lesson)], set(lesson.tracks)
         same = max(candidates, key=lambda c: len(tracks.intersection(c.tracks)), default=None)
         if same and (not same.tracks or tracks.intersection(same.tracks) or len(candidates) == 1):
             candidates.remove(same)
@@ -204,9 +223,10 @@ def _match_lessons(db: Database) -> None:
 
 
 def _merge_lessons(db: Database) -> int:
-    """Bring back lessons that are lost or forgotten, and lost tracks of those that are not.
+    """Restore the lessons that were lost or forgotten, and the lost tracks of the other lessons.
 
-    A lesson that a later one has superseded stays so. Return how many came back into force.
+    A lesson that a later one has superseded stays superseded. Return how many lessons came back
+    into force.
     """
     before = _lessons_in_force(db)
     _match_lessons(db)
@@ -223,7 +243,8 @@ def _merge_lessons(db: Database) -> int:
                       FROM json_each(came_from) CROSS JOIN folder_of ON old = value)""",
         superseded_by=_mapped("lesson", "superseded_by"),
     )  # fmt: skip
-    # Forgetting a lesson revives what it had superseded, which must now give way again.
+    # Forgetting a lesson brought the lessons that it had superseded back into force. Restoring it
+    # must supersede them again.
     db.execute(
         f"""UPDATE main.lesson_tracks AS ours SET superseded_by = theirs.later FROM (
                 SELECT {lesson} AS lesson, {track} AS track,

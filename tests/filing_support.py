@@ -1,4 +1,4 @@
-"""What the tests of filing share: albums on disk, and faults at chosen files."""
+"""Shared code for the tests of filing, which writes albums and makes chosen transfers fail."""
 
 import os
 
@@ -8,7 +8,7 @@ EXTRAS = ("cover.jpg", "Scans/back.png", "rip.log", "album.cue", "00.m3u", ".hid
 
 
 class Crash(BaseException):
-    """Stands for a kill: nothing catches it."""
+    """Simulates a killed process. It is a BaseException so that no handler catches it."""
 
 
 def listing(sandbox, below=""):
@@ -32,14 +32,14 @@ def album(sandbox, folder, artist, title, *, style="jazz", names=("01", "02"), e
 
 
 def fail_at(monkeypatch, name, fault, *, after=False):
-    """Raise `fault` once, in place of the transfer of the file so named or just `after` it."""
+    """Raise `fault` once, instead of moving the file called `name` or, with `after`, just after."""
     faults = [fault]
 
-    def failing(source, target, *, keep):
-        if os.path.basename(source) != name or not faults:
-            return safe_move.transfer(source, target, keep=keep)
+    def failing(old_path, new_path, *, keep):
+        if os.path.basename(old_path) != name or not faults:
+            return safe_move.move_or_copy(old_path, new_path, keep=keep)
         if after:
-            safe_move.transfer(source, target, keep=keep)
+            safe_move.move_or_copy(old_path, new_path, keep=keep)
         raise faults.pop()
 
-    monkeypatch.setattr(execution, "transfer", failing)
+    monkeypatch.setattr(execution, "move_or_copy", failing)

@@ -1,4 +1,4 @@
-"""Having workers read the tags and analyse the sound of new files, and storing the results."""
+"""Reading the tags and analysing the sound of new files in workers, and storing the results."""
 
 from .analyser import Analyser
 from .jobs import READ_FAULT

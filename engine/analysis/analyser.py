@@ -1,4 +1,4 @@
-"""Feeding files to the workers, and storing what they find."""
+"""Sending files to the worker processes, and storing their results."""
 
 import logging
 import os
@@ -19,32 +19,40 @@ from .worker_pool import Job, Outcome, Workers
 
 log = logging.getLogger(__name__)
 
-# Workers stay this long after their last job, since files tend to come one after another.
-LINGER_S = 2.0
-# A file that has changed under a worker this often is left until the next event about it.
-MAX_RESTLESS = 4
+# Idle workers are kept for this many seconds, since new files tend to arrive one after another.
+IDLE_WORKER_S = 2.0
+# A file that has changed this many times while a worker read it is probably still being written. It
+# is skipped until the next file event or scan.
+MAX_CHANGES_WHILE_READ = 4
 
 
 class Analyser:
-    """Probes every changed file for its sound and tags, and describes every new sound once."""
+    """Schedules the probing and the analysis of files on a pool of worker processes.
 
-    def __init__(self, db: Database, size: int, settle: float) -> None:
+    Each new or changed file is probed, which reads its tags and a hash of its sound. Each distinct
+    sound is then analysed once, after its file has been unchanged for `settle_s` seconds. The
+    engine calls `collect`, `store` and `dispatch` repeatedly.
+    """
+
+    def __init__(self, db: Database, worker_count: int, settle_s: float) -> None:
         self._db = db
-        self._settle = settle
-        self._workers = Workers(size)
-        self._preparer: ChildProcess | None = None
-        self._prepared = False
+        self._settle_s = settle_s
+        self._workers = Workers(worker_count)
+        self._filter_bank_builder: ChildProcess | None = None
+        self._has_filter_banks = False
         self._outcomes: list[Outcome] = []
-        self._restless: Counter[int] = Counter()
-        self._worked_at = 0.0
-        self._run: tuple[float, int] | None = None  # since when it is busy, and the count then
+        self._changes_while_read: Counter[int] = Counter()
+        self._last_busy_at = 0.0
+        # The time and the number of analyses from which the rate of analysis is measured.
+        self._rate_start: tuple[float, int] | None = None
 
     @property
     def busy(self) -> bool:
-        return bool(self._workers.jobs or self._preparer)
+        return bool(self._workers.jobs or self._filter_bank_builder)
 
     @property
     def has_results(self) -> bool:
+        """Whether there are collected results that `store` has not written yet."""
         return bool(self._outcomes)
 
     @property
@@ -53,56 +61,61 @@ class Analyser:
 
     @property
     def resting(self) -> bool:
-        """Whether it has finished, and its workers have gone."""
+        """Whether all work is finished and the worker processes have been stopped."""
         return not self._workers.alive and self.finished
 
     @property
     def finished(self) -> bool:
-        waiting = analyses.any_pending(self._db, self._given_up())
+        """Whether every file has been read and its result stored."""
+        waiting = analyses.any_pending(self._db, self._unstable_tracks())
         return not (self.busy or self._outcomes or waiting)
 
     def forgive(self) -> None:
-        """Give files that kept changing another chance."""
-        self._restless.clear()
+        """Let the files that were skipped because they kept changing be read again."""
+        self._changes_while_read.clear()
 
     def collect(self) -> None:
+        """Fetch the results that the workers have ready, without waiting for more."""
         self._outcomes += self._workers.collect()
-        if self._preparer and self._preparer.has_answer():
-            preparer, self._preparer = self._preparer, None
+        if self._filter_bank_builder and self._filter_bank_builder.has_answer():
+            builder, self._filter_bank_builder = self._filter_bank_builder, None
             try:
-                preparer.receive()
+                builder.receive()
             except ChildError as error:
                 log.warning("each worker builds its own filter banks: %s", error)
-                self._prepared = True
+                self._has_filter_banks = True
             finally:
-                preparer.stop()
+                builder.stop()
 
     def dispatch(self) -> None:
-        """Fill the workers' queues, with probes first: they are quick, and may reveal a move."""
-        db, room = self._db, self._workers.room
-        in_hand = self._workers.jobs + [outcome.job for outcome in self._outcomes]
-        skip = [job.file.track for job in in_hand] + self._given_up()
+        """Fill the workers' queues, or stop the workers if they have been idle for a while.
+
+        Probes are sent before analyses, since they are quick and may show that a file was moved.
+        """
+        db, free_slots = self._db, self._workers.free_slots
+        in_progress = self._workers.jobs + [outcome.job for outcome in self._outcomes]
+        skip = [job.file.track for job in in_progress] + self._unstable_tracks()
         root = facts.root(db)
-        for file in files.by_ids(db, analyses.to_probe(db, skip, room)):
+        for file in files.by_ids(db, analyses.to_probe(db, skip, free_slots)):
             self._workers.submit(Job(jobs.probe, os.path.join(root, file.path), file))
-            room -= 1
-        settled_by = time.time() - self._settle
-        wanted = analyses.to_analyse(
-            db, skip, room, recipe=jobs.ANALYSIS_VERSION, settled_by=settled_by
+            free_slots -= 1
+        settled_by = time.time() - self._settle_s
+        to_analyse = analyses.to_analyse(
+            db, skip, free_slots, version=jobs.ANALYSIS_VERSION, settled_by=settled_by
         )
-        if wanted and self._is_prepared():
-            sounds = {job.file.sound for job in in_hand if job.function is jobs.analyse}
-            for file in files.by_ids(db, wanted):
+        if to_analyse and self._filter_banks_are_ready():
+            sounds = {job.file.sound for job in in_progress if job.function is jobs.analyse}
+            for file in files.by_ids(db, to_analyse):
                 if file.sound not in sounds:
                     sounds.add(file.sound)
                     self._workers.submit(Job(jobs.analyse, os.path.join(root, file.path), file))
         if self.busy:
-            self._worked_at = time.monotonic()
-        elif not self._outcomes and time.monotonic() - self._worked_at > LINGER_S:
+            self._last_busy_at = time.monotonic()
+        elif not self._outcomes and time.monotonic() - self._last_busy_at > IDLE_WORKER_S:
             self.stop()
 
     def store(self) -> list[str]:
-        """Write the results so far. Return the paths that changed while they were being read."""
+        """Store the collected results. Return the paths of files that changed while being read."""
         db = self._db
         outcomes, self._outcomes = self._outcomes, []
         current = {f.track: f for f in files.by_ids(db, (o.job.file.track for o in outcomes))}
@@ -112,14 +125,14 @@ class Analyser:
             file = outcome.job.file
             if isinstance(outcome.value, Analysis) and file.sound:
                 analysed += analyses.save(db, file.sound, outcome.value)
-            elif not _same_file(current.get(file.track), file):
-                continue  # a scan has seen it since, and it will be read again
+            elif not _is_unchanged(current.get(file.track), file):
+                continue  # A scan has stored a newer state of the file, so it will be read again.
             elif isinstance(outcome.value, jobs.Probe):
                 probes[file.track] = outcome.value
             elif outcome.error:
                 _store_failure(db, outcome.job, outcome.error, now)
             else:
-                self._restless[file.track] += 1
+                self._changes_while_read[file.track] += 1
                 changed.append(file.path)
         files.touch(db, analysed)
         if probes:
@@ -130,41 +143,53 @@ class Analyser:
         return changed
 
     def stop(self) -> None:
-        """Drop the work in hand, which stays queued in the database."""
+        """Stop the workers and discard unstored results, whose files stay queued."""
         self._workers.stop()
         self._outcomes = []
-        self._prepared, self._run = False, None
-        if self._preparer:
-            self._preparer.stop()
-            self._preparer = None
+        self._has_filter_banks, self._rate_start = False, None
+        if self._filter_bank_builder:
+            self._filter_bank_builder.stop()
+            self._filter_bank_builder = None
 
-    def _given_up(self) -> list[int]:
-        return [track for track, count in self._restless.items() if count >= MAX_RESTLESS]
+    def _unstable_tracks(self) -> list[int]:
+        return [
+            track
+            for track, count in self._changes_while_read.items()
+            if count >= MAX_CHANGES_WHILE_READ
+        ]
 
-    def _is_prepared(self) -> bool:
-        if not self._prepared and self._preparer is None:
-            self._prepared = filterbanks.is_prepared()
-            if not self._prepared:
-                self._preparer = ChildProcess()
-                self._preparer.send(jobs.prepare)
-        return self._prepared
+    def _filter_banks_are_ready(self) -> bool:
+        """Say whether the filter banks are cached, and start building them if they are not."""
+        if not self._has_filter_banks and self._filter_bank_builder is None:
+            self._has_filter_banks = filterbanks.is_prepared()
+            if not self._has_filter_banks:
+                self._filter_bank_builder = ChildProcess()
+                self._filter_bank_builder.send(jobs.prepare)
+        return self._has_filter_banks
 
     def _record_rate(self) -> None:
+        """Store how many tracks are analysed in a second, for the estimate of the time left."""
         now, count = time.monotonic(), facts.count(self._db, "analyses_run")
-        if self._run is None or self._run[1] == count:
-            self._run = now, count
+        if self._rate_start is None or self._rate_start[1] == count:
+            self._rate_start = now, count
         else:
-            facts.set_rate(self._db, (count - self._run[1]) / (now - self._run[0]))
+            facts.set_rate(self._db, (count - self._rate_start[1]) / (now - self._rate_start[0]))
 
 
 def _store_failure(db: Database, job: Job, error: str, now: float) -> None:
+    """Mark the track of a failed job as failed, with the error."""
     log.warning("%s: %s", job.path, error)
     track, was_probed = job.file.track, job.function is jobs.analyse
-    if not was_probed:  # The file has changed, and nothing tells what it holds now.
+    if not was_probed:  # The file has changed, and may hold another recording.
         track = probe_results.track_for_other_sound(db, job.file, now)
-    analyses.fail(db, track, valid_unicode(error), for_this_sound=was_probed)
+    analyses.mark_failed(db, track, valid_unicode(error), for_this_sound=was_probed)
     files.touch(db, [track])
 
 
-def _same_file(now: TrackFile | None, then: TrackFile) -> bool:
-    return now is not None and (now.path, now.stat, now.missing_at) == (then.path, then.stat, None)
+def _is_unchanged(current: TrackFile | None, submitted: TrackFile) -> bool:
+    """Say whether a track is still present with the path and stat that a job was given."""
+    return current is not None and (current.path, current.stat, current.missing_at) == (
+        submitted.path,
+        submitted.stat,
+        None,
+    )

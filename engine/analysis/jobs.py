@@ -1,4 +1,7 @@
-"""What runs in child processes. Decoders are imported there, and never in the engine."""
+"""The functions that worker processes run on a file.
+
+They import the decoders when they are called, so that the engine's process never loads them.
+"""
 
 import os
 import re
@@ -17,41 +20,52 @@ from ...storage.scanned.files import Stat
 
 T = TypeVar("T")
 
-# An analysis with another recipe is out of date.
+# The versions of the summary and of every facet. An analysis with another value is redone.
 ANALYSIS_VERSION = ".".join(
     str(version) for version in (SUMMARY_VERSION, *(f.version for f in ALL_FACETS))
 )
-# Enough to tell a song's language and subject, in about 200 bytes.
+# The number of most frequent words that are kept from a song's lyrics. They show its language and
+# subject in about 200 bytes.
 LYRIC_WORDS = 24
-# Begins the error of a file that the disk, and not the decoder, has refused. That may pass.
+# The start of the error message for a file that the disk, rather than the decoder, could not read.
+# Such an error may be temporary, so these files are tried again.
 READ_FAULT = "cannot be read"
 
 
 @dataclass(frozen=True)
 class Probe:
+    """What can be read from a file without decoding it: a hash of its audio, and its tags."""
+
     sound: bytes
     tags: tags.Tags
 
 
 def probe(path: str, stat: Stat) -> Probe | None:
-    """Read a file's identity and tags."""
+    """Read a file's tags and the hash of its audio. Return None if it differs from `stat`."""
     return _if_unchanged(_probe, path, stat)
 
 
 def analyse(path: str, stat: Stat) -> Analysis | None:
-    """Listen to a file."""
+    """Decode a file and compute its features. Return None if it differs from `stat`."""
     return _if_unchanged(_analyse, path, stat)
 
 
 def prepare() -> None:
-    """Build what `analyse` needs, with libraries that are too large to keep in a worker."""
+    """Build and cache the filter banks that `analyse` needs.
+
+    This runs in a separate process, since it imports libraries that are too large to keep in a
+    worker.
+    """
     from ...audio import filterbanks
 
     filterbanks.prepare()
 
 
 def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
-    """Return None for a file that is not as the scan saw it: what was read may be of no use."""
+    """Call `read` on a file, but return None if the file differs from `stat` before or after.
+
+    A file that changed may have been read half-written, so neither its result nor its error counts.
+    """
 
     def unchanged() -> bool:
         try:
@@ -74,13 +88,13 @@ def _probe(path: Path) -> Probe:
     from ...audio.container import sound_hash
     from ...audio.tags import read_tags
 
-    read = read_tags(path)
-    words = Counter(re.findall(r"\w{4,20}", fold(read.lyrics or "")))
+    file_tags = read_tags(path)
+    words = Counter(re.findall(r"\w{4,20}", fold(file_tags.lyrics or "")))
     return Probe(
         sound_hash(path),
         tags.Tags(
             lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
-            **{name: getattr(read, name) for name in tags.FIELDS if name != "lyric_words"},
+            **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
         ),
     )
 
@@ -89,20 +103,20 @@ def _analyse(path: Path) -> Analysis:
     from ...audio.analysis import analyse
     from ...storage.queries.arrays import VECTOR_TYPE
 
-    heard = analyse(path)
+    result = analyse(path)
     features = tuple(
         Feature(facet.name, facet.version, vector.astype(VECTOR_TYPE).tobytes())
         for facet in ALL_FACETS
-        if (vector := heard.vectors.get(facet.name)) is not None
+        if (vector := result.vectors.get(facet.name)) is not None
     )
     return Analysis(
         ANALYSIS_VERSION,
-        heard.duration,
-        heard.bpm,
-        heard.key,
-        heard.valence,
-        heard.arousal,
-        heard.words,
-        heard.highlight,
+        result.duration,
+        result.bpm,
+        result.key,
+        result.valence,
+        result.arousal,
+        result.words,
+        result.highlight,
         features,
     )

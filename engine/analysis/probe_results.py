@@ -1,4 +1,7 @@
-"""Storing the sound hash and tags that were read from files, and what follows from them."""
+"""Storing the audio hash and the tags that were read from files, and acting on them.
+
+The hash shows whether a file was only retagged, holds another recording, or is a copy.
+"""
 
 from ...storage.database import Database
 from ...storage.scanned import analyses, files, relinks, tags
@@ -10,7 +13,11 @@ from .jobs import Probe
 
 
 def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
-    """Store the probe of each track's file, and relink the missing tracks that these files hold."""
+    """Store the probe of each track's file, given by track id, and draw the consequences.
+
+    Folder roles are inferred again, missing tracks are relinked to the files that hold their sound,
+    and copies in taste folders become lessons.
+    """
     folder_tree = FolderTree(db)
     old_tags = tags.of(db, probes)
     new: list[int] = []
@@ -36,10 +43,11 @@ def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
 
 
 def track_for_other_sound(db: Database, file: TrackFile, now: float) -> int:
-    """Return the track that stands for a file which may no longer hold the same recording.
+    """Return the id of the track to use for a file that may hold another recording than before.
 
-    A track with a history goes missing, and the file becomes a new one. If the fingerprints then
-    agree, the two are joined again. Any other track stays, as does a download that keeps growing.
+    A track with history is marked as missing, and the file gets a new track. The two are merged
+    again if their fingerprints turn out to match. A track without history, such as a download that
+    keeps growing, simply keeps its file.
     """
     if file.sound and history.tracks_with_history(db, [file.track]):
         return relinks.detach(db, file.track, now)
@@ -53,7 +61,10 @@ def _store(db: Database, track: int, probe: Probe) -> int:
 
 
 def _holds_another_track(db: Database, file: TrackFile, sound: bytes) -> bool:
-    """Say whether an analysed track's file has the sound of a track that left its own file."""
+    """Say whether an analysed track's file has come to hold the sound of another track.
+
+    That other track must be missing, or its file must have changed, as when two files are swapped.
+    """
     others = files.by_sound(db, sound) if file.analysed else []
     return any(
         (other.missing_at or not other.probed) and other.path != file.path for other in others
@@ -64,8 +75,8 @@ def _learn_from_copies(db: Database, folder_tree: FolderTree, tracks: list[int])
     """Record a lesson for each copy in a taste folder that was made after its original was seen."""
     moves = []
     for copy in files.by_ids(db, tracks):
-        twins = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
-        if twins and twins[0].added_at < min(copy.added_at, copy.stat.ctime / 1e9):
-            before, after = (folder_tree.chain(file.folder) for file in (twins[0], copy))
+        same_sound = [f for f in files.by_sound(db, copy.sound or b"") if not f.missing_at]
+        if same_sound and same_sound[0].added_at < min(copy.added_at, copy.stat.ctime / 1e9):
+            before, after = (folder_tree.chain(file.folder) for file in (same_sound[0], copy))
             moves.append(Move(copy.track, before, after, copy.added_at))
     learn_from_manual_moves(db, (move for move in moves if move.taste_folder), given_by="copy")

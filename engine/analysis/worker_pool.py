@@ -1,4 +1,4 @@
-"""A pool of processes that read files, in which a crash or a hang costs one file."""
+"""A pool of processes that read files. A crash or a hang in one fails only the current file."""
 
 import time
 from collections import deque
@@ -8,14 +8,19 @@ from dataclasses import dataclass, replace
 from ...storage.scanned.files import Stat, TrackFile
 from ..processes import ChildDiedError, ChildError, ChildProcess
 
-# Jobs sent ahead to each worker, so that it never waits while the engine writes.
+# The number of jobs that are queued at each worker, so that it has work while the engine writes.
 QUEUE_DEPTH = 24
-# A file takes a twentieth of a second. One that takes this long will never end.
+# A worker that spends this many seconds on a file has hung. A file usually takes about 0.05 s.
 HUNG_S = 20.0
 
 
 @dataclass(frozen=True)
 class Job:
+    """A call of `function` with the absolute `path` and the stat of a track's file.
+
+    `retried` is true if a worker has already crashed or hung on this job once.
+    """
+
     function: Callable[[str, Stat], object]
     path: str
     file: TrackFile
@@ -24,7 +29,10 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Neither a value nor an error means that the file has changed."""
+    """The result of a job, which is a value or an error message.
+
+    If both are None, the file changed while it was being read.
+    """
 
     job: Job
     value: object = None
@@ -32,18 +40,24 @@ class Outcome:
 
 
 class _Worker:
+    """One child process, and the jobs that it has been sent and has not answered, in order."""
+
     def __init__(self) -> None:
         self.child = ChildProcess()
         self.jobs: deque[Job] = deque()
-        self.since = time.monotonic()
+        self.last_progress_at = time.monotonic()
         self.cpu_when_slow: float | None = None
 
-    def progressed(self) -> None:
-        self.since, self.cpu_when_slow = time.monotonic(), None
+    def note_progress(self) -> None:
+        self.last_progress_at, self.cpu_when_slow = time.monotonic(), None
 
     def has_hung(self) -> bool:
-        """Tell a hang from waiting for a turn, which at idle priority may take any time."""
-        waited = time.monotonic() - self.since
+        """Say whether the current job has used too much CPU time, or has been blocked for too long.
+
+        Elapsed time alone does not show a hang. Workers run at idle priority, so on a busy machine
+        they may wait for the CPU for any length of time.
+        """
+        waited = time.monotonic() - self.last_progress_at
         if not self.jobs or waited < 1:
             return False
         cpu, running = self.child.activity()
@@ -53,7 +67,7 @@ class _Worker:
 
 
 class Workers:
-    """Starts processes as jobs come, up to `size`."""
+    """A pool of up to `size` worker processes, which are started as jobs arrive."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -61,6 +75,7 @@ class Workers:
 
     @property
     def jobs(self) -> list[Job]:
+        """The jobs that have been submitted and not yet collected."""
         return [job for worker in self._workers for job in worker.jobs]
 
     @property
@@ -68,8 +83,11 @@ class Workers:
         return bool(self._workers)
 
     @property
-    def room(self) -> int:
-        """How many jobs to send now: none until half the queue is free, to send them in batches."""
+    def free_slots(self) -> int:
+        """The number of jobs to submit next.
+
+        It is 0 until half of the queue is free, so that jobs are submitted in batches.
+        """
         free = self.size * QUEUE_DEPTH - len(self.jobs)
         return free if 2 * free >= self.size * QUEUE_DEPTH else 0
 
@@ -78,11 +96,12 @@ class Workers:
             self._workers.append(_Worker())
         worker = min(self._workers, key=lambda worker: len(worker.jobs))
         if not worker.jobs:
-            worker.progressed()
+            worker.note_progress()
         worker.jobs.append(job)
         worker.child.send(job.function, job.path, job.file.stat)
 
     def collect(self) -> list[Outcome]:
+        """Return the outcomes that are ready, and replace any worker that has crashed or hung."""
         outcomes = []
         for worker in list(self._workers):
             try:
@@ -105,17 +124,21 @@ class Workers:
         except ChildError as error:
             outcome = Outcome(worker.jobs[0], error=str(error))
         worker.jobs.popleft()
-        worker.progressed()
+        worker.note_progress()
         return outcome
 
     def _replace(self, worker: _Worker, fault: str) -> list[Outcome]:
-        """The file in hand gets a second try, since the fault may not have been its own."""
+        """Stop a crashed or hung worker, and submit its jobs again.
+
+        The job that it was running is retried once, since its file may not have been the cause. The
+        second time, it is returned as a failed outcome.
+        """
         self._workers.remove(worker)
         worker.child.stop()
-        culprit = worker.jobs.popleft()
+        current = worker.jobs.popleft()
         for job in worker.jobs:
             self.submit(job)
-        if culprit.retried:
-            return [Outcome(culprit, error=f"it {fault}; re-encode or replace it")]
-        self.submit(replace(culprit, retried=True))
+        if current.retried:
+            return [Outcome(current, error=f"it {fault}; re-encode or replace it")]
+        self.submit(replace(current, retried=True))
         return []

@@ -1,4 +1,4 @@
-"""Which artist and album each track is listed under. Everything here is pure."""
+"""Deciding which artist and album each track is listed under. Nothing here does I/O."""
 
 import os
 from collections import Counter, defaultdict
@@ -14,13 +14,18 @@ from .folder_names import DISC_FOLDER, core_words, folded_words
 VARIOUS_ARTISTS = "Various Artists"
 UNKNOWN_ARTIST = "Unknown artist"
 _VARIOUS_KEYS = ("various artists", "various", "va", "v.a.", "v/a")
-# Two artists may each have an album of one name. So many in one folder are a compilation.
+# Tracks in one folder with one album title are a compilation if they have at least this many
+# artists. Two artists may simply each have an album of that title.
 COMPILATION_ARTISTS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Credit:
-    """`artist_id` and `album_id` follow embedded tags alone, and are -1 without them."""
+    """The artist and album under which one track is listed.
+
+    For an untagged track, `artist` and `album` come from its folders' names. `artist_id` and
+    `album_id` are hashes of the tags alone, and are -1 if the tag is absent.
+    """
 
     artist: str
     album: str | None
@@ -29,50 +34,61 @@ class Credit:
     album_id: int
 
 
-def _release_folder(record: Record) -> str:
+def _album_folder(record: Record) -> str:
+    """Return a track's folder, or the folder above it if that is a disc such as `CD1`."""
     above, name = os.path.split(record.folder)
     return above if DISC_FOLDER.fullmatch(folded_words(name)) else record.folder
 
 
-def _credited(tags: Tags) -> str:
+def _credited_artist(tags: Tags) -> str:
+    """Return the album artist, or else the first artist, without any featured artists."""
     return without_guests(tags.album_artist or next(iter(tags.artists), ""))
 
 
-def _names_in(tags: Tags) -> set[tuple[str, ...]]:
-    """Return everyone whose album a track may belong to."""
+def _possible_album_artists(tags: Tags) -> set[tuple[str, ...]]:
+    """Return each individual name in a track's album artist, or else its artists, as words."""
     credited = [tags.album_artist] if tags.album_artist else tags.artists
     return {core_words(name) for credit in credited for name in all_names(credit)}
 
 
 def _are_several_albums(records: Sequence[Record]) -> bool:
-    """Say whether two artists have a track of one number, as albums that share a name do."""
-    places = {
-        (_disc(record), record.tags.number, core_words(_credited(record.tags)))
+    """Say whether two artists have a track with the same disc and track number.
+
+    That shows that the tracks come from different albums with the same title.
+    """
+    positions = {
+        (_disc(record), record.tags.number, core_words(_credited_artist(record.tags)))
         for record in records
         if record.tags.number
     }
-    return len({place[:2] for place in places}) < len(places)
+    return len({position[:2] for position in positions}) < len(positions)
 
 
 def _disc(record: Record) -> tuple[str, int]:
-    return record.folder[len(_release_folder(record)) :], record.tags.disc or 1
+    return record.folder[len(_album_folder(record)) :], record.tags.disc or 1
 
 
 def _main_artists(album: Sequence[Record]) -> dict[int, str]:
-    """Return each track's artist, which for `A & B` on an album by `A` is `A`.
+    """Return the artist of each track of an album, by track id.
 
-    The album's artist is the longest name that begins a credit and is found in the most credits.
-    A band's name is thus never cut, since all of its tracks have the whole of it.
+    A track by `A & B` on an album by `A` gets `A`. The album's artist is chosen among the names
+    with which a credit begins: the one that occurs in the most credits, and of those the longest. A
+    band such as `Simon & Garfunkel` keeps its name, because every track has all of it.
     """
-    artists = {record.track: _credited(record.tags) for record in album}
-    whole = set(artists.values())
-    if len(whole) == 1:
+    artists = {record.track: _credited_artist(record.tags) for record in album}
+    full_credits = set(artists.values())
+    if len(full_credits) == 1:
         return artists
-    names = {record.track: _names_in(record.tags) for record in album}
-    counts = Counter(name for found in names.values() for name in found)
+    names = {record.track: _possible_album_artists(record.tags) for record in album}
+    counts = Counter(name for track_names in names.values() for name in track_names)
     main = max(
-        (name for credit in whole for name in leading_names(credit)),
-        key=lambda name: (counts[core_words(name)], len(core_words(name)), name in whole, name),
+        (name for credit in full_credits for name in leading_names(credit)),
+        key=lambda name: (
+            counts[core_words(name)],
+            len(core_words(name)),
+            name in full_credits,
+            name,
+        ),
     )
     tracks = [record for record in album if core_words(main) in names[record.track]]
     if 2 * len(tracks) > len(album) and not _are_several_albums(tracks):
@@ -80,18 +96,24 @@ def _main_artists(album: Sequence[Record]) -> dict[int, str]:
     return artists
 
 
-def _reunite(namesakes: Sequence[Record], artists: Mapping[int, str]) -> dict[int, str]:
-    """Return the artist `A` for each track by `A & B` that lies apart from its album by `A`."""
+def _artists_of_separated_tracks(
+    same_title: Sequence[Record], artists: Mapping[int, str]
+) -> dict[int, str]:
+    """Return the artist `A` for each track by `A & B` that is not in the folder of A's album.
+
+    All of `same_title` have the same album title. `artists` is each track's artist so far, and the
+    result holds only the corrections to it, by track id.
+    """
     by_artist = defaultdict(list)
-    for record in namesakes:
+    for record in same_title:
         by_artist[artists[record.track]].append(record)
-    found: dict[int, str] = {}
-    for artist, strays in by_artist.items():
+    corrected: dict[int, str] = {}
+    for artist, separated in by_artist.items():
         for name in leading_names(artist)[1:]:
             album = by_artist.get(name, [])
-            if len(album) > len(strays) and not _are_several_albums([*album, *strays]):
-                found |= {record.track: name for record in strays}
-    return found
+            if len(album) > len(separated) and not _are_several_albums([*album, *separated]):
+                corrected |= {record.track: name for record in separated}
+    return corrected
 
 
 def _is_undeclared_compilation(album: Sequence[Record], artists: Mapping[int, str]) -> bool:
@@ -99,18 +121,23 @@ def _is_undeclared_compilation(album: Sequence[Record], artists: Mapping[int, st
     count = len({name_key(artists[record.track]) for record in album})
     if count < COMPILATION_ARTISTS:
         return False
-    places = Counter((r.folder, r.tags.disc, r.tags.number) for r in album if r.tags.number)
-    # Albums that merely share a name each have a track 1, and several tracks an artist.
-    return max(places.values()) == 1 if places else len(album) < 2 * count
+    positions = Counter((r.folder, r.tags.disc, r.tags.number) for r in album if r.tags.number)
+    # Separate albums with the same title repeat track numbers. Where there are no numbers, they are
+    # recognised by having at least two tracks for each artist.
+    return max(positions.values()) == 1 if positions else len(album) < 2 * count
 
 
 def credit_tracks(records: Sequence[Record]) -> dict[int, Credit]:
-    """Credit each record. All tracks whose albums have the same name must be among them."""
+    """Return the artist and album of each track, by track id.
+
+    Tracks with the same album title are compared with each other, so `records` must include all of
+    them.
+    """
     albums: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
-        if record.tags.album and _credited(record.tags):
-            albums[fold(record.tags.album)][_release_folder(record)].append(record)
-    artists = {record.track: _credited(record.tags) for record in records}
+        if record.tags.album and _credited_artist(record.tags):
+            albums[fold(record.tags.album)][_album_folder(record)].append(record)
+    artists = {record.track: _credited_artist(record.tags) for record in records}
     compilations: set[int] = set()
     for by_folder in albums.values():
         for album in by_folder.values():
@@ -118,7 +145,9 @@ def credit_tracks(records: Sequence[Record]) -> dict[int, Credit]:
             undeclared = [record for record in album if not record.tags.album_artist]
             if _is_undeclared_compilation(undeclared, artists):
                 compilations.update(record.track for record in undeclared)
-        artists |= _reunite([record for album in by_folder.values() for record in album], artists)
+        artists |= _artists_of_separated_tracks(
+            [record for album in by_folder.values() for record in album], artists
+        )
     return {r.track: _credit(r, artists[r.track], r.track in compilations) for r in records}
 
 
@@ -139,10 +168,10 @@ def _credit(record: Record, artist: str, compilation: bool) -> Credit:
     if compilation or flagged or fold(artist) in _VARIOUS_KEYS:
         artist, compilation = VARIOUS_ARTISTS, True
     elif tags.compilation and album and performer != artist:
-        compilation = True  # a DJ's mix stays under the DJ
+        compilation = True  # A DJ's mix is still listed under the DJ.
     album_id = key_id(f"{name_key(artist)}\t{fold(album)}") if album else -1
     if not artist:
-        folders = [valid_unicode(name) for name in _release_folder(record).split("/") if name]
+        folders = [valid_unicode(name) for name in _album_folder(record).split("/") if name]
         artist, *by_path = folders[-2:] or [UNKNOWN_ARTIST]
         album = album or next(iter(by_path), None)
     artist_id = (

@@ -1,4 +1,4 @@
-"""What a folder's name alone says about it. Everything here is pure."""
+"""Classifying folders by their names alone. Nothing here does I/O."""
 
 import re
 from functools import lru_cache
@@ -6,8 +6,9 @@ from typing import Literal
 
 from ...conventions.spelling import fold
 
-# A `batch` is dated and holds downloads. `storage` says how files are kept, so a taste folder may
-# lie below it. A `collection` holds what has no artist or album folder of its own.
+# An `inbox` holds unsorted music. A `batch` is a dated folder of downloads. A `storage` folder is
+# named after how files are kept, such as `FLAC` or `A-F`, so taste folders may lie below it. A
+# `collection`, such as `Compilations`, holds music that has no artist's folder.
 NameKind = Literal["inbox", "batch", "storage", "collection"]
 
 _MONTH = (
@@ -19,8 +20,10 @@ _DATE = rf"""(?:{_YEAR}(?:[ ]?[01]\d(?:[ ]?[0-3]\d)?|[ ]\d(?:[ ]\d\d?)?|[ ](?:w|
     |\d\d?[ ]\d\d?[ ](?:{_YEAR}|\d\d)|[01]\d[ ]{_YEAR}
     |(?:\d\d?[ ])?{_MONTH}[ ](?:\d\d?[ ])?{_YEAR}
     |{_YEAR}[ ](?:\d\d[ ])?{_MONTH}(?:[ ]\d\d?)?)"""
-_SOURCE = "(?:downloads?|beatport|bandcamp|traxsource|juno|soulseek|promos?|purchases|batch)"
-FORMAT = (
+_DOWNLOAD_ORIGIN = (
+    "(?:downloads?|beatport|bandcamp|traxsource|juno|soulseek|promos?|purchases|batch)"
+)
+AUDIO_FORMAT = (
     "(?:mp3|flac|aac|alac|m4a|ogg|vorbis|opus|wav|aiff?|ape|wv|wma|dsd|dsf|hi[ ]?res|lossless"
     "|lossy)s?"
 )
@@ -30,11 +33,12 @@ _INBOX = re.compile(
     r"|to be sorted)(?: ?(?:music|tracks|songs|stuff|files|downloads))?(?: \d+)?"
 )
 _BATCH = re.compile(
-    rf"{_DATE}|{_SOURCE}[ ](?:{_DATE}|{_YEAR})|(?:{_DATE}|{_YEAR})[ ]{_SOURCE}", re.VERBOSE
+    rf"{_DATE}|{_DOWNLOAD_ORIGIN}[ ](?:{_DATE}|{_YEAR})|(?:{_DATE}|{_YEAR})[ ]{_DOWNLOAD_ORIGIN}",
+    re.VERBOSE,
 )
 _STORAGE = re.compile(
     rf"""[^\W\d]|\d|0[ ]9|{_YEAR}
-    |{FORMAT}(?:[ ](?:\d+|v\d|bit|\d+bit|kbps|\d+k))*
+    |{AUDIO_FORMAT}(?:[ ](?:\d+|v\d|bit|\d+bit|kbps|\d+k))*
     |(?:(?:my|all|by|full|itunes)[ ])?
      (?:music|musik|musique|musica|audio|media|library|collection|itunes|artists?|albums?|singles
        |eps|lps|cds|(?:cd[ ])?rips|songs|tracks)
@@ -51,7 +55,7 @@ _COLLECTION = re.compile(
 )
 _PORTABLE = re.compile(
     r"(?:(?:my|for|for the) )?(?:i?phone|android|mobile|ipod|ipad|tablet|walkman|portable|sync"
-    rf"|mirror|transcode[ds]?|converted)(?: (?:music|sync|copy|copies|{FORMAT}))?"
+    rf"|mirror|transcode[ds]?|converted)(?: (?:music|sync|copy|copies|{AUDIO_FORMAT}))?"
 )
 _GENRE_OR_OCCASION = re.compile(
     "acoustic|ambient|baroque|bass|blues|chill(?:out)?|choir|classical|country|dance|disco|dub"
@@ -67,22 +71,25 @@ _FIRST_IDEOGRAPH = 0x2E80
 
 @lru_cache(maxsize=4096)
 def folded_words(name: str) -> str:
-    """Return a name's letters and digits, folded, with one space between its words."""
+    """Return a name in lower case, without accents or punctuation, with single spaces."""
     return _NOT_A_LETTER.sub(" ", fold(name)).strip()
 
 
 @lru_cache(maxsize=4096)
 def core_words(name: str) -> tuple[str, ...]:
-    """Return the words that every spelling of a name keeps."""
-    kept = tuple(
+    """Return the words that all spellings of a name have in common, for comparing names.
+
+    Letter case, accents, punctuation, "the" and "and" are dropped.
+    """
+    words = tuple(
         word for word in folded_words(name.replace("'", "")).split() if word not in ("the", "and")
     )
-    return kept or (fold(name),)
+    return words or (fold(name),)
 
 
 @lru_cache(maxsize=32768)
-def name_kind(path: str) -> NameKind | None:
-    """Return the kind of folder that the last name of a path stands for, if any."""
+def folder_name_kind(path: str) -> NameKind | None:
+    """Return the kind of folder that the last part of a path names, or None for any other name."""
     above, _, name = path.rpartition("/")
     plain, parent = folded_words(name), above.rpartition("/")[2]
     if _INBOX.fullmatch(plain):
@@ -99,10 +106,13 @@ def name_kind(path: str) -> NameKind | None:
 
 
 def is_for_portable_player(name: str) -> bool:
-    """Say whether a name is one that people give to the copies for a phone."""
+    """Say whether a folder's name is typical of copies for a phone, such as `iPod` or `Sync`."""
     return bool(_PORTABLE.fullmatch(folded_words(name)))
 
 
 def is_genre_or_occasion(name: str) -> bool:
-    """Say whether a name is a common one for a taste, which many bands' names also contain."""
+    """Say whether a name is a common genre or occasion, such as `Jazz` or `Dinner`.
+
+    Such a word usually names a taste folder, although many bands' names contain one too.
+    """
     return bool(_GENRE_OR_OCCASION.fullmatch(folded_words(name)))

@@ -1,12 +1,12 @@
-"""Reading the disk: listing music files, and noticing disks that are away or hang."""
+"""Listing the music files on disk, and detecting disks that are unmounted or do not respond."""
 
 from .filesystems import disks_of, network_kind, remote_kind
 from .offline import DiskReader, OfflineError
-from .reachability import STILL_THERE, Reachability
+from .reachability import FILE_STILL_EXISTS, Reachability
 from .walk import Walker, WalkResult
 
 __all__ = [
-    "STILL_THERE",
+    "FILE_STILL_EXISTS",
     "DiskReader",
     "OfflineError",
     "Reachability",

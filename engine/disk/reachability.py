@@ -10,30 +10,33 @@ from ...storage.scanned.files import Stat, TrackFile
 from ..paths import ancestors
 from .filesystems import mount_table
 
-STILL_THERE = "their files are still there"
+FILE_STILL_EXISTS = "their files are still there"
 _UNMOUNTED = "is not mounted"
 _MAYBE_UNMOUNTED = "is empty, as if it were not mounted"
 
 
 class Reachability:
-    """Looks at the disk once for each folder, so it is valid for one short task."""
+    """Checks whether the files of missing tracks were deleted or are only out of reach.
+
+    The state of each folder is read once and cached, so use a new instance for each task.
+    """
 
     def __init__(self, db: Database) -> None:
         self._db, self._root = db, facts.root(db)
-        self._look = cache(self._look_at_folder)
+        self._folder_problem = cache(self._find_folder_problem)
 
     def is_deleted(self, track: TrackFile) -> bool:
-        return self.obstacle(track) is None
+        return self.why_not_deleted(track) is None
 
     def is_away(self, folder: str) -> bool:
-        """Say whether there is clear evidence that a folder's disk is not there."""
-        return self._look(folder) not in (None, _MAYBE_UNMOUNTED)
+        """Say whether there is clear evidence that a folder's disk is unplugged or unreadable."""
+        return self._folder_problem(folder) not in (None, _MAYBE_UNMOUNTED)
 
-    def obstacle(self, track: TrackFile) -> str | None:
-        """Say why a missing track's file may still exist, or return None if it is deleted."""
+    def why_not_deleted(self, track: TrackFile) -> str | None:
+        """Return the reason why a missing track's file may still exist, or None if it is gone."""
         for folder in ancestors(track.folder):
-            if obstacle := self._look(folder):
-                return f"{os.path.join(self._root, folder)} {obstacle}"
+            if problem := self._folder_problem(folder):
+                return f"{os.path.join(self._root, folder)} {problem}"
             if (folder, track.missing_at) in self._departures:
                 return f"{os.path.join(self._root, folder)} holds another disk, or was emptied"
         path = os.path.join(self._root, track.path)
@@ -41,19 +44,25 @@ class Reachability:
             return None
         if not os.path.exists(path):
             return "their files are links that lead nowhere"
-        holder = files.at(self._db, track.path)
-        return STILL_THERE if holder and holder.missing_at else None
+        track_at_path = files.at(self._db, track.path)
+        # A file exists at the path. If a present track has it, it is another file that took the
+        # name.
+        return FILE_STILL_EXISTS if track_at_path and track_at_path.missing_at else None
 
     @cached_property
     def _mount_points(self) -> set[str]:
         return mount_points.every(self._db)
 
     @cached_property
-    def _departures(self) -> set[tuple[str, float]]:
+    def _departures(self) -> set[mount_points.Departure]:
         return mount_points.departures(self._db)
 
-    def _look_at_folder(self, folder: str) -> str | None:
-        """Return the end of a sentence that says what is wrong with a folder, if anything is."""
+    def _find_folder_problem(self, folder: str) -> str | None:
+        """Return what is wrong with a folder, such as "is not mounted", or None if nothing is.
+
+        A folder that does not exist is no problem, unless it is a mount point, an inbox outside the
+        root or a broken link.
+        """
         path = os.path.join(self._root, folder)
         try:
             status, parent = os.stat(path), os.stat(os.path.dirname(path))
@@ -69,7 +78,8 @@ class Reachability:
         was_mounted = folder in self._mount_points and status.st_dev == parent.st_dev
         if was_mounted and os.path.realpath(path) not in mount_table():
             return _UNMOUNTED
-        # An empty folder other than the one that held the music is a mount point without its disk.
+        # If a folder is empty and its inode differs from the one that it had when it held music, it
+        # is probably a mount point without its disk.
         known = folders.by_paths(self._db, [folder]).get(folder) if empty else None
         if known is None or known.inode == Stat.of(status).inode:
             return None

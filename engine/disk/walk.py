@@ -1,4 +1,4 @@
-"""Listing the audio files on disk."""
+"""Walking a library's folders to list the audio files in them."""
 
 import contextlib
 import errno
@@ -19,26 +19,28 @@ from ...storage.scanned.files import Stat
 from ..paths import ancestors, within
 from .filesystems import mount_table
 
+# Folders nested more levels deep than this are reported and not read. No real library is that deep.
 MAX_DEPTH = 64
-# Hidden names, trash, and what file servers and download programs leave about.
-LITTER = (
+# Glob patterns for hidden names, trash, and the temporary files of file servers and downloaders.
+SKIPPED_NAMES = (
     ".*", "@eaDir", "@__thumb", "@Recycle", "@Recently-Snapshot", "#recycle", "#snapshot",
     "$RECYCLE.BIN", "RECYCLER", "Trash", "Network Trash Folder", "System Volume Information",
     "lost+found", "__MACOSX", "*.download", "*.part.*", "*.tmp.*", "*.temp.*",
 )  # fmt: skip
-# A name that starts with an ellipsis is a title, such as "...And Justice for All".
+# A name that starts with an ellipsis is not hidden but a title, such as "...And Justice for All".
 _ELLIPSIS = "..."
+# These errors mean that a path leads to no file, as opposed to a file that cannot be read.
 _NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
 @dataclass
 class WalkResult:
-    """What a walk found, by path relative to the root."""
+    """The audio files and folders that a walk found, by their paths in the library."""
 
     files: dict[str, Stat] = field(default_factory=dict)
-    folders: dict[str, int] = field(default_factory=dict)  # each with its inode
-    mount_points: set[str] = field(default_factory=set)  # folders on another file system
-    unreadable: dict[str, str] = field(default_factory=dict)  # each with the reason
+    folders: dict[str, int] = field(default_factory=dict)  # the inode of each folder
+    mount_points: set[str] = field(default_factory=set)  # folders where a disk is mounted
+    unreadable: dict[str, str] = field(default_factory=dict)  # the error for each path
 
     def add_folder(self, path: str, status: os.stat_result, *, is_mount_point: bool) -> None:
         self.folders[path] = Stat.of(status).inode
@@ -46,69 +48,87 @@ class WalkResult:
             self.mount_points.add(path)
 
     def folders_with_music(self) -> set[str]:
+        """Return the folders that have one of the files anywhere below them."""
         parents = {path.rpartition("/")[0] for path in self.files}
         return {above for folder in parents for above in ancestors(folder)}
 
 
-def _matcher(patterns: Iterable[str]) -> re.Pattern[str]:
-    """Return a pattern for names, which matches accents whether they are composed or not."""
+def _compile_globs(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Return a regular expression that matches any of some glob patterns.
+
+    It ignores letter case, and matches accents in both their composed and decomposed forms.
+    """
     spellings = {unicodedata.normalize(form, p) for p in patterns for form in ("NFC", "NFD")}
     return re.compile("|".join(map(fnmatch.translate, spellings)) or "(?!)", re.IGNORECASE)
 
 
 class Walker:
-    """Walks a root and its outside inboxes, following each linked folder once."""
+    """Lists the audio files below a library's root and in its inboxes outside the root.
+
+    Symbolic links to folders are followed, but each real folder is listed under only one path.
+    `ignored` are the paths of folders to skip, and `patterns` are the globs of the `ignore`
+    setting, which are matched against both names and paths.
+    """
 
     def __init__(
         self, root: str, inboxes: Iterable[str], ignored: Iterable[str], patterns: Iterable[str]
     ) -> None:
         self.root = root
         self.inboxes = tuple(inboxes)
-        self.steps = 0  # grows while the disk answers
+        self.entries_visited = 0  # shows another thread that the disk still responds
         self.ignored = frozenset(ignored)
-        self._litter = _matcher(LITTER)
-        self._patterns = _matcher(pattern.strip("/") for pattern in patterns)
-        self._in_export = functools.cache(self._lies_in_export)  # for the length of one walk
+        self._skipped_names = _compile_globs(SKIPPED_NAMES)
+        self._ignore_patterns = _compile_globs(pattern.strip("/") for pattern in patterns)
+        self._in_export = functools.cache(self._lies_in_export)  # cleared before each walk
 
     @classmethod
     def of(cls, db: Database, patterns: Iterable[str]) -> "Walker":
+        """Return a walker for the library in a database, which skips the globs in `patterns`."""
         return cls(facts.root(db), folders.outside_inboxes(db), folders.ignored(db), patterns)
 
     @functools.cached_property
-    def entrances(self) -> dict[str, str]:
-        """The one path by which each real folder is entered, which grows as links are met."""
-        return {self._real(top): top for top in (*self.inboxes, "")}
+    def paths_by_real_folder(self) -> dict[str, str]:
+        """The library's path for the root, each outside inbox and each linked folder seen so far.
+
+        The keys are the real paths of those folders, with symbolic links resolved. A walk adds to
+        this as it meets links.
+        """
+        return {self._real_path(top): top for top in (*self.inboxes, "")}
 
     @functools.cached_property
     def _mounts(self) -> set[str]:
-        """The system's mount points. A bind mount is not told by its device."""
+        """The system's mount points. A bind mount cannot be detected from its device number."""
         return set(mount_table())
 
-    def everything(self) -> WalkResult:
-        survey = WalkResult()
+    def walk_everything(self) -> WalkResult:
+        """List the whole root and all inboxes outside it."""
+        result = WalkResult()
         self._in_export.cache_clear()
-        for real, top in list(self.entrances.items()):
-            self._descend(top, real, survey)
-        return survey
+        for real_path, top in list(self.paths_by_real_folder.items()):
+            self._descend(top, real_path, result)
+        return result
 
-    def some(self, paths: Iterable[str]) -> WalkResult:
-        """List these files and folders as the last whole walk would have."""
-        survey = WalkResult()
+    def walk_paths(self, paths: Iterable[str]) -> WalkResult:
+        """List only these files and folders, with the same result as the last full walk would give.
+
+        The folders above each file that is found are included too.
+        """
+        result = WalkResult()
         self._in_export.cache_clear()
-        reaches = functools.cache(self.reaches)
+        would_enter = functools.cache(self.would_enter)
         for path in paths:
             folder, name = os.path.split(path)
             if path in self.inboxes:
-                self._descend(path, self._real(path), survey)
-            elif reaches(folder) and (real := self._visit(path, name, survey, None)):
-                self._descend(path, real, survey)
-        for folder in survey.folders_with_music() - survey.folders.keys():
+                self._descend(path, self._real_path(path), result)
+            elif would_enter(folder) and (real_path := self._visit(path, name, result, None)):
+                self._descend(path, real_path, result)
+        for folder in result.folders_with_music() - result.folders.keys():
             with contextlib.suppress(OSError):
                 status = os.stat(os.path.join(self.root, folder))
                 crosses = status.st_dev != self._parent_device(folder)
-                mounted = crosses or self._real(folder) in self._mounts
-                survey.add_folder(folder, status, is_mount_point=mounted)
-        return survey
+                mounted = crosses or self._real_path(folder) in self._mounts
+                result.add_folder(folder, status, is_mount_point=mounted)
+        return result
 
     def _parent_device(self, path: str) -> int | None:
         try:
@@ -116,11 +136,11 @@ class Walker:
         except OSError:
             return None
 
-    def _passes_over(self, path: str, name: str) -> bool:
+    def _is_skipped(self, path: str, name: str) -> bool:
         return bool(
-            self._litter.match(name.lstrip(".") if name.startswith(_ELLIPSIS) else name)
-            or self._patterns.match(name)
-            or self._patterns.match(path)
+            self._skipped_names.match(name.lstrip(".") if name.startswith(_ELLIPSIS) else name)
+            or self._ignore_patterns.match(name)
+            or self._ignore_patterns.match(path)
             or path in self.ignored
         )
 
@@ -129,83 +149,98 @@ class Walker:
         return any(map(os.path.lexists, markers))
 
     def _is_exported_link(self, path: str, entry: os.DirEntry[str] | None) -> bool:
-        """Say whether a file is one of an export's links. Real files beside those are music."""
+        """Say whether a file is a symbolic link in a folder that tunetree exported.
+
+        Such links are skipped. Regular files in that folder still count as music.
+        """
         linked = entry.is_symlink() if entry else os.path.islink(os.path.join(self.root, path))
         return linked and self._in_export(os.path.dirname(path))
 
-    def _real(self, path: str) -> str:
+    def _real_path(self, path: str) -> str:
         return os.path.realpath(os.path.join(self.root, path))
 
-    def reaches(self, folder: str) -> bool:
+    def would_enter(self, folder: str) -> bool:
         """Say whether a walk would enter a folder, which need not exist yet."""
         top = next((inbox for inbox in self.inboxes if within(folder, inbox)), "")
         if (os.path.isabs(folder) and not top) or folder.count("/") >= MAX_DEPTH:
             return False
         return not any(
-            self._passes_over(path, os.path.basename(path))
-            or not self._enters(path, self._real(path))
+            self._is_skipped(path, os.path.basename(path))
+            or not self._claim_real_folder(path, self._real_path(path))
             for path in ancestors(folder)
             if len(path) > len(top)
         )
 
-    def _enters(self, path: str, real: str) -> bool:
-        """Say whether `path` is the one way to a real folder, and make it so if there is none."""
-        for above in reversed(ancestors(real)):
-            entrance = self.entrances.get(above)
-            if entrance is not None and self._real(entrance) == above:
-                return path == (entrance + real[len(above) :]).removeprefix("" if entrance else "/")
-        if any(within(top, real.rstrip("/")) for top in map(self._real, ("", *self.inboxes))):
-            return False  # a link to a folder above the library would take in the whole disk
-        self.entrances[real] = path
+    def _claim_real_folder(self, path: str, real_path: str) -> bool:
+        """Say whether `path` is the one path under which the folder at `real_path` is listed.
+
+        If that folder has no such path yet, `path` becomes it.
+        """
+        for above in reversed(ancestors(real_path)):
+            known_path = self.paths_by_real_folder.get(above)
+            if known_path is not None and self._real_path(known_path) == above:
+                return path == (known_path + real_path[len(above) :]).removeprefix(
+                    "" if known_path else "/"
+                )
+        if any(
+            within(top, real_path.rstrip("/")) for top in map(self._real_path, ("", *self.inboxes))
+        ):
+            return False  # A link to a folder above the library could add the whole disk.
+        self.paths_by_real_folder[real_path] = path
         return True
 
-    def _descend(self, top: str, real: str, survey: WalkResult) -> None:
-        stack = [(top, real, self._parent_device(top))]
+    def _descend(self, top: str, real_path: str, result: WalkResult) -> None:
+        """Add a folder and everything below it to `result`."""
+        stack = [(top, real_path, self._parent_device(top))]
         while stack:
-            folder, real, parent_device = stack.pop()
+            folder, real_path, parent_device = stack.pop()
             try:
-                with os.scandir(real) as found:
-                    entries = sorted(found, key=lambda entry: entry.name, reverse=True)
-                status = os.stat(real)
+                with os.scandir(real_path) as listing:
+                    entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
+                status = os.stat(real_path)
             except FileNotFoundError:
                 continue
             except OSError as error:
-                survey.unreadable[folder] = error.strerror or str(error)
+                result.unreadable[folder] = error.strerror or str(error)
                 continue
-            mounted = status.st_dev != parent_device or real in self._mounts
-            survey.add_folder(folder, status, is_mount_point=mounted)
+            mounted = status.st_dev != parent_device or real_path in self._mounts
+            result.add_folder(folder, status, is_mount_point=mounted)
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
-                if below := self._visit(path, entry.name, survey, entry):
-                    stack.append((path, below, status.st_dev))
+                if subfolder := self._visit(path, entry.name, result, entry):
+                    stack.append((path, subfolder, status.st_dev))
 
     def _visit(
-        self, path: str, name: str, survey: WalkResult, entry: os.DirEntry[str] | None
+        self, path: str, name: str, result: WalkResult, entry: os.DirEntry[str] | None
     ) -> str | None:
-        """Record an audio file, or return the real path of a folder to descend into."""
-        self.steps += 1
+        """Handle one entry of a folder. An audio file or an error is added to `result`.
+
+        Return the real path if the entry is a folder that is to be walked, and otherwise None.
+        """
+        self.entries_visited += 1
         audio = may_be_audio(name)
         try:
             other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
-            if other_file or self._passes_over(path, name):
+            if other_file or self._is_skipped(path, name):
                 return None
             if audio and self._is_exported_link(path, entry):
                 return None
             status = os.stat(entry or os.path.join(self.root, path))
         except OSError as error:
             if error.errno not in _NOTHING_THERE:
-                survey.unreadable[path] = error.strerror or str(error)
+                result.unreadable[path] = error.strerror or str(error)
             elif not audio and os.path.islink(os.path.join(self.root, path)):
-                self._enters(path, self._real(path))  # Its disk may be plugged in later.
+                # The link is broken, but is remembered since its disk may be plugged in later.
+                self._claim_real_folder(path, self._real_path(path))
             return None
         if audio and stat.S_ISREG(status.st_mode):
-            survey.files[path] = Stat.of(status)
+            result.files[path] = Stat.of(status)
         if not stat.S_ISDIR(status.st_mode):
             return None
         if path.count("/") >= MAX_DEPTH:
-            survey.unreadable[path] = f"more than {MAX_DEPTH} folders deep; move it higher up"
+            result.unreadable[path] = f"more than {MAX_DEPTH} folders deep; move it higher up"
             return None
         if entry and not entry.is_symlink():
-            return entry.path if self.entrances.get(entry.path, path) == path else None
-        real = self._real(path)
-        return real if self._enters(path, real) else None
+            return entry.path if self.paths_by_real_folder.get(entry.path, path) == path else None
+        real_path = self._real_path(path)
+        return real_path if self._claim_real_folder(path, real_path) else None

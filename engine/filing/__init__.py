@@ -1,9 +1,9 @@
-"""Filing tracks and undoing that: the plan, its execution on disk, and the record of it."""
+"""Moving tracks into folders and undoing that: planning, carrying out and storing the results."""
 
+from .apply_results import record_filing
 from .execution import carry_out
 from .filing_plan import FilingRequest, plan_filing
 from .folder_pattern import pattern_problem
-from .recording_results import record_filing
 from .undo_plan import plan_undo
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Finding the files on disk that go along with tracks: lyrics, covers, and an album's folder."""
+"""Finding the files that are filed along with tracks, such as lyrics, covers and rip logs."""
 
 import os
 from collections import defaultdict
@@ -10,78 +10,104 @@ from ...storage.user_data.journal import Kind, Transfer
 from ..paths import within
 
 _IMAGES = (".jpg", ".jpeg", ".png", ".webp", ".gif")
-# What belongs to the loose track of the same name.
+# A file with one of these extensions belongs to the loose track that has the same name.
 _SIDECARS = (*_IMAGES, ".lrc", ".txt", ".cue", ".log", ".nfo", ".pdf")
-# What comes with a rip or a release, and seldom with a folder of odds and ends.
+# Files with these extensions come with a ripped or bought album, and seldom with unrelated tracks.
 _RELEASE_FILES = (*_IMAGES, ".cue", ".log", ".nfo", ".sfv", ".pdf", ".accurip")
+# The usual names of a folder's cover image, without the extension.
 _COVERS = ("cover", "folder", "front", "album", "albumart", "artwork")
 
 
 class Companions:
-    """Lists each folder once, so it is valid for one plan. Paths are relative to the root."""
+    """Plans the transfers of the files that accompany tracks. Paths are relative to `root`.
+
+    The listings of folders are cached, so use a new instance for each plan. With `copies`, the
+    transfers copy instead of moving.
+    """
 
     def __init__(self, root: str, *, copies: bool) -> None:
         self._root, self._copies = root, copies
         self._names_by_stem = cache(self._read_names)
 
-    def whole_folder(self, source: str, target: str) -> list[Transfer]:
-        """Return a transfer for a folder, and then for everything below it. Raises OSError."""
-        return list(self._walk(source, target, source))
+    def whole_folder(self, old_folder: str, new_folder: str) -> list[Transfer]:
+        """Return a transfer for a folder, then one for each entry below it. Raises OSError."""
+        return list(self._walk(old_folder, new_folder, old_folder))
 
     def holds_release_files(self, folder: str) -> bool:
-        """Say whether a folder has a cover, a log or the like that is not one track's own."""
+        """Say whether a folder has a cover, a rip log or the like not named after a track."""
         return any(
             any(_suffix(name) in _RELEASE_FILES for name in names)
             and not (stem.startswith(".") or any(map(may_be_audio, names)))
             for stem, names in self._names_by_stem(folder).items()
         )
 
-    def of_tracks(self, tracks: Sequence[Transfer], going: Collection[str]) -> Iterator[Transfer]:
-        """Yield the files named like loose tracks of one folder, and its cover with the last.
+    def of_tracks(
+        self, tracks: Sequence[Transfer], already_planned: Collection[str]
+    ) -> Iterator[Transfer]:
+        """Yield transfers for the files that have the same name as some loose tracks of one folder.
 
-        `going` are the paths that leave earlier. A file that a remaining track needs is copied.
+        The folder's cover is included if no music remains behind. `already_planned` are the paths
+        that earlier transfers take away. A file that a remaining track also needs is copied.
         """
-        source, target = (os.path.dirname(path) for path in (tracks[0].source, tracks[0].target))
-        by_stem, leaving = self._names_by_stem(source), {step.source for step in tracks}
+        old_folder, new_folder = (
+            os.path.dirname(path) for path in (tracks[0].old_path, tracks[0].new_path)
+        )
+        by_stem, leaving = (
+            self._names_by_stem(old_folder),
+            {transfer.old_path for transfer in tracks},
+        )
 
         def stays(name: str) -> bool:
-            path = os.path.join(source, name)
-            return may_be_audio(name) and path not in leaving and path not in going
+            path = os.path.join(old_folder, name)
+            return may_be_audio(name) and path not in leaving and path not in already_planned
 
-        def bring(name: str, *, shared: bool) -> Transfer:
-            paths = os.path.join(source, name), os.path.join(target, name)
+        def transfer_of(name: str, *, shared: bool) -> Transfer:
+            paths = os.path.join(old_folder, name), os.path.join(new_folder, name)
             return Transfer(None, *paths, self._copies or shared)
 
-        stems = dict.fromkeys(_stem(os.path.basename(step.source)) for step in tracks)
+        stems = dict.fromkeys(_stem(os.path.basename(transfer.old_path)) for transfer in tracks)
         for names in (by_stem.get(stem, []) for stem in stems):
             shared = any(map(stays, names))
-            yield from (bring(name, shared=shared) for name in names if _suffix(name) in _SIDECARS)
-        # Tracks leave in the order of their names, so the reversed listing ends this at once.
+            yield from (
+                transfer_of(name, shared=shared) for name in names if _suffix(name) in _SIDECARS
+            )
+        # Tracks leave in the order of their names and the listing is in reverse order, so a track
+        # that stays is found at once.
         if not any(stays(name) for names in by_stem.values() for name in names):
             covers = (stem for stem in by_stem if stem.lower() in _COVERS and stem not in stems)
             images = (name for stem in covers for name in by_stem[stem] if _suffix(name) in _IMAGES)
-            yield from (bring(name, shared=False) for name in images)
+            yield from (transfer_of(name, shared=False) for name in images)
 
-    def leftovers(self, source: str, target: str, going: Collection[str]) -> list[Transfer]:
-        """Return transfers for what a folder holds besides `going`, or none if that has music."""
+    def leftovers(
+        self, old_folder: str, new_folder: str, already_planned: Collection[str]
+    ) -> list[Transfer]:
+        """Return transfers for everything in a folder that is not `already_planned`.
+
+        Return none if any of that is music, or if the folder cannot be read.
+        """
         try:
-            rest = [step for step in self._walk(source, target, source) if step.source not in going]
+            rest = [
+                transfer
+                for transfer in self._walk(old_folder, new_folder, old_folder)
+                if transfer.old_path not in already_planned
+            ]
         except OSError:
             return []
-        return [] if any(may_be_audio(step.source) for step in rest) else rest
+        return [] if any(may_be_audio(transfer.old_path) for transfer in rest) else rest
 
-    def _walk(self, source: str, target: str, top: str) -> Iterator[Transfer]:
-        yield Transfer(None, source, target, self._copies, "folder")
-        with os.scandir(os.path.join(self._root, source)) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
+    def _walk(self, old_folder: str, new_folder: str, top: str) -> Iterator[Transfer]:
+        yield Transfer(None, old_folder, new_folder, self._copies, "folder")
+        with os.scandir(os.path.join(self._root, old_folder)) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
         for entry in entries:
-            old, new = os.path.join(source, entry.name), os.path.join(target, entry.name)
+            old, new = os.path.join(old_folder, entry.name), os.path.join(new_folder, entry.name)
             if entry.is_dir(follow_symlinks=False):
                 yield from self._walk(old, new, top)
             else:
-                yield Transfer(None, old, new, self._copies, _kind(entry, source, top))
+                yield Transfer(None, old, new, self._copies, _kind(entry, old_folder, top))
 
     def _read_names(self, folder: str) -> dict[str, list[str]]:
+        """Return a folder's file names in reverse order, keyed by the name without extension."""
         try:
             with os.scandir(os.path.join(self._root, folder)) as entries:
                 names = [entry.name for entry in entries if entry.is_file()]
@@ -94,7 +120,11 @@ class Companions:
 
 
 def _kind(entry: os.DirEntry[str], folder: str, top: str) -> Kind:
-    """A link keeps its text, unless that is a relative path to something outside `top`."""
+    """Return "link" if an entry is a symbolic link to recreate unchanged, and otherwise "file".
+
+    A relative link to something outside the folder `top`, which is being filed, would break if it
+    were recreated elsewhere. It is treated as a file.
+    """
     if not entry.is_symlink():
         return "file"
     text = os.readlink(entry)

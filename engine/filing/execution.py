@@ -1,7 +1,8 @@
-"""Carrying out the journal's filings on disk, and undoing them.
+"""Carrying out on disk the filings and undos that the journal holds.
 
-The engine does this itself, between scans, so a scan never takes a filing for a manual move. The
-journal learns the outcome only at the end, so every step here is safe to repeat after a crash.
+The engine does this between scans, so that a scan never mistakes a filing for a manual move. The
+outcome is written to the journal only at the end, so after a crash the whole filing is run again.
+Every operation here is therefore safe to repeat.
 """
 
 import contextlib
@@ -15,8 +16,8 @@ from ...storage.database import Database
 from ...storage.user_data import journal
 from ...storage.user_data.journal import Filing, Transfer
 from ..paths import ancestors
-from .file_identity import lies_at
-from .safe_move import remove_copy, transfer
+from .file_identity import is_at_path
+from .safe_move import move_or_copy, remove_copy
 
 
 class _CancelledError(Exception):
@@ -24,8 +25,12 @@ class _CancelledError(Exception):
 
 
 def carry_out(db: Database, filing: Filing, heartbeat: Callable[[], None]) -> list[Transfer]:
-    """Do a filing's or an undo's work on disk, and return how each of its transfers ended."""
-    root, ended = facts.root(db), []
+    """Move or copy a filing's files, or put them back if it is being undone.
+
+    Return the attempted transfers with `done` and `error` set. Folders that were left empty are
+    removed. `heartbeat` is called before each file.
+    """
+    root, results = facts.root(db), []
 
     def checkpoint() -> None:
         heartbeat()
@@ -33,106 +38,121 @@ def carry_out(db: Database, filing: Filing, heartbeat: Callable[[], None]) -> li
             raise _CancelledError
 
     if filing.state == "undoing":
-        for batch in journal.batches(step for step in filing.transfers if step.done and step.found):
-            ended += _undo_batch(root, batch, heartbeat)
+        for batch in journal.batches(t for t in filing.transfers if t.done and t.found_at):
+            results += _undo_batch(root, batch, heartbeat)
     else:
-        for batch in journal.batches(step for step in filing.transfers if not step.error):
-            ended += _file_batch(root, batch, checkpoint)
-    for folder in sorted({path for step in ended for path in _spare_folders(step)}, reverse=True):
+        for batch in journal.batches(t for t in filing.transfers if not t.error):
+            results += _file_batch(root, batch, checkpoint)
+    vacated = {path for transfer in results for path in _possibly_empty_folders(transfer)}
+    for folder in sorted(vacated, reverse=True):
         with contextlib.suppress(OSError):  # Only an empty folder can be removed.
             os.rmdir(os.path.join(root, folder))
-    return ended
+    return results
 
 
 def _file_batch(root: str, batch: list[Transfer], checkpoint: Callable[[], None]) -> list[Transfer]:
-    """Make all transfers of a batch, or take back those that were made."""
+    """Carry out all transfers of a batch. If one fails or the user cancels, reverse the others."""
     made: set[Transfer] = set()
     try:
-        for step in batch:
-            if not _has_arrived(root, step):
+        for transfer in batch:
+            if not _is_complete(root, transfer):
                 checkpoint()
-                _send(root, step, step.target)
-            made.add(step)
+                _file_one(root, transfer, transfer.new_path)
+            made.add(transfer)
     except (OSError, _CancelledError) as cause:
-        reason = _reason(cause, step, batch) if isinstance(cause, OSError) else None
-        for step in batch:
-            if os.path.lexists(os.path.join(root, step.target)):
+        reason = _error_message(cause, transfer, batch) if isinstance(cause, OSError) else None
+        for transfer in batch:
+            if os.path.lexists(os.path.join(root, transfer.new_path)):
                 with contextlib.suppress(OSError):
-                    _take_back(root, step, step.target)
-                    made.discard(step)
-        stranded = reason and f"{reason}; it could not be put back, so run `tunetree undo`"
-        return [replace(s, done=s in made, error=stranded if s in made else reason) for s in batch]
-    return [replace(step, done=True) for step in batch]
+                    _undo_one(root, transfer, transfer.new_path)
+                    made.discard(transfer)
+        stranded_reason = reason and f"{reason}; it could not be put back, so run `tunetree undo`"
+        return [
+            replace(t, done=t in made, error=stranded_reason if t in made else reason)
+            for t in batch
+        ]
+    return [replace(transfer, done=True) for transfer in batch]
 
 
 def _undo_batch(root: str, batch: list[Transfer], heartbeat: Callable[[], None]) -> list[Transfer]:
-    """Take back all transfers of a batch, or make those again that were taken back."""
+    """Reverse all transfers of a batch. If one fails, file the reversed ones again."""
     undone: set[Transfer] = set()
     try:
-        for step in batch:
+        for transfer in batch:
             heartbeat()
-            _take_back(root, step, str(step.found))
-            undone.add(step)
+            _undo_one(root, transfer, str(transfer.found_at))
+            undone.add(transfer)
     except OSError as cause:
-        reason = f"{_reason(cause, step, batch)}; see to that, and undo again"
-        for step in batch:
+        reason = f"{_error_message(cause, transfer, batch)}; see to that, and undo again"
+        for transfer in batch:
             with contextlib.suppress(OSError):
-                _send(root, step, str(step.found))
-                undone.discard(step)
+                _file_one(root, transfer, str(transfer.found_at))
+                undone.discard(transfer)
         return [
-            replace(s, done=s not in undone, error=None if s in undone else reason) for s in batch
+            replace(t, done=t not in undone, error=None if t in undone else reason) for t in batch
         ]
-    return [replace(step, done=False) for step in batch]
+    return [replace(transfer, done=False) for transfer in batch]
 
 
-def _reason(error: OSError, culprit: Transfer, batch: Sequence[Transfer]) -> str:
+def _error_message(error: OSError, failed: Transfer, batch: Sequence[Transfer]) -> str:
+    """Return the reason why a batch failed, which names the file if the batch has several."""
     cause = error.strerror or str(error)
-    return f"{os.path.basename(culprit.source)}: {cause}" if batch[1:] else cause
+    return f"{os.path.basename(failed.old_path)}: {cause}" if batch[1:] else cause
 
 
-def _has_arrived(root: str, step: Transfer) -> bool:
+def _is_complete(root: str, transfer: Transfer) -> bool:
     """Say whether a transfer was completed before a crash or an interruption."""
-    left = step.is_folder or step.copies or not os.path.lexists(os.path.join(root, step.source))
-    return left and lies_at(os.path.join(root, step.target), step)
+    removes_old_file = not (transfer.is_folder or transfer.copies)
+    if removes_old_file and os.path.lexists(os.path.join(root, transfer.old_path)):
+        return False
+    return is_at_path(os.path.join(root, transfer.new_path), transfer)
 
 
-def _send(root: str, step: Transfer, to: str) -> None:
-    _bring(step, os.path.join(root, step.source), os.path.join(root, to), keep=step.copies)
+def _file_one(root: str, transfer: Transfer, new_path: str) -> None:
+    old, new = os.path.join(root, transfer.old_path), os.path.join(root, new_path)
+    _move_checked(transfer, old, new, keep=transfer.copies)
 
 
-def _take_back(root: str, step: Transfer, at: str) -> None:
-    filed, source = os.path.join(root, at), os.path.join(root, step.source)
-    if not step.copies:
-        _bring(step, filed, source, keep=False)
-    elif step.kind == "file":
-        remove_copy(filed, source)
-    elif step.kind == "link" and lies_at(filed, step):
+def _undo_one(root: str, transfer: Transfer, current_path: str) -> None:
+    """Move a file back from `current_path`, or delete it there if the transfer made a copy."""
+    filed, original = os.path.join(root, current_path), os.path.join(root, transfer.old_path)
+    if not transfer.copies:
+        _move_checked(transfer, filed, original, keep=False)
+    elif transfer.kind == "file":
+        remove_copy(filed, original)
+    elif transfer.kind == "link" and is_at_path(filed, transfer):
         os.unlink(filed)
 
 
-def _bring(step: Transfer, old: str, new: str, *, keep: bool) -> None:
-    """Move or copy a transfer's file, and no other that has taken its name. Raises OSError."""
-    if step.is_folder:
+def _move_checked(transfer: Transfer, old: str, new: str, *, keep: bool) -> None:
+    """Move a transfer's file between two absolute paths, or with `keep` copy it.
+
+    Nothing is done if the file is at `new` already. Raise OSError if it is at neither path, as when
+    another file has taken its name.
+    """
+    if transfer.is_folder:
         os.makedirs(new, exist_ok=True)
-    elif not lies_at(old, step):
-        if not lies_at(new, step):
+    elif not is_at_path(old, transfer):
+        if not is_at_path(new, transfer):
             raise FileNotFoundError(errno.ENOENT, "the file has changed or gone", old)
-    elif step.kind == "file":
-        transfer(old, new, keep=keep)
+    elif transfer.kind == "file":
+        move_or_copy(old, new, keep=keep)
     else:
-        if not lies_at(new, step):
+        if not is_at_path(new, transfer):
             os.symlink(os.readlink(old), new)
         if not keep:
             os.unlink(old)
 
 
-def _spare_folders(step: Transfer) -> Iterator[str]:
+def _possibly_empty_folders(transfer: Transfer) -> Iterator[str]:
     """Yield the folders that a transfer, or its reversal, may have left empty."""
-    if step.done and step.copies:
+    if transfer.done and transfer.copies:
         return
     vacated, levels = (
-        (step.source, step.old_folders) if step.done else (step.target, step.new_folders)
+        (transfer.old_path, transfer.old_folders)
+        if transfer.done
+        else (transfer.new_path, transfer.new_folders)
     )
     yield from ancestors(os.path.dirname(vacated))[::-1][:levels]
-    if step.is_folder:
-        yield vacated if step.done else step.found or vacated
+    if transfer.is_folder:
+        yield vacated if transfer.done else transfer.found_at or vacated

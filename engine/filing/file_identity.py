@@ -1,4 +1,4 @@
-"""Telling a filed file from another that has taken its name."""
+"""Checking that the file at a path is the one that a filing moved, and not another of its name."""
 
 import os
 import stat
@@ -9,7 +9,11 @@ from ...storage.user_data.journal import Kind, Transfer
 
 
 def identity_of(path: str, kind: Kind) -> bytes:
-    """Return what a file keeps through a move, a copy and a retagging. Raises OSError."""
+    """Return a value that identifies a file through moves, copies and retagging. Raises OSError.
+
+    It is the hash of the audio or other contents of a readable file, the text of a link, or else
+    the file's type and size.
+    """
     if kind == "link":
         return os.fsencode(os.readlink(path))
     status = os.stat(path)
@@ -18,14 +22,18 @@ def identity_of(path: str, kind: Kind) -> bytes:
     return f"{stat.S_IFMT(status.st_mode)} {status.st_size}".encode()
 
 
-def lies_at(path: str, step: Transfer) -> bool:
-    """Say whether a transfer's file or folder is at a path. Raises OSError if that is unknown."""
+def is_at_path(path: str, transfer: Transfer) -> bool:
+    """Say whether a transfer's file or folder is at an absolute path.
+
+    Raise OSError if the path cannot be read.
+    """
     try:
-        if step.is_folder:
+        if transfer.is_folder:
             return stat.S_ISDIR(os.stat(path).st_mode)
-        if step.kind == "link" and not os.path.islink(path):
+        if transfer.kind == "link" and not os.path.islink(path):
             return False
-        found = identity_of(path, step.kind)
+        identity = identity_of(path, transfer.kind)
     except (FileNotFoundError, NotADirectoryError):
         return False
-    return step.identity in (None, found)  # Format 1 knows only the identities of tracks.
+    # A journal of format 1 has no identity for files other than tracks, so any file matches.
+    return transfer.identity in (None, identity)

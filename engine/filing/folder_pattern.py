@@ -1,10 +1,14 @@
-"""The setting that names an album's folder from its tags. Everything here is pure."""
+"""The `filing_pattern` setting, which names an album's folder from its tags.
+
+Nothing here does I/O.
+"""
 
 import re
 from dataclasses import asdict, dataclass, fields
 
 EXAMPLE = "{artist}/{year} - {album}"
-# File systems allow 255 bytes in a name. The rest is room for a prefix that tells two apart.
+# File systems allow 255 bytes in a name. The rest is left for the artist's name, which is put in
+# front when two albums would get the same folder.
 MAX_NAME_BYTES = 200
 _FIELD = re.compile(r"\{([^{}]*)\}")
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
@@ -26,7 +30,10 @@ _FIELDS = tuple(field.name for field in fields(AlbumNames))
 
 
 def pattern_problem(pattern: str) -> str | None:
-    """Say what is wrong with a pattern, in words that follow the setting's name."""
+    """Return what is wrong with a pattern, or None if it is valid.
+
+    The text completes a sentence that begins with the setting's name.
+    """
     parts = pattern.split("/")
     if unknown := [name for name in _FIELD.findall(pattern) if name not in _FIELDS]:
         known = ", ".join(f"{{{name}}}" for name in _FIELDS)
@@ -56,8 +63,8 @@ def fill(pattern: str, names: AlbumNames) -> str:
 
 def _fill_part(part: str, values: dict[str, str]) -> str:
     """Fill one folder's name, without the brackets and separators of its empty fields."""
-    kept = _FIELD.sub(lambda field: field[0] if values[field[1]] else "", part)
-    if kept != part:
-        kept = re.sub(r"( [-–—] )(?:\s*[-–—] )+", r"\1", _EMPTY_BRACKETS.sub("", kept))
-        kept = kept.strip(_SEPARATORS)
-    return _FIELD.sub(lambda field: values[field[1]], kept)
+    template = _FIELD.sub(lambda field: field[0] if values[field[1]] else "", part)
+    if template != part:
+        template = re.sub(r"( [-–—] )(?:\s*[-–—] )+", r"\1", _EMPTY_BRACKETS.sub("", template))
+        template = template.strip(_SEPARATORS)
+    return _FIELD.sub(lambda field: values[field[1]], template)

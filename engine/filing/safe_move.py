@@ -1,7 +1,7 @@
-"""Moving and copying one file: never over another, and safe to repeat after a crash.
+"""Moving or copying one file without overwriting another, in a way that can be repeated.
 
-A network file system may report an error for a call that took effect. So after an error, the disk
-is asked what happened before anything is deleted.
+After a crash, the same call finishes the work. A network file system may report an error for a call
+that took effect, so after an error the files are checked before anything is deleted.
 """
 
 import contextlib
@@ -11,31 +11,35 @@ import os
 import shutil
 import zlib
 
-# What file systems without hard links, such as FAT and some shares, answer to `link`.
+# The errors that `link` gives on file systems without hard links, such as FAT and some shares.
 _NO_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS, errno.EMLINK, errno.EACCES)
-# What file systems that cannot sync a folder answer, and a folder that may be written but not read.
+# The errors that mean a folder cannot be synced, because its file system does not support that or
+# because the folder is writable but not readable.
 _NO_SYNC = (errno.EINVAL, errno.EOPNOTSUPP, errno.ENOTSUP, errno.EBADF, errno.EACCES)
 
 
-def transfer(source: str, target: str, *, keep: bool) -> None:
-    """Move a file to `target`, or with `keep` copy it there. Raises OSError if it stays."""
-    _remove_draft(target)
-    if not os.path.lexists(target):
-        os.stat(source)
-        _make_folder(os.path.dirname(target))
-        if keep or not _link_or_rename(source, target):
-            _copy(source, target)
-    elif not os.path.lexists(source):
+def move_or_copy(old_path: str, new_path: str, *, keep: bool) -> None:
+    """Move a file to `new_path`, or with `keep` copy it there. Missing folders are created.
+
+    Raise OSError if that fails, in which case the file is still at `old_path`.
+    """
+    _remove_draft(new_path)
+    if not os.path.lexists(new_path):
+        os.stat(old_path)
+        _make_folder(os.path.dirname(new_path))
+        if keep or not _link_or_rename(old_path, new_path):
+            _copy(old_path, new_path)
+    elif not os.path.lexists(old_path):
         return  # It was moved before a crash.
-    elif not _is_second_copy(source, target):
-        raise FileExistsError(errno.EEXIST, "that name is taken", target)
+    elif not _are_independent_copies(old_path, new_path):
+        raise FileExistsError(errno.EEXIST, "that name is taken", new_path)
     try:
-        _sync_folder(os.path.dirname(target))
+        _sync_folder(os.path.dirname(new_path))
         if not keep:
-            os.unlink(source)
+            os.unlink(old_path)
     except OSError:
-        if _opens(source):
-            remove_copy(target, source)
+        if _can_open(old_path):
+            remove_copy(new_path, old_path)
             raise
 
 
@@ -43,7 +47,7 @@ def remove_copy(copy: str, original: str) -> None:
     """Delete a copy, but only while its original still holds the same bytes."""
     if not os.path.lexists(copy):
         return
-    if not os.path.exists(original) or not _is_second_copy(original, copy):
+    if not os.path.exists(original) or not _are_independent_copies(original, copy):
         raise OSError(errno.EEXIST, "it is no longer a spare copy", copy)
     try:
         os.unlink(copy)
@@ -52,7 +56,7 @@ def remove_copy(copy: str, original: str) -> None:
             raise
 
 
-def _opens(path: str) -> bool:
+def _can_open(path: str) -> bool:
     """Say whether a file is certainly there. Unlike `stat`, opening it bypasses NFS's cache."""
     try:
         os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
@@ -61,11 +65,11 @@ def _opens(path: str) -> bool:
     return True
 
 
-def _is_second_copy(first: str, second: str) -> bool:
-    """Say whether two paths hold the same bytes, and each would outlast the other's deletion."""
+def _are_independent_copies(first: str, second: str) -> bool:
+    """Say whether two paths hold the same bytes, and either would survive the other's deletion."""
     if os.path.islink(first) and os.path.islink(second):
-        points_alike = os.readlink(second) == os.path.realpath(first)
-        return points_alike and not os.path.samestat(os.lstat(first), os.lstat(second))
+        same_destination = os.readlink(second) == os.path.realpath(first)
+        return same_destination and not os.path.samestat(os.lstat(first), os.lstat(second))
     one, other = os.stat(first), os.stat(second)
     if os.path.samestat(one, other):
         return one.st_nlink > 1 and os.path.realpath(first) != os.path.realpath(second)
@@ -73,61 +77,63 @@ def _is_second_copy(first: str, second: str) -> bool:
     return filecmp.cmp(first, second, shallow=False)
 
 
-def _link_or_rename(source: str, target: str) -> bool:
-    """Give a file the name `target`, which must be free. Return False if that is on another disk.
+def _link_or_rename(old_path: str, new_path: str) -> bool:
+    """Give a file the free name `new_path`. Return False if that is on another file system.
 
     A hard link is preferred because, unlike a rename, it fails if the name has just been taken.
+    After a hard link the old name still exists, and the caller removes it.
     """
     try:
-        if os.path.islink(source):
-            os.symlink(os.path.realpath(source), target)  # A relative link would break.
+        if os.path.islink(old_path):
+            os.symlink(os.path.realpath(old_path), new_path)  # A relative link would break.
             return True
         try:
-            os.link(source, target)
+            os.link(old_path, new_path)
         except OSError as error:
-            if error.errno not in (*_NO_LINKS, errno.EXDEV) or os.path.lexists(target):
+            if error.errno not in (*_NO_LINKS, errno.EXDEV) or os.path.lexists(new_path):
                 raise
-            os.rename(source, target)
+            os.rename(old_path, new_path)
     except OSError as error:
         if error.errno == errno.EXDEV:
             return False
-        took_effect = os.path.lexists(target) and (
-            not os.path.lexists(source) or _is_second_copy(source, target)
+        took_effect = os.path.lexists(new_path) and (
+            not os.path.lexists(old_path) or _are_independent_copies(old_path, new_path)
         )
         if not took_effect:
             raise
     return True
 
 
-def _draft_path(target: str) -> str:
-    """Return the hidden name under which a copy is written. Each target has its own."""
-    folder, name = os.path.split(target)
+def _draft_path(new_path: str) -> str:
+    """Return the hidden temporary path at which the copy for `new_path` is written."""
+    folder, name = os.path.split(new_path)
     return os.path.join(folder, f".tunetree-draft-{zlib.crc32(os.fsencode(name)):08x}")
 
 
-def _remove_draft(target: str) -> None:
+def _remove_draft(new_path: str) -> None:
     with contextlib.suppress(OSError):
-        os.unlink(_draft_path(target))
+        os.unlink(_draft_path(new_path))
 
 
-def _copy(source: str, target: str) -> None:
-    draft = _draft_path(target)
+def _copy(old_path: str, new_path: str) -> None:
+    """Copy a file to a temporary name, sync it, and only then give it the name `new_path`."""
+    draft = _draft_path(new_path)
     try:
-        # A draft that a crash left may be a hard link to a song, so it is never opened again.
-        with open(source, "rb") as original, open(draft, "xb") as copy:
+        # A draft left by a crash may be a hard link to a song, so an existing one is never opened.
+        with open(old_path, "rb") as original, open(draft, "xb") as copy:
             shutil.copyfileobj(original, copy)
             copy.flush()
             os.fsync(copy.fileno())
         with contextlib.suppress(OSError):  # CIFS and FAT refuse to set permissions.
-            shutil.copystat(source, draft)
-        if not _link_or_rename(draft, target):
-            raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), target)
+            shutil.copystat(old_path, draft)
+        if not _link_or_rename(draft, new_path):
+            raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), new_path)
     finally:
-        _remove_draft(target)
+        _remove_draft(new_path)
 
 
 def _make_folder(folder: str) -> None:
-    """Make a folder and those above it, so that they outlast a power cut."""
+    """Create a folder and any missing parents, and sync them so that they survive a power cut."""
     if not os.path.isdir(folder):
         _make_folder(os.path.dirname(folder))
         os.makedirs(folder, exist_ok=True)

@@ -1,25 +1,36 @@
-"""Finding the folders that lie above nearly all of a library. Everything here is pure."""
+"""Detecting containers. Nothing here does I/O.
+
+A container is a folder that holds nearly all of a library, such as one named after a disk. It says
+nothing about taste, so it must not be taken for a taste folder.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ...storage.scanned.folders import Contents, Folder
+from ...storage.scanned.folders import Folder, TrackCounts
 from ..paths import within
 
-# A folder with this share of the tracks says nothing about any of them.
+# A folder with this share of all tracks becomes a container, since it does not tell tracks apart.
 CONTAINER_SHARE = 0.9
-# A container stays one down to this share, so that a few tastes beside it change nothing.
-LASTING_SHARE = 0.6
-# With tracks in this many folders it is a collection, even beside an inbox of up to its own size.
+# A container stays one down to this share, so that adding a few taste folders beside it does not
+# change its role.
+STAYS_CONTAINER_SHARE = 0.6
+# If a folder has tracks in this many subfolders and holds most of the library, the inboxes are left
+# out when its share is computed.
 MANY_FOLDERS = 9
-# From these sizes on it is too large for a crate, even if filled by hand or without subfolders.
+# With this many subfolders, a folder can be a container even if the user moved the tracks into it.
 TOO_MANY_FOLDERS = 50
+# With this many tracks directly in it, a folder can be a container even without subfolders.
 TOO_MANY_LOOSE_TRACKS = 500
 
 
 @dataclass(frozen=True, slots=True)
 class _Totals:
-    """Sums over some folders. `unsorted` tracks lie in an inbox or were filed on a suggestion."""
+    """Numbers of tracks, summed over several folders.
+
+    `unsorted` tracks are in an inbox or were filed on a suggestion. `moved` tracks were moved to
+    their folder by the user. `pending` tracks have not been analysed yet.
+    """
 
     tracks: int
     unsorted: int
@@ -27,7 +38,7 @@ class _Totals:
     pending: int
 
     @classmethod
-    def of(cls, folders: Sequence[Contents]) -> "_Totals":
+    def of(cls, folders: Sequence[TrackCounts]) -> "_Totals":
         return cls(
             tracks=sum(f.tracks for f in folders),
             unsorted=sum(f.tracks if f.in_inbox else f.guessed for f in folders),
@@ -36,33 +47,42 @@ class _Totals:
         )
 
     @property
-    def standing(self) -> int:
-        """The tracks that lie outside an inbox, and that nobody has been seen to put there."""
+    def preexisting(self) -> int:
+        """The number of tracks outside the inboxes that were already there when first scanned."""
         return self.tracks - self.unsorted - self.moved
 
 
-def is_container(folder: Folder, library: Sequence[Contents], growing: Collection[int]) -> bool:
-    """Say whether a folder is a container, given the contents of every folder.
+def is_container(folder: Folder, library: Sequence[TrackCounts], growing: Collection[int]) -> bool:
+    """Say whether a folder is a container. `library` has the track counts of every folder.
 
-    `growing` are the taste folders that tracks have just entered. Like the moves that are on
-    record, that shows a folder in use as a taste, however little else the library holds.
+    `growing` are the ids of the taste folders that tracks have just entered. Such a folder is in
+    use as a taste, however little else the library holds. For the same reason, tracks that the user
+    is known to have moved into a folder do not count towards its share.
     """
-    inside = [contents for contents in library if within(contents.path, folder.path)]
-    outside = [contents for contents in library if not within(contents.path, folder.path)]
-    held, rest = _Totals.of(inside), _Totals.of(outside)
-    # A first scan lists folder after folder, so only a container that has been heard is lasting.
-    if folder.container and 2 * held.pending < held.tracks:
-        rivals = _Totals.of([contents for contents in outside if contents.filed]).standing
-        return held.standing >= LASTING_SHARE * (held.standing + rivals)
-    loose = sum(contents.tracks for contents in inside if contents.path == folder.path)
-    if (len(inside) < 2 or 2 * loose > held.tracks) and loose < TOO_MANY_LOOSE_TRACKS:
+    inside = [counts for counts in library if within(counts.path, folder.path)]
+    outside = [counts for counts in library if not within(counts.path, folder.path)]
+    inside_totals, outside_totals = _Totals.of(inside), _Totals.of(outside)
+    # The lower share applies only once most of a container's tracks are analysed. A first scan
+    # lists one folder after another, so early in it any folder may seem to hold everything.
+    if folder.container and 2 * inside_totals.pending < inside_totals.tracks:
+        filed_elsewhere = _Totals.of([counts for counts in outside if counts.filed]).preexisting
+        return inside_totals.preexisting >= STAYS_CONTAINER_SHARE * (
+            inside_totals.preexisting + filed_elsewhere
+        )
+    loose = sum(counts.tracks for counts in inside if counts.path == folder.path)
+    if (len(inside) < 2 or 2 * loose > inside_totals.tracks) and loose < TOO_MANY_LOOSE_TRACKS:
         return False
     if folder.id in growing:
         return False
-    brought = sum(contents.guessed for contents in inside)
-    brought += held.moved if len(inside) < TOO_MANY_FOLDERS else 0
-    found, everything = held.tracks - brought, held.tracks + rest.tracks
-    if found >= CONTAINER_SHARE * everything:
+    moved_in = sum(counts.guessed for counts in inside)
+    moved_in += inside_totals.moved if len(inside) < TOO_MANY_FOLDERS else 0
+    preexisting, total = (
+        inside_totals.tracks - moved_in,
+        inside_totals.tracks + outside_totals.tracks,
+    )
+    if preexisting >= CONTAINER_SHARE * total:
         return True
-    is_collection = len(inside) >= MANY_FOLDERS and 2 * found > everything
-    return is_collection and found >= CONTAINER_SHARE * (found + rest.standing)
+    is_collection = len(inside) >= MANY_FOLDERS and 2 * preexisting > total
+    return is_collection and preexisting >= CONTAINER_SHARE * (
+        preexisting + outside_totals.preexisting
+    )

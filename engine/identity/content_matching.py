@@ -1,6 +1,7 @@
-"""The rules that tell from sound and tags whether a file holds a known track's recording.
+"""The rules that decide from sound and tags whether a file holds a known track's recording.
 
-Tags and paths only nominate a file. The hash of its encoded sound, or its fingerprint, decides.
+Tags and paths only select the candidates. The hash of the encoded audio or the fingerprint decides.
+Throughout, `known` is the stored track and `found` is the file that it is compared with.
 """
 
 import os
@@ -16,6 +17,7 @@ from .matching import MatchRule
 
 
 def fingerprint_vector(stored: bytes) -> Floats:
+    """Return a fingerprint as a vector, given the bytes that the database stores."""
     return np.frombuffer(stored, VECTOR_TYPE).astype(np.float32)
 
 
@@ -26,10 +28,10 @@ def _same_length(known: TrackFile, found: TrackFile) -> bool:
 
 
 def _same_recording(known: TrackFile, found: TrackFile) -> bool:
-    """Say whether two files of one length have fingerprints that agree.
+    """Say whether two files have the same length and matching fingerprints.
 
-    If the known track has no fingerprint, equal tags must do, but not for a file at its very path,
-    which is as likely to be another song that was saved over it.
+    If the known track has no fingerprint, the same artist and title are enough. That does not apply
+    to a file at the track's exact path, which may well be another song that was saved over it.
     """
     if not _same_length(known, found):
         return False
@@ -43,7 +45,7 @@ def _same_recording(known: TrackFile, found: TrackFile) -> bool:
 
 
 def _was_completed(known: TrackFile, found: TrackFile) -> bool:
-    """Say whether `found` is the whole of a file that was damaged or only partly written."""
+    """Say whether `found` is the complete version of a damaged or partly written file."""
     if known.fingerprint is None:
         grew = not known.analysed and not _same_length(known, found)
         return grew and known.song is not None and known.song == found.song
@@ -57,13 +59,17 @@ def _was_completed(known: TrackFile, found: TrackFile) -> bool:
 
 
 _RULES = (
+    # The audio is identical. Among copies, the same path is preferred, and then the same name.
     MatchRule(lambda file: file.sound and (file.sound, file.path)),
     MatchRule(lambda file: file.sound and (file.sound, file.name)),
     MatchRule(lambda file: file.sound),
+    # It was converted and kept its path, apart from the extension.
     MatchRule(lambda file: os.path.splitext(file.path)[0], _same_recording),
+    # Its download or copy has finished.
     MatchRule(lambda file: file.path, _was_completed),
+    # It was converted and kept its artist and title.
     MatchRule(lambda file: file.song, _same_recording),
-    # The search for duplicates has compared their fingerprints already.
+    # The search for duplicates has already found that the fingerprints match.
     MatchRule(lambda file: file.recording),
 )
 
@@ -71,7 +77,10 @@ _RULES = (
 def content_rules(
     eligible: Callable[[TrackFile, TrackFile], bool] = lambda known, found: True,
 ) -> list[MatchRule]:
-    """Return the rules, surest first, restricted to the pairs that are `eligible`."""
+    """Return the rules for matching by content, most reliable first.
+
+    They accept only pairs of a known track and a file for which `eligible` is true.
+    """
 
     def restricted(rule: MatchRule) -> MatchRule:
         return MatchRule(rule.key, lambda *pair: rule.accepts(*pair) and eligible(*pair))

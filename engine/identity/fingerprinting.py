@@ -1,4 +1,4 @@
-"""Adding to tracks what their fingerprints say, for the rules that match them by content."""
+"""Filling in the `fingerprint` and `recording` of tracks, which matching by content needs."""
 
 from dataclasses import replace
 
@@ -19,12 +19,13 @@ def with_fingerprints(db: Database, tracks: list[TrackFile]) -> list[TrackFile]:
 
 
 def with_recordings(*lists: list[TrackFile]) -> list[list[TrackFile]]:
-    """Return the lists with `recording` set anew, so that it is equal wherever fingerprints agree.
+    """Return the lists of tracks with `recording` set to a label that copies of a recording share.
 
-    The stored value cannot serve, since it compares only tracks that were present together.
+    The labels come from comparing the fingerprints in all the lists. The stored `recording` is not
+    enough, since it only relates tracks that were in the library at the same time.
     """
-    sounds = {t.sound: t for tracks in lists for t in tracks if t.fingerprint and t.duration}
-    vectors = np.array([fingerprint_vector(t.fingerprint or b"") for t in sounds.values()])
-    labels = same_recordings(vectors, np.array([track.duration for track in sounds.values()]))
-    recordings = dict(zip(sounds, labels.tolist(), strict=True))
+    by_sound = {t.sound: t for tracks in lists for t in tracks if t.fingerprint and t.duration}
+    vectors = np.array([fingerprint_vector(t.fingerprint or b"") for t in by_sound.values()])
+    labels = same_recordings(vectors, np.array([track.duration for track in by_sound.values()]))
+    recordings = dict(zip(by_sound, labels.tolist(), strict=True))
     return [[replace(t, recording=recordings.get(t.sound)) for t in tracks] for tracks in lists]

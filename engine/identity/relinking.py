@@ -1,7 +1,7 @@
-"""Relinking a missing track to another file that holds its recording, with its id and history.
+"""Relinking a missing track to another file with its recording, so it keeps its id and history.
 
-The other file has been a track of its own since it was found. The missing track absorbs that
-track, which means that it takes over the file and the history, and the other id ends.
+A scan has already added the other file as a separate track. The missing track absorbs that track:
+it takes over the file and the history, and the other track is deleted.
 """
 
 import time
@@ -18,29 +18,31 @@ from .content_matching import content_rules
 from .fingerprinting import with_fingerprints, with_recordings
 from .matching import MatchedPair, match_files
 
-# A copy whose original is deleted within this time was a move.
+# If an original is deleted within this many seconds of being copied, the two count as a move.
 COPY_WINDOW_S = 60.0
-# For this long, a missing track is compared with every new file of its length, whatever the tags.
+# For this many seconds after it goes missing, a track with history is compared with every new file
+# of the same length, whatever the tags. The limit keeps the number of comparisons small.
 RECENTLY_MISSING_S = 24 * 3600.0
 
 _Eligible = Callable[[TrackFile, TrackFile], bool]
 
 
 def relink_replaced(db: Database, tracks: Collection[int], *, analysed: bool = False) -> None:
-    """Relink missing tracks to files that came at about the time they went, or later.
+    """Relink missing tracks to files that appeared shortly before they went missing, or later.
 
-    `tracks` have just gone missing, or have just been probed or `analysed`. If the missing track's
-    file was deleted, this counts as a move, and may be a lesson.
+    `tracks` are the ids of tracks that have just gone missing, or whose tags have just been read.
+    With `analysed`, they have just been analysed instead. If the missing track's file was deleted,
+    the relinking counts as a move, and may give a lesson.
     """
     if not tracks or not files.any_missing(db):
         return
     reachability = Reachability(db)
 
     def replaces(known: TrackFile, found: TrackFile) -> bool:
-        went = known.missing_at or 0.0
-        if found.added_at <= known.added_at or found.added_at < went - COPY_WINDOW_S:
+        missing_at = known.missing_at or 0.0
+        if found.added_at <= known.added_at or found.added_at < missing_at - COPY_WINDOW_S:
             return False
-        return found.added_at >= went or reachability.is_deleted(known)
+        return found.added_at >= missing_at or reachability.is_deleted(known)
 
     recent = relinks.missing_since(db, time.time() - RECENTLY_MISSING_S) if analysed else []
     same_length = history.tracks_with_history(db, recent)
@@ -49,22 +51,22 @@ def relink_replaced(db: Database, tracks: Collection[int], *, analysed: bool = F
         for known, found in pairs:
             before, after = folder_tree.chain(known.folder), folder_tree.chain(found.folder)
             if not reachability.is_deleted(known) or any(f.transcoded for f in after):
-                relinks.absorb_for_now(db, known.track, found.track)
+                relinks.absorb_provisionally(db, known.track, found.track)
                 continue
             history.drop_copy_lesson(db, found.track)
             relinks.absorb(db, known.track, found.track)
             if not found.guessed:
                 moves.append(Move(known.track, before, after, found.added_at))
         learn_from_manual_moves(db, moves)
-        # The file that a track has just been given may be missing too, and have been replaced.
+        # The file that a track has just taken over may itself be missing and have a replacement.
         tracks, same_length = [known.track for known, _ in pairs], set()
 
 
 def relink_to_copies(db: Database) -> None:
-    """Relink the tracks that were deleted to copies that were made earlier, which teaches nothing.
+    """Relink tracks whose files were deleted to copies that already existed. No lesson results.
 
-    This waits until every file is analysed, since a new one may be the track itself under other
-    tags, and is then the better match.
+    This does nothing until every file is analysed. A new file may be the deleted one with other
+    tags, and would then be a better match than an old copy.
     """
     if not relinks.any_newly_missing(db) or analyses.any_pending(db, ()):
         return
@@ -83,30 +85,37 @@ def relink_to_copies(db: Database) -> None:
 
     same_length = relinks.later_of_same_length(db, with_history, SAME_SECONDS, SAME_SHARE)
     for known, found in _matching_pairs(db, deleted, same_length, is_copy):
-        relinks.absorb_for_now(db, known.track, found.track)
+        relinks.absorb_provisionally(db, known.track, found.track)
 
 
 def _matching_pairs(
     db: Database, tracks: Iterable[int], others: Collection[int], eligible: _Eligible
 ) -> list[MatchedPair]:
-    """Pair missing tracks with files, among these tracks and those that resemble them.
+    """Pair missing tracks with files that hold their recordings, as far as `eligible` allows.
 
-    The `others` share no tag, name or sound with them, and are compared by fingerprint alone.
+    The candidates are `tracks`, the tracks that share a sound, a song or a file name with one of
+    them, and `others`, which need have nothing in common with them and are compared by fingerprint.
     """
-    related = {track.track: track for track in relinks.with_look_alikes(db, tracks)}
+    related = {track.track: track for track in relinks.with_related_tracks(db, tracks)}
     related |= {track.track: track for track in files.by_ids(db, others)}
     if len(related) < 2 or not any(track.missing_at for track in related.values()):
         return []
     candidates = with_fingerprints(db, list(related.values()))
     if others:
         (candidates,) = with_recordings(candidates)
-    # A file that has changed may turn out to have lost its sound, as when two files are swapped.
-    in_doubt = {track.sound for track in candidates if not track.probed and not track.missing_at}
+    # The stored sound of a file that has changed and has not been read again may be wrong, as when
+    # two files have swapped their contents.
+    unverified_sounds = {
+        track.sound for track in candidates if not track.probed and not track.missing_at
+    }
     pairs = match_files(
         known=[track for track in candidates if track.missing_at],
-        found=[track for track in candidates if track.sound and track.sound not in in_doubt],
+        found=[
+            track for track in candidates if track.sound and track.sound not in unverified_sounds
+        ],
         rules=content_rules(lambda known, found: known is not found and eligible(known, found)),
     ).pairs
-    # A track cannot absorb one and be absorbed at once, so the latter waits for the next round.
+    # A track cannot absorb another and be absorbed in the same round, so the second pair is left
+    # for the caller's next round.
     absorbing = {known.track for known, _ in pairs}
-    return [(known, found) for known, found in pairs if found.track not in absorbing]
+    return [pair for pair in pairs if pair.found.track not in absorbing]

@@ -3,6 +3,6 @@
 from .apply_changes import apply_scan_changes
 from .folder_disks import record_folder_disks
 from .scanner import Scanner
-from .stat_matching import Changes
+from .stat_matching import ScanChanges
 
-__all__ = ["Changes", "Scanner", "apply_scan_changes", "record_folder_disks"]
+__all__ = ["ScanChanges", "Scanner", "apply_scan_changes", "record_folder_disks"]

@@ -1,4 +1,4 @@
-"""Comparing the disk with the database."""
+"""Scanning a library: walking its folders, and storing how they differ from the database."""
 
 import logging
 import os
@@ -20,115 +20,138 @@ from .stat_matching import reconcile, relocated_folders
 
 log = logging.getLogger(__name__)
 
-# New files that are listed at a time, so that a first scan shows at once and no move waits for it.
+# The number of new files that are stored at a time. Batches let a first scan show tracks at once,
+# and let a move be handled without waiting for that scan to end.
 BATCH = 2500
 
 
 def _covers(scopes: Collection[str] | None, path: str) -> bool:
-    """Say whether a path is at or below one of these. None stands for everything."""
+    """Say whether a path is at or below one of `scopes`. None covers every path."""
     return scopes is None or any(above in scopes for above in ancestors(path))
 
 
 class Scanner:
-    def __init__(self, db: Database, mount: DiskReader) -> None:
-        self._db, self._mount = db, mount
+    """Keeps a library's stored files and folders equal to those on disk.
+
+    A scan has two steps. The walk reads the disk and needs no transaction. `record` then stores the
+    differences.
+    """
+
+    def __init__(self, db: Database, disk: DiskReader) -> None:
+        self._db, self._disk = db, disk
         self._walker = Walker("", (), (), ())
         self._unreadable: dict[str, str] = {}
         self._backlog: list[str] = []
 
     def take_backlog(self) -> list[str]:
+        """Remove and return the paths of the next batch of new files that `record` postponed."""
         batch, self._backlog = self._backlog[:BATCH], self._backlog[BATCH:]
         return batch
 
     @property
     def outdated(self) -> bool:
-        """Whether a folder that is to be ignored has moved since the last whole walk."""
+        """Whether the paths of the ignored folders have changed, so that a full walk is needed."""
         return folders.ignored(self._db) != self._walker.ignored
 
     def entrances(self) -> dict[str, str]:
-        """Return the real paths of the root, the outside inboxes and the linked folders met."""
-        tops = Walker.of(self._db, ())
-        same = (tops.root, tops.inboxes) == (self._walker.root, self._walker.inboxes)
-        return (self._walker.entrances if same else {}) | tops.entrances
+        """Return the library's path for the root, each outside inbox and each known linked folder.
+
+        The keys are the real paths of those folders, with symbolic links resolved.
+        """
+        current = Walker.of(self._db, ())
+        same = (current.root, current.inboxes) == (self._walker.root, self._walker.inboxes)
+        return (self._walker.paths_by_real_folder if same else {}) | current.paths_by_real_folder
 
     def survey_everything(self, ignore: tuple[str, ...]) -> WalkResult:
+        """List the whole library, skipping the globs in `ignore`. Raises OfflineError."""
         self._walker, self._backlog = Walker.of(self._db, ignore), []
-        return self._survey(self._walker.everything)
+        return self._walk_safely(self._walker.walk_everything)
 
     def survey(self, scopes: Collection[str]) -> WalkResult:
-        return self._survey(lambda: self._walker.some(scopes))
+        """List the files at or below the paths in `scopes`. Raises OfflineError."""
+        return self._walk_safely(lambda: self._walker.walk_paths(scopes))
 
-    def record(self, survey: WalkResult, scopes: Collection[str] | None) -> None:
-        """Bring the database in line with a survey of some paths, or of everything.
+    def record(self, walked: WalkResult, scopes: Collection[str] | None) -> None:
+        """Update the database from a walk of the paths in `scopes`, or of everything if it is None.
 
-        New files beyond a batch are left in the backlog, to be surveyed again.
+        At most `BATCH` new files are added. The caller gets the rest from `take_backlog`, and walks
+        them again.
         """
         db = self._db
 
-        def surveyed(path: str) -> bool:
-            return _covers(scopes, path) and not _covers(survey.unreadable, path)
+        def was_walked(path: str) -> bool:
+            return _covers(scopes, path) and not _covers(walked.unreadable, path)
 
-        self._report_unreadable(survey, scopes)
-        strangers = dict(survey.files)
-        absent = []
+        self._report_unreadable(walked, scopes)
+        unmatched_files = dict(walked.files)
+        unmatched_tracks = []
         for scope in (None,) if scopes is None else scopes:
             for path, track, stat in files.present(db, scope):
-                if strangers.get(path) == stat:
-                    del strangers[path]
-                elif surveyed(path):
-                    absent.append(track)
-        if absent or strangers:
-            self._record_changes(survey, absent, strangers, surveyed)
-        record_folder_disks(db, survey)
+                if unmatched_files.get(path) == stat:
+                    del unmatched_files[path]
+                elif was_walked(path):
+                    unmatched_tracks.append(track)
+        if unmatched_tracks or unmatched_files:
+            self._record_changes(walked, unmatched_tracks, unmatched_files, was_walked)
+        record_folder_disks(db, walked)
         relink_to_copies(db)
 
     def _record_changes(
         self,
-        survey: WalkResult,
-        absent: list[int],
-        strangers: dict[str, Stat],
-        surveyed: Callable[[str], bool],
+        walked: WalkResult,
+        unmatched_tracks: list[int],
+        unmatched_files: dict[str, Stat],
+        was_walked: Callable[[str], bool],
     ) -> None:
+        """Decide what happened to the tracks and files that differ, and store the result.
+
+        `unmatched_tracks` are the ids of tracks whose files are not as stored, and
+        `unmatched_files` are the files that no stored track describes exactly.
+        """
         db, folder_tree = self._db, FolderTree(self._db)
 
         def stored_inode(path: str) -> int | None:
             return folder.inode if (folder := folder_tree.at(path)) else None
 
         def has_new_inode(path: str) -> bool:
-            return path in survey.folders and stored_inode(path) not in (0, survey.folders[path])
+            return path in walked.folders and stored_inode(path) not in (0, walked.folders[path])
 
-        sizes = {stat.size for stat in strangers.values()}
-        found = reconcile(
-            known=files.by_ids(db, absent) + files.missing_of_size(db, sizes),
-            found=[TrackFile(path, strangers[path]) for path in sorted(strangers)],
+        sizes = {stat.size for stat in unmatched_files.values()}
+        changes = reconcile(
+            known=files.by_ids(db, unmatched_tracks) + files.missing_of_size(db, sizes),
+            found=[TrackFile(path, unmatched_files[path]) for path in sorted(unmatched_files)],
             has_new_inode=has_new_inode,
         )
-        self._backlog += [file.path for file in found.added[BATCH:]]
-        found = replace(found, added=found.added[:BATCH])
+        self._backlog += [file.path for file in changes.added[BATCH:]]
+        changes = replace(changes, added=changes.added[:BATCH])
         relocated = relocated_folders(
-            found.moved,
-            before=stored_inode,
-            after=survey.folders,
-            is_gone=lambda path: surveyed(path) and path not in survey.folders,
+            changes.moved,
+            stored_inode=stored_inode,
+            current_inodes=walked.folders,
+            is_gone=lambda path: was_walked(path) and path not in walked.folders,
         )
         now = time.time()
-        record_departed_disks(db, found.missing, now)
-        learn_from_manual_moves(db, apply_scan_changes(db, folder_tree, found, now, relocated))
-        relink_replaced(db, [file.track for file in found.missing])
-        counts = {kind: len(getattr(found, kind)) for kind in vars(found)}
+        record_departed_disks(db, changes.missing, now)
+        learn_from_manual_moves(db, apply_scan_changes(db, folder_tree, changes, now, relocated))
+        relink_replaced(db, [file.track for file in changes.missing])
+        counts = {kind: len(getattr(changes, kind)) for kind in vars(changes)}
         log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))
 
-    def _report_unreadable(self, survey: WalkResult, scopes: Collection[str] | None) -> None:
+    def _report_unreadable(self, walked: WalkResult, scopes: Collection[str] | None) -> None:
+        """Update the notice that lists unreadable paths, keeping those outside `scopes`."""
         elsewhere = {
             path: reason for path, reason in self._unreadable.items() if not _covers(scopes, path)
         }
-        self._unreadable = elsewhere | survey.unreadable
+        self._unreadable = elsewhere | walked.unreadable
         root = self._walker.root
         lines = [f"{os.path.join(root, path)}: {why}" for path, why in self._unreadable.items()]
         facts.set_notice(self._db, "unreadable", "\0".join(sorted(lines)))
 
-    def _survey(self, walk: Callable[[], WalkResult]) -> WalkResult:
-        """A root that went away during the walk would make its tracks look deleted."""
-        survey = self._mount.read(walk, lambda: self._walker.steps)
-        self._mount.check()
-        return survey
+    def _walk_safely(self, walk: Callable[[], WalkResult]) -> WalkResult:
+        """Run a walk, and raise OfflineError if the disk hangs or the root is gone afterwards.
+
+        If the disk was unmounted during the walk, the result would make its tracks look deleted.
+        """
+        walked = self._disk.read(walk, lambda: self._walker.entries_visited)
+        self._disk.check()
+        return walked

@@ -1,4 +1,4 @@
-"""Deciding from their stats which files are which tracks. Everything here is pure."""
+"""Matching files with stored tracks by path, inode, size and times. Nothing here does I/O."""
 
 import os
 from collections import Counter
@@ -11,19 +11,27 @@ from ..paths import ancestors
 
 
 @dataclass(frozen=True)
-class Changes:
+class ScanChanges:
+    """The differences between the files on disk and the stored tracks.
+
+    `added` are new files, and `missing` are tracks whose files are gone. `changed` files were
+    rewritten at the same path, and `moved` files have another path. `remounted` files are
+    unchanged, but have a new inode or have reappeared because their disk was mounted again.
+    """
+
     added: Sequence[TrackFile] = ()
     changed: Sequence[MatchedPair] = ()
     moved: Sequence[MatchedPair] = ()
     missing: Sequence[TrackFile] = ()
-    remounted: Sequence[MatchedPair] = ()  # untouched files whose disk has been mounted again
+    remounted: Sequence[MatchedPair] = ()
 
 
 def _path_size_mtime(file: TrackFile) -> tuple[str, int, int]:
     return file.path, file.stat.size, file.stat.mtime
 
 
-# An inode alone is no identity, since file systems reuse them at once.
+# The rules are tried in this order. None uses the inode alone, since file systems give the inode of
+# a deleted file to the next new one.
 _RULES = (
     # The file is where it was. Its inode may differ after a new mount.
     MatchRule(_path_size_mtime),
@@ -31,7 +39,7 @@ _RULES = (
     MatchRule(lambda file: (file.stat.inode, file.stat.size, file.stat.mtime)),
     # It was moved from another file system.
     MatchRule(lambda file: (file.name, file.stat.size, file.stat.mtime)),
-    # It was rewritten. Probing it will tell whether it still holds the same music.
+    # It was rewritten. Reading it later will show whether it still holds the same music.
     MatchRule(lambda file: file.path, lambda known, _: known.missing_at is None),
 )
 
@@ -40,55 +48,62 @@ def reconcile(
     known: Iterable[TrackFile],
     found: Iterable[TrackFile],
     has_new_inode: Callable[[str], bool] = lambda folder: False,
-) -> Changes:
-    """Compare the tracks that are not as they were stored with the files that no track explains.
+) -> ScanChanges:
+    """Decide which files were added, changed, moved or remounted, and which tracks are missing.
 
-    `has_new_inode` tells whether a folder's inode differs from the stored one, as it does after
-    each mount on exFAT and rclone.
+    `known` are the tracks whose files are not as stored, including tracks that were already
+    missing. `found` are the files that no stored track describes exactly. `has_new_inode` says
+    whether a folder's inode differs from the stored one, as it does after each mount on exFAT and
+    rclone.
     """
     matched = match_files(known, found, _RULES)
     changed, moved, remounted = [], [], []
-    for track, file in matched.pairs:
+    for pair in matched.pairs:
+        track, file = pair
         if track.path != file.path:
-            moved.append((track, file))
+            moved.append(pair)
         elif _path_size_mtime(track) == _path_size_mtime(file) and (
             track.stat.ctime == file.stat.ctime or has_new_inode(file.folder)
         ):
-            remounted.append((track, file))
+            remounted.append(pair)
         else:
-            changed.append((track, file))
-    missing = [track for track in matched.known if track.missing_at is None]
-    return Changes(matched.found, changed, moved, missing, remounted)
+            changed.append(pair)
+    missing = [track for track in matched.unmatched_tracks if track.missing_at is None]
+    return ScanChanges(matched.unmatched_files, changed, moved, missing, remounted)
 
 
 def relocated_folders(
     moved: Iterable[MatchedPair],
-    before: Callable[[str], int | None],
-    after: Mapping[str, int],
+    stored_inode: Callable[[str], int | None],
+    current_inodes: Mapping[str, int],
     is_gone: Callable[[str], bool],
 ) -> dict[str, str]:
-    """Return the new path of each folder that was itself renamed or moved, with its tracks.
+    """Return the new path, by old path, of each folder that was renamed or moved as a whole.
 
-    `before` and `after` give the inodes of the folders that were known and that were found.
+    `moved` are the tracks that have a new path. `stored_inode` returns the inode of a stored
+    folder, or None if the path is unknown. `current_inodes` has the inodes of the folders that the
+    walk found, and `is_gone` says whether a folder has disappeared.
     """
-    votes: Counter[tuple[str, str]] = Counter()
-    for was, now in moved:
-        ways = (reversed(ancestors(file.folder)) for file in (was, now))
-        votes.update(zip(*ways, strict=False))
+    track_counts: Counter[tuple[str, str]] = Counter()
+    for track, moved_file in moved:
+        upwards = (reversed(ancestors(file.folder)) for file in (track, moved_file))
+        track_counts.update(zip(*upwards, strict=False))
     relocated: dict[str, str] = {}
     taken = set()
-    for (old, new), _ in votes.most_common():
+    for (old, new), _ in track_counts.most_common():
         if (
             old == new
-            or before(old) is None
-            or new not in after
+            or stored_inode(old) is None
+            or new not in current_inodes
             or old in relocated
             or new in taken
         ):
             continue
-        # A folder that was copied to another disk has a new inode, but keeps its name or its place.
+        # A folder that was moved to another disk has a new inode, but keeps its name or its parent.
         is_alike = any(part(old) == part(new) for part in (os.path.dirname, os.path.basename))
-        if before(old) == after[new] or (is_alike and is_gone(old) and before(new) is None):
+        if stored_inode(old) == current_inodes[new] or (
+            is_alike and is_gone(old) and stored_inode(new) is None
+        ):
             relocated[old] = new
             taken.add(new)
     return relocated

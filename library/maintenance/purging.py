@@ -1,11 +1,11 @@
-"""Forgetting deleted tracks for good."""
+"""Removing the tracks of deleted files from the library permanently."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...engine.disk import STILL_THERE, DiskReader, Reachability
+from ...engine.disk import FILE_STILL_EXISTS, DiskReader, Reachability
 from ...storage import facts
 from ...storage.scanned import files
 from .. import engine_requests
@@ -15,27 +15,36 @@ from . import backups
 
 @dataclass(frozen=True)
 class PurgePlan:
-    tracks: Sequence[int]  # to be forgotten
-    spared: Mapping[str, int]  # how many missing tracks stay, for each reason
+    """The ids of the missing tracks to purge, and how many others are kept for each reason."""
+
+    tracks: Sequence[int]
+    spared: Mapping[str, int]
 
 
 def plan(library: Library, *, unreachable: bool = False) -> PurgePlan:
-    """Choose the missing tracks whose files are deleted, or also those that are `unreachable`."""
+    """Choose the missing tracks whose files were deleted.
+
+    With `unreachable`, also choose those whose files may be on a disk that is unplugged. A track
+    whose file still exists, as in an ignored folder, is never chosen.
+    """
     DiskReader(library.db).check()
-    reach = Reachability(library.db)
+    reachability = Reachability(library.db)
     tracks: list[int] = []
     spared: Counter[str] = Counter()
     for track in files.missing(library.db):
-        obstacle = reach.obstacle(track)
-        if obstacle is None or (unreachable and obstacle != STILL_THERE):
+        reason = reachability.why_not_deleted(track)
+        if reason is None or (unreachable and reason != FILE_STILL_EXISTS):
             tracks.append(track.track)
         else:
-            spared[obstacle] += 1
+            spared[reason] += 1
     return PurgePlan(tracks, spared)
 
 
 def purge(library: Library, planned: PurgePlan) -> tuple[int, Path]:
-    """Forget the planned tracks that are still missing. Return how many, and the backup's path."""
+    """Write a backup, and then delete the planned tracks that are still missing.
+
+    Return how many were deleted, and the backup's path.
+    """
     db, backup = library.db, backups.backup_before_purge(library)
     with db.writing():
         missing = [file.track for file in files.by_ids(db, planned.tracks) if file.missing_at]

@@ -1,4 +1,4 @@
-"""Moving files into folders when the user asks, and undoing that or a lesson.
+"""Moving files into folders when the user asks, and undoing the last filing or lesson.
 
 A filing or an undo is planned, written to the journal, carried out by the engine, and reported.
 """
@@ -17,14 +17,18 @@ from ...storage.user_data.journal import Transfer
 from .. import engine_requests, settings
 from ..library import Library
 from ..wording import counted
-from . import lessons as shown_lessons
+from . import lessons as library_lessons
 from . import suggesting, teaching
 from .filing_arguments import folder_in_root
 
 
 @dataclass(frozen=True)
 class Step:
-    """One file's way, as absolute paths. An error means that it stays where it is."""
+    """One file in the report of a filing or an undo. The fields are keys of the JSON output.
+
+    `source` is the file's old absolute path and `target` its new one. If there is an `error`, the
+    file was left at `source`.
+    """
 
     source: str
     target: str
@@ -34,10 +38,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Outcome:
-    summary: str  # what happened to the files
+    """The report of a filing or an undo, for a front end to show."""
+
+    summary: str  # such as "moved 3 tracks to Jazz"
     steps: Sequence[Step] = ()
     interrupted: bool = False  # by Ctrl-C
-    lesson: shown_lessons.Lesson | None = None  # the one that it gave
+    lesson: library_lessons.Lesson | None = None  # the lesson that the filing gave
 
     def message(self, *, brief: bool = False) -> str:
         """Return the summary, followed by the lesson's effect."""
@@ -69,9 +75,11 @@ def file(
     dry_run: bool = False,
     named_folders: Sequence[str] = (),
 ) -> Outcome:
-    """File tracks in a folder by `mode`: move them, copy them, or never touch them.
+    """File tracks in a folder, which is given as the user typed it.
 
-    `named_folders` are the folders, if any, through which the user named some of the tracks.
+    `mode` is the filing mode: "move", "copy", or "never", which changes no file and records a
+    `place` lesson instead. `named_folders` are the folders that the user gave instead of listing
+    the tracks in them.
     """
     target = folder_in_root(library, folder)
     if mode == "never":
@@ -79,22 +87,32 @@ def file(
             return Outcome(f"would place {counted(len(tracks), 'track')} in {target}")
         lesson = teaching.place(library, tracks, target)
         return Outcome(f"placed {counted(len(tracks), 'track')} in {target}", lesson=lesson)
-    wanted = {target: [track.id for track in tracks]}
+    by_destination = {target: [track.id for track in tracks]}
     return _file(
-        library, wanted, mode=mode, named_folders=named_folders, guessed=False, dry_run=dry_run
+        library,
+        by_destination,
+        mode=mode,
+        named_folders=named_folders,
+        guessed=False,
+        dry_run=dry_run,
     )
 
 
-def file_suggested(library: Library, least: float, *, mode: str, dry_run: bool = False) -> Outcome:
-    """File all in the inbox that is sure enough. It teaches nothing until it is confirmed."""
+def file_suggested(
+    library: Library, min_confidence: float, *, mode: str, dry_run: bool = False
+) -> Outcome:
+    """File the inboxes' tracks whose best suggestion has at least `min_confidence`.
+
+    These tracks teach nothing until the user confirms them.
+    """
     if mode == "never":
         raise TunetreeError(
             'with filing set to "never" no file moves, and the learned view already shows each'
             " suggestion; accept one with `tunetree file TRACK --to FOLDER`"
         )
     engine_requests.settled_view(library, "learned")
-    wanted = suggesting.inbox_by_destination(library, least)
-    return _file(library, wanted, mode=mode, guessed=True, dry_run=dry_run)
+    by_destination = suggesting.inbox_by_destination(library, min_confidence)
+    return _file(library, by_destination, mode=mode, guessed=True, dry_run=dry_run)
 
 
 def _file(
@@ -109,9 +127,15 @@ def _file(
     """File the tracks that are listed under each destination."""
     from ...engine.filing import FilingRequest, plan_filing
 
-    db, where, chosen = library.db, _where(library, list(tracks)), settings.load()
+    db, where, current_settings = (
+        library.db,
+        _destination_phrase(library, list(tracks)),
+        settings.load(),
+    )
     copies = mode == "copy"
-    request = FilingRequest(tracks, copies, named_folders, chosen.filing_pattern, chosen.ignore)
+    request = FilingRequest(
+        tracks, copies, named_folders, current_settings.filing_pattern, current_settings.ignore
+    )
     if not dry_run and journal.unfinished(db):
         engine_requests.wait_for(library, "update")
     planned = plan_filing(db, request)
@@ -121,21 +145,27 @@ def _file(
     verb = "copied" if request.copies else "moved"
     if not guessed and (guesses := [t for t in library.tracks(planned.in_place) if t.guessed]):
         confirm(library, guesses)
-    if all(step.error for step in planned.transfers):
+    if all(transfer.error for transfer in planned.transfers):
         return _report(library, planned.transfers, verb, where)
     filing, interrupted = _carry_out(library, planned.transfers, guessed=guessed)
-    ended = [step for step in journal.by_id(db, filing).transfers if step.done or step.error]
-    taught = shown_lessons.by_ids(library, (lesson.id for lesson in lessons.of_filing(db, filing)))
-    outcome = _report(library, ended, verb, where)
-    return replace(outcome, interrupted=interrupted, lesson=next(iter(taught), None))
+    results = [
+        transfer
+        for transfer in journal.by_id(db, filing).transfers
+        if transfer.done or transfer.error
+    ]
+    given = library_lessons.by_ids(library, (lesson.id for lesson in lessons.of_filing(db, filing)))
+    outcome = _report(library, results, verb, where)
+    return replace(outcome, interrupted=interrupted, lesson=next(iter(given), None))
 
 
-def _carry_out(library: Library, steps: Sequence[Transfer], *, guessed: bool) -> tuple[int, bool]:
+def _carry_out(
+    library: Library, transfers: Sequence[Transfer], *, guessed: bool
+) -> tuple[int, bool]:
     """Journal a plan and wait for the engine. Return the filing, and whether Ctrl-C ended it."""
     db, filing = library.db, None
     try:
         with db.writing():
-            filing = journal.add(db, steps, time.time(), guessed=guessed)
+            filing = journal.add(db, transfers, time.time(), guessed=guessed)
         engine_requests.wait_for(library, "update")
     except KeyboardInterrupt:
         if filing is None or not journal.cancel(db, filing):
@@ -145,7 +175,8 @@ def _carry_out(library: Library, steps: Sequence[Transfer], *, guessed: bool) ->
     return filing, False
 
 
-def _where(library: Library, destinations: Sequence[str]) -> str:
+def _destination_phrase(library: Library, destinations: Sequence[str]) -> str:
+    """Return the end of the summary, such as " to Jazz", or "" for several destinations."""
     if len(destinations) != 1:
         return ""
     new = "" if os.path.isdir(library.absolute(destinations[0])) else "the new folder "
@@ -153,10 +184,13 @@ def _where(library: Library, destinations: Sequence[str]) -> str:
 
 
 def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: str) -> Outcome:
-    """List each file. Of a batch that failed, only the tracks are worth listing."""
-    failed = {step.batch for step in transfers if step.track and step.error}
+    """Return an outcome that lists the transferred files, and counts the tracks among them.
+
+    Folders are not listed, nor are the accompanying files of a batch that failed.
+    """
+    failed = {t.batch for t in transfers if t.track and t.error}
     steps = [
-        Step(library.absolute(t.source), library.absolute(t.target), bool(t.track), t.error)
+        Step(library.absolute(t.old_path), library.absolute(t.new_path), bool(t.track), t.error)
         for t in transfers
         if t.track or not (t.is_folder or (t.error and t.batch in failed))
     ]
@@ -165,14 +199,15 @@ def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: 
 
 
 def catch_up(library: Library) -> None:
-    """Store the moves that were made by hand since the last scan, unless an engine is watching.
+    """Scan for moves that the user made by hand, unless a running engine does that already.
 
-    A filing must be planned on the files as they lie now, and be recorded as the later act.
+    A filing must be planned from the files' current paths, and its lesson must come after the
+    lessons of those moves.
     """
     from ...engine.loop import Engine
 
-    with library.state_dirs.engine_lock.attempt() as had:
-        if had:
+    with library.state_dirs.engine_lock.attempt() as acquired:
+        if acquired:
             options = settings.load().options()
             with closing(Engine(library.db, library.state_dirs, options, reach="update")) as engine:
                 engine.look_at_everything()
@@ -180,7 +215,10 @@ def catch_up(library: Library) -> None:
 
 
 def confirm(library: Library, tracks: Sequence[Track]) -> int:
-    """Let tracks that were filed on a suggestion teach. Return how many there were."""
+    """Confirm tracks that were filed on a suggestion, so that the learner uses them as examples.
+
+    Return how many of `tracks` were unconfirmed.
+    """
     ids = [track.id for track in tracks if track.guessed]
     with library.db.writing():
         files.set_guessed(library.db, ids, False)
@@ -190,7 +228,7 @@ def confirm(library: Library, tracks: Sequence[Track]) -> int:
 
 
 def undo(library: Library) -> Outcome:
-    """Reverse the last filing or lesson. An undo that was cut short is finished instead."""
+    """Reverse the last filing or lesson, or finish an earlier undo that was interrupted."""
     from ...engine.filing import plan_undo
 
     db = library.db
@@ -198,10 +236,10 @@ def undo(library: Library) -> Outcome:
         if unfinished.state == "undoing":
             return _finish_undo(library, unfinished.id, unfinished.transfers)
         engine_requests.wait_for(library, "update")
-    taught = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
-    for filing in journal.undoable(db, after=taught[-1].sequence if taught else 0):
+    given = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
+    for filing in journal.undoable(db, after=given[-1].sequence if given else 0):
         planned = plan_undo(db, journal.by_id(db, filing))
-        if any(step.given_up and step.error for step in planned):
+        if any(transfer.given_up and transfer.error for transfer in planned):
             catch_up(library)  # The files may only have been moved.
             planned = plan_undo(db, journal.by_id(db, filing))
         if planned:
@@ -209,31 +247,32 @@ def undo(library: Library) -> Outcome:
                 journal.save(db, filing, planned)
                 journal.set_state(db, filing, "undoing")
             return _finish_undo(library, filing, planned)
-    if not taught:
+    if not given:
         raise TunetreeError("there is nothing to undo; `tunetree lessons` lists what is in force")
-    return _forget_last(library, taught)
+    return _forget_last(library, given)
 
 
 def _finish_undo(library: Library, filing: int, planned: Sequence[Transfer]) -> Outcome:
+    """Wait for the engine to carry out an undo that is in the journal, and report the result."""
     engine_requests.wait_for(library, "update")
-    standing = {step.position for step in planned if step.done}
-    ended = [
-        replace(step, source=step.found or step.target, target=step.source)
-        for step in journal.by_id(library.db, filing).transfers
-        if step.position in standing and (step.error or not step.done)
+    done_before = {transfer.position for transfer in planned if transfer.done}
+    results = [
+        replace(t, old_path=t.found_at or t.new_path, new_path=t.old_path)
+        for t in journal.by_id(library.db, filing).transfers
+        if t.position in done_before and (t.error or not t.done)
     ]
-    outcome = _report(library, ended, "undid the filing of", "")
-    deleted = {library.absolute(step.source) for step in ended if step.copies and not step.error}
+    outcome = _report(library, results, "undid the filing of", "")
+    deleted = {library.absolute(t.old_path) for t in results if t.copies and not t.error}
     return replace(outcome, steps=[step for step in outcome.steps if step.source not in deleted])
 
 
-def _forget_last(library: Library, taught: Sequence[lessons.Lesson]) -> Outcome:
-    """Forget the last lesson, with the others that came from the same file of lessons."""
-    last = taught[-1]
-    batch = [lesson.id for lesson in taught if last.given_by == "file" and lesson.at == last.at]
-    forgotten = shown_lessons.forget(library, batch or [last.id])
+def _forget_last(library: Library, given: Sequence[lessons.Lesson]) -> Outcome:
+    """Forget the last lesson. If it was read from a file, forget all that were read with it."""
+    last = given[-1]
+    batch = [lesson.id for lesson in given if last.given_by == "file" and lesson.at == last.at]
+    forgotten = library_lessons.forget(library, batch or [last.id])
     what = (
-        shown_lessons.describe(library, forgotten[0])
+        library_lessons.describe(library, forgotten[0])
         if len(forgotten) == 1
         else counted(len(forgotten), "lesson")
     )

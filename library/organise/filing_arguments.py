@@ -1,4 +1,4 @@
-"""What the user means by the tracks, the folders and the destination that they give to `file`."""
+"""Resolving the arguments of the `file` command: its tracks, its folders and its destination."""
 
 import os
 from collections.abc import Iterable
@@ -12,13 +12,19 @@ from ..library import Library
 
 
 @dataclass(frozen=True)
-class Named:
-    tracks: list[Track]  # with those below the folders
-    folders: list[str]  # as the library stores them
+class FilingArguments:
+    """The tracks that the user asked to file, and the folders among the arguments.
+
+    `tracks` includes all tracks below those folders. `folders` are paths as the library stores
+    them.
+    """
+
+    tracks: list[Track]
+    folders: list[str]
 
 
-def named(library: Library, references: Iterable[str]) -> Named:
-    """Return what some typed ids, paths of tracks and paths of folders stand for."""
+def named(library: Library, references: Iterable[str]) -> FilingArguments:
+    """Resolve arguments, each of which is a track's id, a track's path or a folder's path."""
     ids: list[int] = []
     folders = []
     for typed in references:
@@ -32,13 +38,13 @@ def named(library: Library, references: Iterable[str]) -> Named:
             raise TunetreeError(
                 f"{typed} is both a folder and a track's id; write {typed}/ or the track's path"
             )
-        if not (below := [track for _, track, _ in files.present(library.db, folder)]):
+        if not (below := [file.track for file in files.present(library.db, folder)]):
             raise TunetreeError(
                 f"{typed} holds no track of {library.root}; run `tunetree scan` if it is new"
             )
         ids += below
         folders.append(folder)
-    return Named(library.tracks(dict.fromkeys(ids)), folders)
+    return FilingArguments(library.tracks(dict.fromkeys(ids)), folders)
 
 
 def folder_in_root(library: Library, folder: str) -> str:
@@ -51,7 +57,7 @@ def folder_in_root(library: Library, folder: str) -> str:
     top = inside[-1].split("/")[0]
     if top.startswith("~") and folder.startswith(top) and not os.path.isdir(library.absolute(top)):
         raise TunetreeError(f"{top} is no user's home; write ./{folder} for a folder of that name")
-    # A group's name, or another letter case, means the folder that is there.
+    # A part that is a group's name, or a folder's name in another letter case, means that folder.
     node, missing = hierarchy(library, "learned").root, inside[-1].split("/")
     while missing and (child := node.child(missing[0])) and child.folder:
         node, missing = child, missing[1:]

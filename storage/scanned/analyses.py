@@ -1,4 +1,8 @@
-"""What was heard in each sound, and the queue of files that are still to be read or heard."""
+"""The stored analyses, and the queue of files that wait to be probed or analysed.
+
+An analysis belongs to a sound, which is the hash of a file's encoded audio, so identical copies
+share one. Probing a file reads that hash and its tags.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +13,8 @@ from ..database import IN_LIST, Database, listed
 
 @dataclass(frozen=True, slots=True)
 class Feature:
+    """The vector of one facet as little-endian float16, and the facet's version that made it."""
+
     facet: str
     version: int
     vector: bytes
@@ -16,9 +22,14 @@ class Feature:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """A track that is silent or too short has a duration, and nothing else."""
+    """The estimates and the features that were computed from one sound.
 
-    recipe: str
+    `version` combines the versions of everything in it. `duration` is in seconds, and `highlight`
+    is the second at which the most typical part starts. A sound that is silent or too short has a
+    duration, but no estimates and no features.
+    """
+
+    version: str
     duration: float
     bpm: float | None
     key: str | None
@@ -30,10 +41,13 @@ class Analysis:
 
 
 def save(db: Database, sound: bytes, analysis: Analysis) -> list[int]:
-    """Store an analysis, keeping the families that are current. Return the tracks that have it."""
+    """Store the analysis of a sound, and return the ids of the tracks with that sound.
+
+    A stored feature is replaced only if its version differs.
+    """
     a = analysis
     columns = "recipe, described, duration, bpm, key, valence, arousal, words, highlight"
-    values = (a.recipe, bool(a.features), a.duration, a.bpm, a.key, a.valence, a.arousal)
+    values = (a.version, bool(a.features), a.duration, a.bpm, a.key, a.valence, a.arousal)
     db.execute(
         f"""INSERT INTO analyses (sound, {columns}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
             ON CONFLICT (sound) DO UPDATE
@@ -58,7 +72,10 @@ def save(db: Database, sound: bytes, analysis: Analysis) -> list[int]:
 
 
 def set_sound(db: Database, track: int, sound: bytes) -> None:
-    """Record a track's sound. If that is new to it, so is its analysis, which may exist already."""
+    """Store a track's sound and mark the track as probed.
+
+    If the sound has changed, the track gets the existing analysis of the new sound, or none.
+    """
     db.execute(
         """UPDATE tracks SET sound = ?2, error = NULL, (analysis_id, recording) = (
                SELECT id, CASE WHEN described THEN coalesce(
@@ -70,8 +87,12 @@ def set_sound(db: Database, track: int, sound: bytes) -> None:
     db.execute("UPDATE tracks SET probed = 1 WHERE id = ?", (track,))
 
 
-def fail(db: Database, track: int, reason: str, *, for_this_sound: bool) -> None:
-    """Record a failure, which holds until the sound changes, or else until the file does."""
+def mark_failed(db: Database, track: int, reason: str, *, for_this_sound: bool) -> None:
+    """Mark a track as failed, with the reason.
+
+    With `for_this_sound`, the track keeps its sound and is not tried again until the sound changes.
+    Otherwise it is tried again whenever its file changes.
+    """
     db.execute(
         """UPDATE tracks SET error = ?, probed = 1, analysis_id = NULL, recording = NULL,
                              sound = CASE WHEN ? THEN sound END WHERE id = ?""",
@@ -80,7 +101,7 @@ def fail(db: Database, track: int, reason: str, *, for_this_sound: bool) -> None
 
 
 def retry_failed(db: Database, reason: str = "") -> None:
-    """Queue the failed tracks again, or those whose error begins with a reason."""
+    """Queue the failed tracks again, or only those whose error begins with `reason`."""
     db.execute(
         """UPDATE tracks SET error = NULL, probed = 0, sound = NULL
            WHERE state = 'failed' AND instr(error, ?) = 1""",
@@ -89,43 +110,51 @@ def retry_failed(db: Database, reason: str = "") -> None:
 
 
 def to_probe(db: Database, skip: Iterable[int], limit: int) -> list[int]:
-    """Return tracks whose file changed since it was read: new files first, latest first."""
+    """Return the ids of up to `limit` tracks whose files have changed since they were probed.
+
+    Pending tracks come first, then failed and analysed ones, each with the latest change first.
+    """
     skipped = listed(skip)
-    found: list[int] = []
+    tracks: list[int] = []
     for state in ("pending", "failed", "analysed"):
-        found += db.column(
+        tracks += db.column(
             f"""SELECT id FROM tracks WHERE state = ? AND probed = 0 AND id NOT {IN_LIST}
                 ORDER BY written_at DESC LIMIT ?""",
-            (state, skipped, limit - len(found)),
+            (state, skipped, limit - len(tracks)),
         )
-    return found
+    return tracks
 
 
 def to_analyse(
-    db: Database, skip: Iterable[int], limit: int, *, recipe: str, settled_by: float
+    db: Database, skip: Iterable[int], limit: int, *, version: str, settled_by: float
 ) -> list[int]:
-    """Return tracks without an analysis, latest first, and then those with an outdated one."""
+    """Return the ids of up to `limit` probed tracks that need an analysis.
+
+    First come those without one, latest first, if their files were last written by the Unix time
+    `settled_by`. Then come those whose analysis has another version than `version`.
+    """
     skipped = listed(skip)
-    found = db.column(
+    tracks = db.column(
         f"""SELECT id FROM tracks WHERE state = 'pending' AND probed = 1 AND written_at <= ?
             AND id NOT {IN_LIST} ORDER BY written_at DESC LIMIT ?""",
         (settled_by, skipped, limit),
     )
-    return found + db.column(
+    return tracks + db.column(
         f"""SELECT tracks.id FROM analyses CROSS JOIN tracks ON analysis_id = analyses.id
             WHERE (recipe < ?1 OR recipe > ?1) AND state = 'analysed' AND probed = 1
             AND tracks.id NOT {IN_LIST} LIMIT ?""",
-        (recipe, skipped, limit - len(found)),
+        (version, skipped, limit - len(tracks)),
     )
 
 
 def any_pending(db: Database, skip: Iterable[int]) -> bool:
+    """Say whether any track other than those in `skip` still waits for its first analysis."""
     sql = f"SELECT 1 FROM tracks WHERE state = 'pending' AND id NOT {IN_LIST}"
     return db.value(sql, (listed(skip),)) is not None
 
 
 def set_recordings(db: Database, recordings: Mapping[int, int]) -> None:
-    """Record which recording each of these tracks is a copy of."""
+    """Store the recording of each track, by track id. Copies of a recording share its number."""
     db.executemany(
         "UPDATE tracks SET recording = ?2 WHERE id = ?1 AND recording IS NOT NULL",
         recordings.items(),
@@ -133,7 +162,7 @@ def set_recordings(db: Database, recordings: Mapping[int, int]) -> None:
 
 
 def copies(db: Database) -> list[list[int]]:
-    """Return each set of present tracks that are one recording."""
+    """Return the ids of each group of two or more present tracks that hold the same recording."""
     sets = db.column(
         """SELECT group_concat(id) FROM tracks WHERE state = 'analysed'
            GROUP BY coalesce(recording, -analysis_id) HAVING count(*) > 1"""
@@ -142,14 +171,14 @@ def copies(db: Database) -> list[list[int]]:
 
 
 def recordings(db: Database, ids: Iterable[int]) -> dict[int, int]:
-    """Return the recording of each of these tracks that is present and described."""
+    """Return the recording of each of these tracks that is present and has features."""
     sql = f"""SELECT id, recording FROM tracks
               WHERE id {IN_LIST} AND +recording IS NOT NULL AND missing_at IS NULL"""
     return dict(db.execute(sql, (listed(ids),)))
 
 
 def copies_of(db: Database, ids: Iterable[int]) -> list[int]:
-    """Return these tracks and every other copy of their recordings."""
+    """Return the ids of all tracks that hold the same recording as one of these, these included."""
     return db.column(
         f"""SELECT id FROM tracks WHERE recording IN
             (SELECT recording FROM tracks WHERE id {IN_LIST})""",

@@ -1,4 +1,4 @@
-"""Tracks as files: where each lies, how it looked on disk, and what work it waits for."""
+"""The `tracks` table: each track's path, the last known state of its file, and its status."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,6 +12,8 @@ from .folders import IN_SUBTREE, subtree
 
 
 class Stat(NamedTuple):
+    """The fields of a file's status that show whether it changed. Times are in nanoseconds."""
+
     inode: int
     size: int
     mtime: int
@@ -28,20 +30,23 @@ class Stat(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class TrackFile:
-    """A file as it was last seen. One that is not yet a track has only a path and a stat."""
+    """A track's file as it was last seen.
+
+    A file that a scan has found but not yet stored has only a path and a stat.
+    """
 
     path: str
     stat: Stat
-    track: int = 0
-    added_at: float = 0.0
-    missing_at: float | None = None
-    probed: bool = False
-    sound: bytes | None = None
-    song: str | None = None
-    duration: float | None = None
+    track: int = 0  # the track's id
+    added_at: float = 0.0  # the Unix time at which a scan first found it
+    missing_at: float | None = None  # the Unix time at which it went missing; None if present
+    probed: bool = False  # whether its sound and tags have been read since it last changed
+    sound: bytes | None = None  # a hash of the encoded audio, which retagging does not change
+    song: str | None = None  # a key made from the artist and the title
+    duration: float | None = None  # in seconds
     analysed: bool = False
-    recording: int | None = None
-    guessed: bool = False
+    recording: int | None = None  # equal for copies of one recording in any encoding
+    guessed: bool = False  # whether it was filed on a suggestion and is not yet confirmed
     fingerprint: bytes | None = None  # only read where it is needed; see `fingerprints.of`
 
     @property
@@ -53,7 +58,15 @@ class TrackFile:
         return os.path.dirname(self.path)
 
 
-_SIGHTINGS = """
+class PresentFile(NamedTuple):
+    """The little of a `TrackFile` that a scan compares. It is quick to read for every track."""
+
+    path: str
+    track: int
+    stat: Stat
+
+
+_SELECT_FILES = """
     SELECT folders.path, name, tracks.inode, size, mtime, ctime, tracks.id, added_at, missing_at,
            probed, tracks.sound, song_key, coalesce(analyses.duration, tags.duration),
            analysis_id IS NOT NULL, recording, guessed
@@ -62,11 +75,12 @@ _SIGHTINGS = """
 
 
 def joined(folder: bytes, name: bytes) -> str:
+    """Return a file's path, given the stored bytes of its folder's path and of its name."""
     return os.fsdecode(folder + b"/" + name if folder else name)
 
 
 def _select(db: Database, condition: str, *parameters: object) -> list[TrackFile]:
-    rows = db.execute(f"{_SIGHTINGS} WHERE {condition}", parameters)
+    rows = db.execute(f"{_SELECT_FILES} WHERE {condition}", parameters)
     return [TrackFile(joined(row[0], row[1]), Stat(*row[2:6]), *row[6:]) for row in rows]
 
 
@@ -85,19 +99,22 @@ def missing(db: Database) -> list[TrackFile]:
 def at(db: Database, path: str) -> TrackFile | None:
     """Return the track at a path, preferring one that is present."""
     folder, name = os.path.split(os.fsencode(path))
-    found = _select(db, "folders.path = ? AND name = ? ORDER BY missing_at", folder, name)
-    return found[0] if found else None
+    tracks = _select(db, "folders.path = ? AND name = ? ORDER BY missing_at", folder, name)
+    return tracks[0] if tracks else None
 
 
 def by_sound(db: Database, sound: bytes) -> list[TrackFile]:
+    """Return the tracks with this hash of their audio, oldest first, missing ones included."""
     return _select(db, "tracks.sound = ? ORDER BY added_at", sound)
 
 
 def sample(db: Database, count: int) -> list[TrackFile]:
+    """Return up to `count` present tracks, chosen at random."""
     return _select(db, "missing_at IS NULL ORDER BY random() LIMIT ?", count)
 
 
 def missing_of_size(db: Database, sizes: Iterable[int]) -> list[TrackFile]:
+    """Return the missing tracks whose files had one of these sizes in bytes."""
     return _select(db, f"state = 'missing' AND size {IN_LIST}", listed(sizes))
 
 
@@ -106,13 +123,14 @@ def any_missing(db: Database) -> bool:
 
 
 def any_in_root(db: Database) -> bool:
+    """Say whether any present track lies below the root, as opposed to in an outside inbox."""
     sql = """SELECT 1 FROM tracks JOIN folders ON folders.id = folder_id
              WHERE missing_at IS NULL AND substr(path, 1, 1) IS NOT x'2f'"""
     return db.value(sql) is not None
 
 
-def present(db: Database, scope: str | None = None) -> Iterator[tuple[str, int, Stat]]:
-    """Yield the path, id and stat of each present track, or of those at or below a path."""
+def present(db: Database, scope: str | None = None) -> Iterator[PresentFile]:
+    """Yield every present track, or only those at or below the path `scope`."""
     sql = """SELECT folders.path, name, tracks.id, tracks.inode, size, mtime, ctime
              FROM tracks JOIN folders ON folders.id = folder_id WHERE missing_at IS NULL"""
     rows: Iterable[Row]
@@ -123,11 +141,11 @@ def present(db: Database, scope: str | None = None) -> Iterator[tuple[str, int, 
             f"{sql} AND {IN_SUBTREE} UNION ALL {sql} AND folders.path = ? AND name = ?",
             (*subtree(scope), *os.path.split(os.fsencode(scope))),
         )
-    return ((joined(row[0], row[1]), row[2], Stat(*row[3:])) for row in rows)
+    return (PresentFile(joined(row[0], row[1]), row[2], Stat(*row[3:])) for row in rows)
 
 
 def touch(db: Database, ids: Iterable[int]) -> None:
-    """Mark tracks as ones that the views must look at again."""
+    """Stamp tracks with a new tick of the change counter, so that the views update them."""
     if ids := list(ids):
         db.execute(
             f"UPDATE tracks SET touched = ? WHERE id {IN_LIST}", (facts.advance(db), listed(ids))
@@ -135,6 +153,7 @@ def touch(db: Database, ids: Iterable[int]) -> None:
 
 
 def touched_since(db: Database, tick: int) -> list[int]:
+    """Return the ids of the tracks that changed after a tick of the change counter."""
     return db.column("SELECT id FROM tracks WHERE touched > ?", (tick,))
 
 
@@ -143,10 +162,11 @@ def count_touched_since(db: Database, tick: int) -> int:
 
 
 def _written_at(stat: Stat, now: float) -> float:
-    return min(stat.ctime / 1e9, now)  # a file server's clock may run ahead
+    return min(stat.ctime / 1e9, now)  # A file server's clock may run ahead.
 
 
 def add(db: Database, file: TrackFile, folder_id: int, now: float) -> int:
+    """Store a new file as a pending track, and return the track's id."""
     return db.insert(
         """INSERT INTO tracks (folder_id, name, inode, size, mtime, ctime, added_at, written_at,
                                touched) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)""",
@@ -155,7 +175,7 @@ def add(db: Database, file: TrackFile, folder_id: int, now: float) -> int:
 
 
 def update(db: Database, track: int, file: TrackFile, folder_id: int, now: float) -> None:
-    """Point a track at a file, which is to be probed again."""
+    """Give a track a new path or stat, and mark it as present and waiting to be probed."""
     db.execute(
         """UPDATE tracks SET folder_id = ?, name = ?, inode = ?, size = ?, mtime = ?, ctime = ?,
                              written_at = ?, missing_at = NULL, probed = 0 WHERE id = ?""",
@@ -172,8 +192,8 @@ def set_stats(db: Database, stats: Mapping[int, Stat]) -> None:
     )
 
 
-def share_sound(db: Database, original: int, copy: int) -> None:
-    """Give a copy that we made ourselves all that is known about its original."""
+def copy_analysis(db: Database, original: int, copy: int) -> None:
+    """Give the track `copy` the sound, the analysis and any error of the track `original`."""
     columns = "sound, error, analysis_id, recording"
     db.execute(
         f"UPDATE tracks SET ({columns}) = (SELECT {columns} FROM tracks WHERE id = ?) WHERE id = ?",
@@ -182,6 +202,7 @@ def share_sound(db: Database, original: int, copy: int) -> None:
 
 
 def mark_missing(db: Database, ids: Iterable[int], now: float) -> None:
+    """Mark tracks as missing, and queue them for the search for copies that can replace them."""
     tracks = listed(ids)
     db.execute(f"UPDATE tracks SET missing_at = ? WHERE id {IN_LIST}", (now, tracks))
     db.execute("INSERT OR IGNORE INTO newly_missing SELECT value FROM json_each(?)", (tracks,))
@@ -192,14 +213,18 @@ def delete(db: Database, ids: Iterable[int]) -> None:
 
 
 def purge(db: Database, ids: Iterable[int]) -> None:
-    """Delete tracks for good, with the analyses and answers that mean nothing without them."""
+    """Delete tracks permanently, with the data that is meaningless without them.
+
+    That is the lessons that relate them to other tracks, and any analyses that no track uses. Their
+    plays and playlists pass to a present copy, if there is one.
+    """
     ids = list(ids)
     db.execute(
         f"""DELETE FROM lessons WHERE kind IN ('closer', 'together', 'apart', 'feedback')
             AND id IN (SELECT lesson_id FROM lesson_tracks WHERE track_id {IN_LIST})""",
         (listed(ids),),
     )
-    history.leave_to_copies(db, ids)
+    history.transfer_to_copies(db, ids)
     delete(db, ids)
     for table in ("analyses", "fingerprints"):
         unused = f"NOT EXISTS (SELECT 1 FROM tracks WHERE sound = {table}.sound)"
@@ -207,8 +232,10 @@ def purge(db: Database, ids: Iterable[int]) -> None:
 
 
 def set_guessed(db: Database, ids: Iterable[int], guessed: bool) -> None:
+    """Set whether tracks were filed on a suggestion that the user has not confirmed."""
     db.execute(f"UPDATE tracks SET guessed = ? WHERE id {IN_LIST}", (guessed, listed(ids)))
 
 
 def state_counts(db: Database) -> dict[str, int]:
+    """Return the number of tracks that are "pending", "analysed", "failed" and "missing"."""
     return dict(db.execute("SELECT state, count(*) FROM tracks GROUP BY state"))

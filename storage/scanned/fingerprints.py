@@ -1,7 +1,8 @@
-"""The fingerprints by which a track is recognised in another encoding.
+"""Reading and preserving fingerprints, which recognise a recording in another encoding.
 
-They are among the features of an analysis. A backup has no analyses, so it keeps them in a table
-of their own, and so does a library for the tracks that were restored while their files were away.
+A fingerprint is normally stored as one of an analysis's features. A backup has no analyses, so it
+has them in the table `fingerprints`. A library uses that table for the restored tracks whose files
+are missing.
 """
 
 from collections.abc import Iterable
@@ -22,8 +23,8 @@ def of(db: Database, ids: Iterable[int], version: int) -> dict[int, bytes]:
     return {track: vector for track, vector in rows if vector}
 
 
-def keep(db: Database, ids: Iterable[int]) -> None:
-    """Store the fingerprints of these tracks so that they outlast their analyses."""
+def preserve(db: Database, ids: Iterable[int]) -> None:
+    """Copy these tracks' fingerprints to the table that remains when analyses are deleted."""
     db.execute(
         f"""INSERT OR REPLACE INTO fingerprints
             SELECT sound, version, vector FROM tracks JOIN features USING (analysis_id)

@@ -1,4 +1,4 @@
-"""Folders, under ids that outlive a rename."""
+"""The `folders` table. A folder keeps its id when it is renamed or moved."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -9,47 +9,55 @@ from ..database import IN_LIST, Database, listed
 
 Role = Literal["taste", "catalog", "inbox", "ignore"]
 ROLES: tuple[Role, ...] = ("taste", "catalog", "inbox", "ignore")
-# How a folder's name compares with the artists and albums of the tracks below it.
-Likeness = Literal["unread", "untagged", "similar", "different"]
+# How a folder's name compares with the artists and albums of the tracks below it. It is "unread"
+# until their tags have been read, and "untagged" if most of them have no artist.
+TagSimilarity = Literal["unread", "untagged", "similar", "different"]
 
-# Matches a folder and all below it, given the parameters from `subtree`.
+# An SQL condition for a folder and all below it. `subtree` returns its parameters.
 IN_SUBTREE = "(folders.path = ? OR (folders.path > ? AND folders.path < ?))"
 
 
 @dataclass(frozen=True, slots=True)
 class Folder:
+    """A stored folder, with its role and the evidence from which the role is inferred."""
+
     id: int
     path: str
-    inode: int = 0
-    mirrors: bool = False
-    release: bool = False
-    role: Role = "inbox"
-    chosen_role: Role | None = None
-    taste_id: int | None = None
-    likeness: Likeness = "unread"
-    container: bool = False
-    transcoded: bool = False
+    inode: int = 0  # as it was when the folder last held music, or 0 if that is unknown
+    named_after_tags: bool = False  # its name is the artist or the album of most tracks below it
+    subtree_is_catalog: bool = False  # it and all below it are catalog, as an artist's folder is
+    role: Role = "inbox"  # the role in force, whether inferred or chosen
+    chosen_role: Role | None = None  # a role that overrides inference
+    taste_id: int | None = None  # the nearest taste folder at or above it
+    tag_similarity: TagSimilarity = "unread"
+    container: bool = False  # it holds nearly all of the library, so it is not a taste
+    transcoded: bool = False  # it is a mirror, which holds converted copies of other tracks
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
-    """The tracks directly in one folder. Missing ones count, so an unplugged disk changes none."""
+class TrackCounts:
+    """The numbers of tracks directly in one folder.
+
+    Missing tracks are counted too, so that unplugging a disk does not change any role.
+    """
 
     path: str
     in_inbox: bool
-    filed: bool
+    filed: bool  # whether the folder is at or below a taste folder
     tracks: int
-    pending: int
-    guessed: int
-    moved: int  # put there by the user, as a lesson records
+    pending: int  # not analysed yet
+    guessed: int  # filed on a suggestion and not yet confirmed
+    moved: int  # moved there by the user, as a lesson records
 
 
 def subtree(path: str) -> tuple[bytes, bytes, bytes]:
+    """Return the parameters with which `IN_SUBTREE` selects a folder and all below it."""
     raw = os.fsencode(path)
     return raw, raw + b"/", raw + b"0"  # "0" is the byte after "/"
 
 
 def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -> list[Folder]:
+    # The columns are in the order of the fields of `Folder`, three of which have other names.
     rows = db.execute(
         f"""SELECT id, path, inode, mirrors, release, role, chosen_role, taste_id, likeness,
                    container, transcoded FROM folders WHERE {condition} ORDER BY path""",
@@ -59,7 +67,7 @@ def _select(db: Database, condition: str, parameters: tuple[object, ...] = ()) -
 
 
 def every(db: Database) -> list[Folder]:
-    """Return all folders, parents first. Those that once held a track are kept."""
+    """Return all folders, parents first. This includes folders that have ceased to hold tracks."""
     return _select(db, "true")
 
 
@@ -69,38 +77,48 @@ def below(db: Database, path: str) -> list[Folder]:
 
 
 def children(db: Database, path: str) -> list[Folder]:
+    """Return the folders directly in a folder."""
     raw, low, high = subtree(path) if path else (b"", b"", b"\xff\xff\xff\xff")
     condition = "path > ? AND path < ? AND NOT instr(substr(path, ?), x'2f')"
     return _select(db, condition, (low, high, len(raw) + 2))
 
 
-def chosen(db: Database) -> list[Folder]:
+def with_chosen_role(db: Database) -> list[Folder]:
+    """Return the folders that have a chosen role."""
     return _select(db, "chosen_role IS NOT NULL")
 
 
 def ignored(db: Database) -> frozenset[str]:
-    return frozenset(folder.path for folder in chosen(db) if folder.chosen_role == "ignore")
+    """Return the paths of the folders that the user chose to ignore."""
+    return frozenset(
+        folder.path for folder in with_chosen_role(db) if folder.chosen_role == "ignore"
+    )
 
 
 def outside_inboxes(db: Database) -> list[str]:
-    return [f.path for f in chosen(db) if os.path.isabs(f.path) and f.chosen_role == "inbox"]
+    """Return the absolute paths of the inboxes that lie outside the root."""
+    return [
+        f.path for f in with_chosen_role(db) if os.path.isabs(f.path) and f.chosen_role == "inbox"
+    ]
 
 
 def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
+    """Return the path of each of these folders, by id."""
     return {folder.id: folder.path for folder in _select(db, f"id {IN_LIST}", (listed(ids),))}
 
 
 def by_paths(db: Database, paths: Iterable[str]) -> dict[str, Folder]:
-    found = (_select(db, "path = ?", (os.fsencode(path),)) for path in paths)
-    return {folder.path: folder for one in found for folder in one}
+    """Return the stored folders at these paths, by path. Unknown paths are left out."""
+    selected = (_select(db, "path = ?", (os.fsencode(path),)) for path in paths)
+    return {folder.path: folder for one in selected for folder in one}
 
 
 def holding(db: Database, tracks: Iterable[int]) -> dict[int, Folder]:
     """Return the folder of each of these tracks that is present."""
     sql = f"SELECT id, folder_id FROM tracks WHERE missing_at IS NULL AND id {IN_LIST}"
     ids = dict(db.execute(sql, (listed(tracks),)))
-    found = {f.id: f for f in _select(db, f"id {IN_LIST}", (listed(set(ids.values())),))}
-    return {track: found[folder] for track, folder in ids.items()}
+    selected = {f.id: f for f in _select(db, f"id {IN_LIST}", (listed(set(ids.values())),))}
+    return {track: selected[folder] for track, folder in ids.items()}
 
 
 def tastes(db: Database) -> list[Folder]:
@@ -116,19 +134,23 @@ def tastes(db: Database) -> list[Folder]:
 
 
 def track_counts(db: Database) -> dict[int, int]:
-    """Return how many present tracks lie directly in each folder."""
+    """Return how many present tracks lie directly in each folder, by the folder's id."""
     return dict(
         db.execute("SELECT folder_id, count(*) FROM tracks WHERE missing_at IS NULL GROUP BY 1")
     )
 
 
-def unspecific(db: Database) -> list[Folder]:
-    """Return the folders that are neither an inbox nor an artist's or album's, parents first."""
+def possible_containers(db: Database) -> list[Folder]:
+    """Return the folders that could be a container or a mirror of the library, parents first.
+
+    These are the mirrors, and all folders that are not an inbox, ignored, an artist's or an
+    album's.
+    """
     return _select(db, "transcoded OR (role IN ('taste', 'catalog') AND NOT release)")
 
 
-def contents(db: Database) -> list[Contents]:
-    """Return the contents of each folder that has a track."""
+def detailed_counts(db: Database) -> list[TrackCounts]:
+    """Return the track counts of each folder that directly holds a track."""
     moved = dict(
         db.execute(
             """SELECT tracks.folder_id, count(*) FROM lessons
@@ -143,7 +165,7 @@ def contents(db: Database) -> list[Contents]:
            FROM folders CROSS JOIN tracks ON folder_id = folders.id GROUP BY folders.id"""
     )
     return [
-        Contents(os.fsdecode(path), inbox, filed, tracks, pending, guessed, moved.get(folder, 0))
+        TrackCounts(os.fsdecode(path), inbox, filed, tracks, pending, guessed, moved.get(folder, 0))
         for folder, path, inbox, filed, tracks, pending, guessed in rows
     ]
 
@@ -153,16 +175,17 @@ def add(db: Database, path: str) -> Folder:
 
 
 def save(db: Database, folder: Folder) -> None:
+    """Store every field of a folder except its path and its inode."""
     db.execute(
         """UPDATE folders SET mirrors = ?, release = ?, role = ?, chosen_role = ?, taste_id = ?,
                               likeness = ?, container = ?, transcoded = ? WHERE id = ?""",
         (
-            folder.mirrors,
-            folder.release,
+            folder.named_after_tags,
+            folder.subtree_is_catalog,
             folder.role,
             folder.chosen_role,
             folder.taste_id,
-            folder.likeness,
+            folder.tag_similarity,
             folder.container,
             folder.transcoded,
             folder.id,
@@ -171,7 +194,10 @@ def save(db: Database, folder: Folder) -> None:
 
 
 def rename(db: Database, paths: Mapping[int, str]) -> None:
-    """Give folders new paths. One that stood at such a path before merges into the newcomer."""
+    """Give folders new paths, which are given by id.
+
+    If another stored folder has such a path already, it is merged into the renamed one.
+    """
     for folder_id, path in paths.items():
         raw = os.fsencode(path)
         for old in db.column("SELECT id FROM folders WHERE path = ?", (raw,)):
@@ -181,6 +207,7 @@ def rename(db: Database, paths: Mapping[int, str]) -> None:
 
 
 def _merge(db: Database, old: int, new: int) -> None:
+    """Move the tracks, lessons and chosen role of the folder `old` to `new`, and delete `old`."""
     db.execute(
         """UPDATE folders SET chosen_role = coalesce(
                (SELECT chosen_role FROM folders WHERE id = ?), chosen_role) WHERE id = ?""",
@@ -200,4 +227,5 @@ def set_inodes(db: Database, inodes: Mapping[str, int]) -> None:
 
 
 def track_ids(db: Database, folder_ids: Iterable[int]) -> list[int]:
+    """Return the ids of the tracks directly in these folders, missing ones included."""
     return db.column(f"SELECT id FROM tracks WHERE folder_id {IN_LIST}", (listed(folder_ids),))

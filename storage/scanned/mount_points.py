@@ -1,9 +1,20 @@
-"""The folders that lay on another file system than their parent when they last held music."""
+"""The library's folders that were mount points when they last held music.
+
+They help to tell an unmounted disk from deleted files.
+"""
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..database import Database
+
+
+class Departure(NamedTuple):
+    """The Unix time at which all tracks below a mount point went missing together."""
+
+    path: str
+    at: float
 
 
 def every(db: Database) -> set[str]:
@@ -24,6 +35,6 @@ def record_departure(db: Database, path: str, at: float) -> None:
     db.execute("INSERT OR IGNORE INTO disk_departures VALUES (?, ?)", (os.fsencode(path), at))
 
 
-def departures(db: Database) -> set[tuple[str, float]]:
-    """Return each recorded departure as its mount point and its time."""
-    return {(os.fsdecode(path), at) for path, at in db.execute("SELECT * FROM disk_departures")}
+def departures(db: Database) -> set[Departure]:
+    rows = db.execute("SELECT path, at FROM disk_departures")
+    return {Departure(os.fsdecode(path), at) for path, at in rows}

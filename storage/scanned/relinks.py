@@ -1,4 +1,4 @@
-"""Changing which file a track stands for, and finding the tracks that may hold its recording."""
+"""Changing which file a track refers to, and finding other tracks that may hold its recording."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,17 @@ from ..database import IN_LIST, Database, listed
 from ..user_data import history
 from .files import TrackFile, by_ids, delete, mark_missing, touch
 
-# What a track knows about its file, as opposed to its id, its age and its history.
+# The columns that describe a track's file, and so change when the track gets another file.
 _FILE_COLUMNS = """folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed,
                    sound, error, analysis_id, recording"""
 
 
-def with_look_alikes(db: Database, ids: Iterable[int]) -> list[TrackFile]:
-    """Return these tracks, and all that share a sound, a recording, a song or a stem with one."""
+def with_related_tracks(db: Database, ids: Iterable[int]) -> list[TrackFile]:
+    """Return these tracks, and all that may hold the same recording as one of them.
+
+    Those have the same sound, the same recording, the same artist and title, or the same path apart
+    from the extension.
+    """
     related = db.column(
         f"""WITH given AS (SELECT * FROM tracks WHERE id {IN_LIST})
             SELECT id FROM given
@@ -33,9 +37,9 @@ def with_look_alikes(db: Database, ids: Iterable[int]) -> list[TrackFile]:
 def later_of_same_length(
     db: Database, ids: Iterable[int], seconds: float, share: float
 ) -> list[int]:
-    """Return the present tracks that were found after one of these, and are about as long.
+    """Return the ids of present tracks that were added after one of these and are about as long.
 
-    Their durations differ by at most so many `seconds`, or by that `share` if that is more.
+    The durations may differ by `seconds`, or by `share` of the duration if that is more.
     """
     return db.column(
         f"""SELECT DISTINCT other.id FROM tracks AS given
@@ -51,6 +55,7 @@ def later_of_same_length(
 
 
 def missing_since(db: Database, time: float) -> list[int]:
+    """Return the ids of the tracks that went missing at or after a Unix time."""
     return db.column("SELECT id FROM tracks WHERE state = 'missing' AND missing_at >= ?", (time,))
 
 
@@ -59,7 +64,7 @@ def any_newly_missing(db: Database) -> bool:
 
 
 def take_newly_missing(db: Database) -> list[int]:
-    """Return the tracks that have gone missing since the last call, and still are."""
+    """Return the tracks that went missing since the last call and are still missing."""
     ids = db.column(
         "SELECT id FROM newly_missing CROSS JOIN tracks ON id = track_id WHERE missing_at NOTNULL"
     )
@@ -68,13 +73,13 @@ def take_newly_missing(db: Database) -> list[int]:
 
 
 def detach(db: Database, track: int, now: float) -> int:
-    """Make a track missing, and return a new track for its file."""
+    """Mark a track as missing, add a new track for its file, and return the new track's id."""
     columns = "folder_id, name, inode, size, mtime, ctime, written_at, touched"
     new = db.insert(
         f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
         (now, track),
     )
-    # The stat is the new track's, and must never lead a scan back to this one.
+    # The stat is cleared, so that no scan matches the file with the old track again.
     db.execute("UPDATE tracks SET inode = 0, size = 0, mtime = 0 WHERE id = ?", (track,))
     mark_missing(db, [track], now)
     touch(db, [track, new])
@@ -91,13 +96,16 @@ def absorb(db: Database, track: int, other: int) -> None:
         (track, other),
     )
     db.execute("UPDATE OR REPLACE tags SET track_id = ? WHERE track_id = ?", (track, other))
-    history.transfer(db, source=other, target=track)
+    history.transfer(db, from_track=other, to_track=track)
     delete(db, [other])
     touch(db, [track])
 
 
-def absorb_for_now(db: Database, track: int, other: int) -> None:
-    """Absorb another track, but remember the missing file for `return_to_former_files`."""
+def absorb_provisionally(db: Database, track: int, other: int) -> None:
+    """Do the same as `absorb`, but remember the track's missing file in case it comes back.
+
+    `return_to_former_files` then reverses the change.
+    """
     db.execute(
         """INSERT OR REPLACE INTO former_files
            SELECT id, folder_id, name, sound FROM tracks WHERE id = ? AND sound NOTNULL""",
@@ -107,10 +115,11 @@ def absorb_for_now(db: Database, track: int, other: int) -> None:
 
 
 def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[int]:
-    """Give each of these new files back to the track that once had it, at the same path.
+    """Give tracks their former files back, if any of the `new` tracks has such a file.
 
-    The copy that the track had meanwhile becomes a track of its own again. Return the ids of the
-    new tracks that have ended in this way.
+    A former file is one that `absorb_provisionally` remembered, and must have the same path and
+    sound. The copy that the track used in the meantime becomes a separate track again. Return the
+    ids of the new tracks that were absorbed and so deleted.
     """
     returned = db.execute(
         f"""SELECT track_id, new.id FROM tracks AS new
@@ -128,7 +137,7 @@ def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[
         db.execute("UPDATE tags SET track_id = ? WHERE track_id = ?", (copy, track))
         db.execute("UPDATE tracks SET guessed = 0 WHERE id = ?", (track,))
         db.execute("DELETE FROM former_files WHERE track_id = ?", (track,))
-        history.transfer_copy_lesson(db, source=track, target=copy)
+        history.transfer_copy_lesson(db, from_track=track, to_track=copy)
         absorb(db, track, new_track)
         touch(db, [copy])
     return {new_track for _, new_track in returned}

@@ -11,16 +11,18 @@ from .folders import IN_SUBTREE, subtree
 
 @dataclass(frozen=True, slots=True)
 class Tags:
+    """A file's tags, and the properties of its audio that its header states."""
+
     artists: tuple[str, ...] = ()
     genres: tuple[str, ...] = ()
-    personnel: tuple[str, ...] = ()
-    lyric_words: tuple[str, ...] = ()
+    personnel: tuple[str, ...] = ()  # other credited people, such as composers
+    lyric_words: tuple[str, ...] = ()  # the most frequent words of the lyrics
     title: str | None = None
     album_artist: str | None = None
     album: str | None = None
     compilation: bool = False
     disc: int | None = None
-    number: int | None = None
+    number: int | None = None  # the track number
     year: int | None = None
     bpm: float | None = None
     key: str | None = None
@@ -31,32 +33,33 @@ class Tags:
 
 @dataclass(frozen=True, slots=True)
 class TaggedFile:
-    """A track that has been read, and where it lies."""
+    """A track's tags, together with its location and the facts that identify its file."""
 
     track: int
     folder: str
-    stem: str
+    stem: str  # the file's name without its extension
     mtime: int
     missing: bool
     in_inbox: bool
-    sound: bytes | None
-    song: str | None
+    sound: bytes | None  # a hash of the encoded audio
+    song: str | None  # a key made from the artist and the title
     tags: Tags
 
 
 FIELDS = tuple(field.name for field in fields(Tags))
 COLUMNS = ", ".join(f"tags.{name}" for name in FIELDS)
-_LISTS = 4  # the leading fields that are stored as JSON
+_LIST_FIELD_COUNT = 4  # The first fields of `Tags` are tuples, which are stored as JSON lists.
 
 
 def from_row(row: Row) -> Tags:
     """Return the tags in a row of `COLUMNS`, which an outer join may have left null."""
     if row[0] is None:
         return Tags()
-    return Tags(*map(unlisted, row[:_LISTS]), *row[_LISTS:])  # type: ignore[arg-type]
+    return Tags(*map(unlisted, row[:_LIST_FIELD_COUNT]), *row[_LIST_FIELD_COUNT:])  # type: ignore[arg-type]
 
 
 def of(db: Database, ids: Iterable[int]) -> dict[int, Tags]:
+    """Return the tags of each of these tracks that has been probed, by track id."""
     rows = db.execute(
         f"SELECT track_id, {COLUMNS} FROM tags WHERE track_id {IN_LIST}", (listed(ids),)
     )
@@ -64,7 +67,7 @@ def of(db: Database, ids: Iterable[int]) -> dict[int, Tags]:
 
 
 def below(db: Database, folder: str, limit: int) -> list[TaggedFile]:
-    """Return some of the present tracks in a folder and its subfolders that have been read."""
+    """Return up to `limit` present tracks in or below a folder whose tags have been read."""
     return _files(
         db,
         f"""folders CROSS JOIN tracks ON folder_id = folders.id JOIN tags ON track_id = tracks.id
@@ -73,20 +76,28 @@ def below(db: Database, folder: str, limit: int) -> list[TaggedFile]:
     )
 
 
-def namesakes(db: Database, files: Sequence[TaggedFile]) -> list[TaggedFile]:
-    """Return the tracks with the song of one of these or, where it has none, its file's stem."""
-    source = "tags JOIN tracks ON track_id = tracks.id JOIN folders ON folder_id = folders.id WHERE"
-    found = _files(db, f"{source} song_key {IN_LIST}", (listed(f.song for f in files if f.song),))
+def with_same_song(db: Database, files: Sequence[TaggedFile]) -> list[TaggedFile]:
+    """Return the tracks that have the same artist and title as one of `files`.
+
+    For a file without those tags, return the tracks with the same file name, ignoring the
+    extension.
+    """
+    from_clause = (
+        "tags JOIN tracks ON track_id = tracks.id JOIN folders ON folder_id = folders.id WHERE"
+    )
+    matches = _files(
+        db, f"{from_clause} song_key {IN_LIST}", (listed(f.song for f in files if f.song),)
+    )
     if stems := [f"{valid_unicode(file.stem)}." for file in files if not file.song]:
         by_stem = f"SELECT id FROM tracks WHERE rtrim(name, replace(name, '.', '')) {IN_LIST}"
-        found += _files(db, f"{source} track_id IN ({by_stem})", (listed(stems),))
-    return list({file.track: file for file in found}.values())
+        matches += _files(db, f"{from_clause} track_id IN ({by_stem})", (listed(stems),))
+    return list({file.track: file for file in matches}.values())
 
 
-def _files(db: Database, source: str, parameters: Sequence[object]) -> list[TaggedFile]:
+def _files(db: Database, from_clause: str, parameters: Sequence[object]) -> list[TaggedFile]:
     rows = db.execute(
         f"""SELECT track_id, path, name, mtime, missing_at IS NOT NULL, role = 'inbox', sound,
-                   song_key, {COLUMNS} FROM {source}""",
+                   song_key, {COLUMNS} FROM {from_clause}""",
         parameters,
     )
     return [
@@ -108,14 +119,14 @@ def save(db: Database, track: int, tags: Tags) -> None:
             track,
             song,
             tags.album and fold(tags.album),
-            *map(listed, values[:_LISTS]),
-            *values[_LISTS:],
+            *map(listed, values[:_LIST_FIELD_COUNT]),
+            *values[_LIST_FIELD_COUNT:],
         ),
     )
 
 
 def album_mates(db: Database, ids: Iterable[int]) -> list[int]:
-    """Return the tracks whose album has the name of one of these."""
+    """Return the ids of all tracks that have the same album title as one of these tracks."""
     return db.column(
         f"""SELECT track_id FROM tags WHERE album_key IN
             (SELECT album_key FROM tags WHERE track_id {IN_LIST})""",

@@ -15,13 +15,15 @@ class WeightChange:
 
 @dataclass(frozen=True, slots=True)
 class Effect:
+    """The measured effect of one lesson on its view. It is stored as JSON under these names."""
+
     applied: bool = True  # false if the view had no model yet, so the lesson was only recorded
-    followers: int = 0  # other tracks that changed their group or their mood because of it
+    followers: int = 0  # how many other tracks changed their group or mood because of it
     constraints: int | None = None  # how many it added; None for a correction of mood
     weights: tuple[WeightChange, ...] = ()  # the largest changes
-    misplaced: int = 0  # filed tracks that now look as if they belonged with its tracks
-    shared_with: int = 0  # other lessons that were applied with it, and count in these figures
-    tracks: int = 0  # those of a move
+    misplaced: int = 0  # how many filed tracks seem to belong with the lesson's tracks instead
+    shared_with: int = 0  # how many other lessons were applied with it and share these figures
+    tracks: int = 0  # how many tracks a move had
     examples: int = 0  # how many examples those tracks count as, where an album is one
 
 

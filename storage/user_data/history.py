@@ -6,7 +6,7 @@ from ..database import IN_LIST, Database, listed
 from ..derived.views import BUILT_IN
 
 _TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
-_OF_A_COPY = "EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')"
+_IS_COPY_LESSON = "EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source = 'copy')"
 
 
 def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
@@ -15,15 +15,15 @@ def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
     return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (listed(ids),)))
 
 
-def transfer(db: Database, *, source: int, target: int) -> None:
+def transfer(db: Database, *, from_track: int, to_track: int) -> None:
     """Give the history of one track to another. A play that both have is kept once."""
     for table in _TABLES:
         db.execute(
-            f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (target, source)
+            f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (to_track, from_track)
         )
 
 
-def leave_to_copies(db: Database, ids: Iterable[int]) -> None:
+def transfer_to_copies(db: Database, ids: Iterable[int]) -> None:
     """Give the plays and playlists of these tracks to a present copy of each, if there is one."""
     copy = """(SELECT min(copy.id) FROM tracks AS gone, tracks AS copy
                WHERE gone.id = track_id AND copy.missing_at IS NULL
@@ -38,15 +38,15 @@ def leave_to_copies(db: Database, ids: Iterable[int]) -> None:
 
 
 def drop_copy_lesson(db: Database, track: int) -> None:
-    """Take a track out of the lesson that it gave by being a copy."""
-    db.execute(f"DELETE FROM lesson_tracks WHERE track_id = ? AND {_OF_A_COPY}", (track,))
+    """Remove a track from the lesson that was recorded when its file appeared as a copy."""
+    db.execute(f"DELETE FROM lesson_tracks WHERE track_id = ? AND {_IS_COPY_LESSON}", (track,))
 
 
-def transfer_copy_lesson(db: Database, *, source: int, target: int) -> None:
-    """Move the lesson that a file gave by being a copy to the track that now has that file."""
+def transfer_copy_lesson(db: Database, *, from_track: int, to_track: int) -> None:
+    """Give one track's part in a lesson that came from copying a file to another track."""
     db.execute(
-        f"UPDATE lesson_tracks SET track_id = ? WHERE track_id = ? AND {_OF_A_COPY}",
-        (target, source),
+        f"UPDATE lesson_tracks SET track_id = ? WHERE track_id = ? AND {_IS_COPY_LESSON}",
+        (to_track, from_track),
     )
 
 

@@ -1,4 +1,4 @@
-"""The journal of filings, which is written before any file moves."""
+"""The journal of filings. A filing's plan is written here before any file is moved."""
 
 import os
 from collections import defaultdict
@@ -10,30 +10,34 @@ from ..database import Database, Row, decoded, encoded
 from . import sequence
 
 State = Literal["planned", "done", "undoing"]
-# An `album` is an album's own folder, and a `folder` any other. A `link` is a symbolic link whose
-# text stays as it is.
+# What a transfer moves. An `album` is the top folder of an album, and a `folder` is any other
+# folder. A `link` is a symbolic link that is recreated with the same text.
 Kind = Literal["file", "link", "folder", "album"]
 
 
 @dataclass(frozen=True, slots=True)
 class Transfer:
-    """The move or copy of one file or folder. Only a track's file has a `track`."""
+    """The move or copy of one file or folder, as a row of the journal.
+
+    `track` is the track's id, or None for a folder or a file such as a cover. The paths are as the
+    library stores them.
+    """
 
     track: int | None
-    source: str
-    target: str
+    old_path: str
+    new_path: str
     copies: bool
     kind: Kind = "file"
     # The transfers of a batch, such as an album, are all made or none is. Format 1 has no batches.
     batch: int | None = None
-    identity: bytes | None = None  # tells the file from another that takes its name
-    new_folders: int = 0  # how many levels above the target do not exist yet
-    old_folders: int = 0  # how many levels above the source are removed if they are left empty
-    position: int = 0
+    identity: bytes | None = None  # distinguishes the file from another with the same name
+    new_folders: int = 0  # how many levels of folders above the new path do not exist yet
+    old_folders: int = 0  # how many levels above the old path are removed if left empty
+    position: int = 0  # its index in the filing
     done: bool = False
     error: str | None = None
-    found: str | None = None  # where the last undo found the file, if it was to put it back
-    given_up: bool = False  # the last undo could not find the file, and has said so
+    found_at: str | None = None  # the path from which the last undo planned to put the file back
+    given_up: bool = False  # an undo could not reverse it, and has reported that
 
     @property
     def is_folder(self) -> bool:
@@ -42,28 +46,41 @@ class Transfer:
 
 @dataclass(frozen=True, slots=True)
 class Filing:
+    """One filing in the journal, with all its transfers.
+
+    `guessed` is true if it followed tunetree's suggestions rather than the user's choice. `state`
+    is "planned" or "undoing" while the engine has work to do on it, and otherwise "done".
+    """
+
     id: int
-    sequence: float
     guessed: bool
     state: State
     transfers: tuple[Transfer, ...]
 
 
 _FIELDS = tuple(field.name for field in fields(Transfer))
-_COLUMNS = ", ".join(("track_id", *_FIELDS[1:]))
-_PATH_FIELDS = ("source", "target", "error", "found")  # stored as bytes, as any name may be
+# Each other column has the name of its field.
+_COLUMN_OF = {"track": "track_id", "old_path": "source", "new_path": "target", "found_at": "found"}
+_COLUMNS = ", ".join(_COLUMN_OF.get(name, name) for name in _FIELDS)
+# These are stored as bytes, since a file name need not be valid UTF-8.
+_PATH_FIELDS = ("old_path", "new_path", "error", "found_at")
 
 
 def batches(transfers: Iterable[Transfer]) -> list[list[Transfer]]:
-    """Group transfers by batch. In format 1, a track and the files of its name form one."""
+    """Group transfers by their batch.
+
+    Transfers of format 1 have no batch, so a track is grouped with the files that have its name.
+    """
     grouped = defaultdict(list)
-    for step in transfers:
-        grouped[os.path.splitext(step.source)[0] if step.batch is None else step.batch].append(step)
+    for transfer in transfers:
+        grouped[
+            os.path.splitext(transfer.old_path)[0] if transfer.batch is None else transfer.batch
+        ].append(transfer)
     return list(grouped.values())
 
 
-def _to_row(step: Transfer) -> list[object]:
-    values = ((name, getattr(step, name)) for name in _FIELDS)
+def _to_row(transfer: Transfer) -> list[object]:
+    values = ((name, getattr(transfer, name)) for name in _FIELDS)
     return [encoded(value) if name in _PATH_FIELDS else value for name, value in values]
 
 
@@ -73,22 +90,26 @@ def _from_row(row: Row) -> Transfer:
 
 
 def by_id(db: Database, filing: int) -> Filing:
-    order, guessed, state = db.execute(
-        "SELECT sequence, guessed, state FROM filings WHERE id = ?", (filing,)
+    guessed, state = db.execute(
+        "SELECT guessed, state FROM filings WHERE id = ?", (filing,)
     ).fetchone()
     rows = db.execute(
         f"SELECT {_COLUMNS} FROM journal WHERE filing_id = ? ORDER BY position", (filing,)
     )
-    return Filing(filing, order, guessed, state, tuple(map(_from_row, rows)))
+    return Filing(filing, guessed, state, tuple(map(_from_row, rows)))
 
 
 def unfinished(db: Database) -> list[Filing]:
+    """Return the filings that are still to be carried out or undone, oldest first."""
     ids = db.column("SELECT id FROM filings WHERE state != 'done' ORDER BY id")
     return [by_id(db, filing) for filing in ids]
 
 
 def undoable(db: Database, after: float) -> list[int]:
-    """Return the filings after a place in the sequence that left a track filed, newest first."""
+    """Return the ids of the filings that still have a track to put back, newest first.
+
+    Only filings whose number in the sequence of lessons and filings exceeds `after` are returned.
+    """
     return db.column(
         """SELECT id FROM filings WHERE state = 'done' AND sequence > ? AND EXISTS
            (SELECT 1 FROM journal WHERE filing_id = id AND done AND track_id NOTNULL)
@@ -101,16 +122,17 @@ def add(db: Database, transfers: Iterable[Transfer], now: float, *, guessed: boo
     """Write a filing's plan, for the engine to carry out, and return the filing's id."""
     filing = db.insert(
         "INSERT INTO filings (at, sequence, guessed, state) VALUES (?, ?, ?, 'planned')",
-        (now, sequence.following(db, now), guessed),
+        (now, sequence.next_number(db, now), guessed),
     )
     save(db, filing, transfers)
     return filing
 
 
 def save(db: Database, filing: int, transfers: Iterable[Transfer]) -> None:
+    """Store transfers of a filing, replacing any that have the same position."""
     db.executemany(
         f"REPLACE INTO journal (filing_id, {_COLUMNS}) VALUES (?{', ?' * len(_FIELDS)})",
-        ((filing, *_to_row(step)) for step in transfers),
+        ((filing, *_to_row(transfer)) for transfer in transfers),
     )
 
 

@@ -1,4 +1,8 @@
-"""What the user taught."""
+"""The stored lessons, which are what the user taught.
+
+A lesson is in force until it is retracted. A later lesson about a track can supersede that track's
+part in an earlier one, and a lesson whose tracks are all superseded is not in force.
+"""
 
 import os
 import sqlite3
@@ -14,34 +18,39 @@ from .effects import Effect
 
 Kind = Literal["move", "closer", "together", "apart", "place", "mood", "rename", "feedback"]
 
-# The source of a lesson that only serves another, and is neither listed nor forgotten by itself.
+# The `given_by` of a lesson that tunetree adds in support of another. Such a lesson is not listed,
+# and is forgotten only together with the other.
 IMPLIED = "implied"
 
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """A lesson, with those of its tracks for which it still holds."""
+    """One lesson. `tracks` has only the tracks for which it has not been superseded."""
 
     kind: Kind
-    given_by: str
+    given_by: str  # how the user gave it, such as "move", "copy", "filing", "answer" or "file"
     view: int
-    at: float
+    at: float  # a Unix time
     tracks: tuple[int, ...] = ()
-    origin: str | None = None
-    destination: str | None = None
-    folder: int | None = None
-    names: tuple[str, ...] = ()
-    value: str | None = None
-    filing: int | None = None
+    origin: str | None = None  # the path of the folder that a move came from
+    destination: str | None = None  # the path of the folder that a move went to
+    folder: int | None = None  # the id of the taste folder that it leads to
+    names: tuple[str, ...] = ()  # the named groups below that folder, top first
+    value: str | None = None  # a mood, a new name, or "more" or "less"
+    filing: int | None = None  # the id of the filing that gave it
     id: int = 0
     effect: Effect | None = None  # None until the views show the lesson
-    overruled: bool = False
-    sequence: float = 0.0  # its place among all lessons and filings
+    overruled: bool = False  # whether it conflicts with something that takes precedence
+    sequence: float = 0.0  # orders all lessons and filings
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
-    """One track's part in a move that is in force."""
+class MovedTrack:
+    """One track of a move lesson that is in force.
+
+    `came_from` has the ids of the taste folders that were above the track before the move, top
+    first. `folder` is the id of the taste folder that it went to, if any.
+    """
 
     lesson: int
     track: int
@@ -87,7 +96,7 @@ def in_force(db: Database) -> list[Lesson]:
 
 
 def newest(db: Database) -> list[Lesson]:
-    """Return the last lesson that was given, if it is in force."""
+    """Return a list with the last lesson that was given, or an empty list if it is not in force."""
     last = "SELECT id FROM lessons ORDER BY sequence DESC, id DESC LIMIT 1"
     return _select(db, f"id = ({last}) AND source != ?", IMPLIED)
 
@@ -101,8 +110,9 @@ def by_ids(db: Database, ids: Iterable[int]) -> list[Lesson]:
 
 
 def about(db: Database, track: int) -> list[Lesson]:
-    own = "SELECT lesson_id FROM lesson_tracks WHERE track_id = ? AND superseded_by IS NULL"
-    return _select(db, f"id IN ({own})", track)
+    """Return the lessons in force for a track, oldest first."""
+    lesson_ids = "SELECT lesson_id FROM lesson_tracks WHERE track_id = ? AND superseded_by IS NULL"
+    return _select(db, f"id IN ({lesson_ids})", track)
 
 
 def of_filing(db: Database, filing: int) -> list[Lesson]:
@@ -110,36 +120,46 @@ def of_filing(db: Database, filing: int) -> list[Lesson]:
 
 
 def without_effect(db: Database, view: int) -> list[Lesson]:
+    """Return the lessons of a view whose effect has not been measured yet."""
     return _select(db, "view_id = ? AND effect IS NULL", view)
 
 
-def gesture(
-    db: Database, source: str, folder: int | None, start: float, end: float
+def latest_move_during(
+    db: Database, given_by: str, folder: int | None, start: float, end: float
 ) -> Lesson | None:
-    """Return the latest move into a taste folder, or into none, that went on within a period."""
+    """Return the latest move lesson that was under way between two Unix times, or None.
+
+    It must lead to the taste folder with the id `folder`, or to no taste folder if that is None.
+    """
     condition = "kind = 'move' AND source = ? AND folder_id IS ? AND until >= ? AND at <= ?"
-    found = _select(db, condition, source, folder, start, end)
-    return found[-1] if found else None
+    moves = _select(db, condition, given_by, folder, start, end)
+    return moves[-1] if moves else None
 
 
-def corrections(db: Database, tracks: Iterable[int] | None = None) -> list[Correction]:
-    only = "" if tracks is None else f"AND track_id {IN_LIST}"
+def corrections(db: Database, tracks: Iterable[int] | None = None) -> list[MovedTrack]:
+    """Return the tracks of all move lessons in force, or only those among `tracks`."""
+    track_filter = "" if tracks is None else f"AND track_id {IN_LIST}"
     rows = db.execute(
         f"""SELECT id, track_id, came_from, folder_id
-            FROM lesson_tracks JOIN lessons ON id = lesson_id
-            WHERE kind = 'move' AND retracted_at IS NULL AND superseded_by IS NULL {only}""",
+            FROM lesson_tracks JOIN lessons ON id = lesson_id WHERE kind = 'move'
+            AND retracted_at IS NULL AND superseded_by IS NULL {track_filter}""",
         () if tracks is None else (listed(tracks),),
     )
-    return [Correction(row[0], row[1], unlisted(row[2]), row[3]) for row in rows]
+    return [MovedTrack(row[0], row[1], unlisted(row[2]), row[3]) for row in rows]
 
 
 def ever_corrected_moods(db: Database) -> list[int]:
+    """Return the ids of the tracks of all mood lessons, including retracted ones."""
     return db.column(
         """SELECT track_id FROM lessons JOIN lesson_tracks ON id = lesson_id WHERE kind = 'mood'"""
     )
 
 
 def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ()) -> int:
+    """Store a lesson, which supersedes earlier ones of its kind for its tracks. Return its id.
+
+    For a move, `came_from` has the ids of the taste folders that were above each track before.
+    """
     lesson_id = db.insert(
         """INSERT INTO lessons (kind, source, view_id, at, until, origin, destination, folder_id,
                                 names, value, filing_id, sequence)
@@ -155,7 +175,7 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
             listed(lesson.names),
             lesson.value,
             lesson.filing,
-            sequence.following(db, lesson.at),
+            sequence.next_number(db, lesson.at),
         ),
     )
     _add_tracks(db, lesson_id, lesson, came_from)
@@ -165,8 +185,11 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
 def extend(
     db: Database, lesson_id: int, more: Lesson, came_from: Sequence[tuple[int, ...]]
 ) -> None:
-    """Add to a move whose gesture goes on."""
-    order = sequence.following(db, more.at)
+    """Add the tracks of `more` to a stored move lesson, because they belong to the same gesture.
+
+    The lesson takes the origin and the destination of `more`, and its effect is measured again.
+    """
+    order = sequence.next_number(db, more.at)
     db.execute(
         """UPDATE lessons SET until = max(until, ?), sequence = ?, origin = ?, destination = ?,
                               effect = NULL WHERE id = ?""",
@@ -199,7 +222,7 @@ def _add_tracks(
 
 
 def move_back(db: Database, lesson_id: int, tracks: list[int]) -> None:
-    """Take tracks out of a move, and let what that move superseded hold again."""
+    """Take tracks out of a move lesson, and bring back the lessons that it superseded for them."""
     db.execute(
         f"""UPDATE lesson_tracks SET superseded_by = NULL
             WHERE superseded_by = ? AND track_id {IN_LIST}""",
@@ -209,6 +232,10 @@ def move_back(db: Database, lesson_id: int, tracks: list[int]) -> None:
 
 
 def withdraw(db: Database, lesson_id: int, tracks: list[int]) -> None:
+    """Take tracks out of a lesson, without bringing back the lessons that it superseded.
+
+    A withdrawn track is stored as superseded by the lesson itself.
+    """
     db.execute(
         f"UPDATE lesson_tracks SET superseded_by = ?1 WHERE lesson_id = ?1 AND track_id {IN_LIST}",
         (lesson_id, listed(tracks)),
@@ -217,7 +244,10 @@ def withdraw(db: Database, lesson_id: int, tracks: list[int]) -> None:
 
 
 def retract(db: Database, lesson: Lesson, now: float) -> None:
-    """End a lesson. What it superseded holds again, unless its files have moved on."""
+    """Retract a lesson, and bring back the lessons that it superseded.
+
+    Retracting a move brings nothing back, since its files are not where the earlier lessons say.
+    """
     db.execute("UPDATE lessons SET retracted_at = ? WHERE id = ?", (now, lesson.id))
     if lesson.kind != "move":
         db.execute(
@@ -230,12 +260,13 @@ def retract(db: Database, lesson: Lesson, now: float) -> None:
 
 
 def undo_filing(db: Database, filing: int, tracks: list[int]) -> None:
-    """Take tracks whose files are back out of a filing's lesson."""
+    """Take tracks whose files were put back out of the lesson that a filing gave."""
     for lesson_id in db.column("SELECT id FROM lessons WHERE filing_id = ?", (filing,)):
         move_back(db, lesson_id, tracks)
 
 
 def implied_by(db: Database, lesson: Lesson) -> list[Lesson]:
+    """Return the lessons that tunetree added in support of this one."""
     return _select(db, "source = ? AND until = ? AND view_id = ?", IMPLIED, lesson.at, lesson.view)
 
 
@@ -244,6 +275,7 @@ def set_effect(db: Database, lesson_id: int, effect: Effect) -> None:
 
 
 def set_overruled(db: Database, view: int, ids: Iterable[int]) -> None:
+    """Mark exactly these lessons of a view as overruled, and clear the mark on its others."""
     db.execute(
         "UPDATE lessons SET overruled = NOT overruled"
         f" WHERE view_id = ? AND overruled != (id {IN_LIST})",
@@ -252,7 +284,7 @@ def set_overruled(db: Database, view: int, ids: Iterable[int]) -> None:
 
 
 def follow_renames(db: Database, renamed: Callable[[str], str]) -> None:
-    """Rewrite the folders that moves name."""
+    """Rewrite the origin and destination of every move with `renamed`, which maps a path."""
     rows = db.execute("SELECT id, origin, destination FROM lessons WHERE kind = 'move'").fetchall()
     for lesson_id, *old in rows:
         new = [os.fsencode(renamed(os.fsdecode(path))) for path in old]

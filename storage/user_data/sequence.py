@@ -1,13 +1,17 @@
-"""The order in which lessons and filings happened, which survives a clock that is set back."""
+"""Numbering lessons and filings in the order they happened, even if the clock is set back."""
 
 from ..database import Database
 
-# The least distance between two acts. A float near today's Unix time resolves far smaller steps.
+# The smallest difference between two numbers, in seconds. A float near the current Unix time
+# resolves far smaller steps.
 STEP_S = 0.001
 
 
-def following(db: Database, now: float) -> float:
-    """Return the place of a new act: the time, or just after the last act if that is later."""
+def next_number(db: Database, now: float) -> float:
+    """Return the number for a new lesson or filing.
+
+    It is the Unix time `now`, or slightly more than the highest number so far if that is larger.
+    """
     last: float = db.value(
         """SELECT max(coalesce((SELECT max(sequence) FROM lessons), 0),
                       coalesce((SELECT max(sequence) FROM filings), 0))"""

@@ -69,10 +69,10 @@ def refuse_to_cross_disks(monkeypatch):
     """Let the linked folder behave as another file system, so that moves to it are copies."""
 
     def guarded(real):
-        def call(source, target):
-            if len({"/disk/" in os.path.realpath(path) for path in (source, target)}) > 1:
+        def call(old_path, new_path):
+            if len({"/disk/" in os.path.realpath(path) for path in (old_path, new_path)}) > 1:
                 raise OSError(errno.EXDEV, os.strerror(errno.EXDEV))
-            real(source, target)
+            real(old_path, new_path)
 
         return call
 
@@ -121,7 +121,7 @@ class Collection(RuleBasedStateMachine):
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(self.encodings[recording, suffix], path.with_suffix(suffix))
 
-    def target(self, folder, name):
+    def new_path(self, folder, name):
         """Return a path to write to, which may be taken."""
         folder = self.sandbox / (folder if self.disk.exists() else folder.removeprefix("Disk/"))
         folder.mkdir(parents=True, exist_ok=True)
@@ -170,10 +170,10 @@ class Collection(RuleBasedStateMachine):
     @has_songs
     @rule(song=PICKS, folder=FOLDERS, name=NAMES, how=st.sampled_from([shutil.move, shutil.copy]))
     def move_or_copy(self, song, folder, name, how):
-        source = self.pick(song)
-        target = self.target(folder, name).with_suffix(source.suffix)
-        if not (target.exists() and target.samefile(source)):
-            how(source, target)
+        old_path = self.pick(song)
+        new_path = self.target(folder, name).with_suffix(old_path.suffix)
+        if not (new_path.exists() and new_path.samefile(old_path)):
+            how(old_path, new_path)
 
     @has_songs
     @rule(song=PICKS, padding=st.integers(1, 20_000))
@@ -201,8 +201,8 @@ class Collection(RuleBasedStateMachine):
 
     @rule()
     def plug_or_unplug(self):
-        source, target = (self.disk, self.unplugged)[:: 1 if self.disk.exists() else -1]
-        source.rename(target)
+        old_path, new_path = (self.disk, self.unplugged)[:: 1 if self.disk.exists() else -1]
+        old_path.rename(new_path)
 
     @has_songs
     @rule(song=PICKS, group=NAMES)

@@ -23,7 +23,9 @@ def albums_in(layout):
         tracks.append(AlbumTrack(number, folder, name, album, *ids, False, name, True, True))
     tags = set(layout.replace(":", " ").split())
     paths = {path for track in tracks for path in ancestors(track.folder)}
-    folders = {path: Folder(0, path, mirrors=os.path.basename(path) in tags) for path in paths}
+    folders = {
+        path: Folder(0, path, named_after_tags=os.path.basename(path) in tags) for path in paths
+    }
     units = album_folders.filing_units(tracks, folders)
     assert sorted(track for unit in units for track in unit.tracks) == tracks
     return [unit.album_folder.removeprefix("inbox/") for unit in units if unit.album_folder]

@@ -7,17 +7,17 @@ import shutil
 import pytest
 
 from tunetree.engine.filing import safe_move
-from tunetree.engine.filing.safe_move import transfer
+from tunetree.engine.filing.safe_move import move_or_copy
 
 
 @pytest.fixture
-def source(tmp_path):
+def old_path(tmp_path):
     (tmp_path / "song").write_text("music")
     return str(tmp_path / "song")
 
 
 @pytest.fixture
-def target(tmp_path):
+def new_path(tmp_path):
     return str(tmp_path / "far/away/song")
 
 
@@ -46,21 +46,21 @@ def on_two_disks(monkeypatch):
 @pytest.mark.parametrize("two_disks", [False, True])
 @pytest.mark.parametrize("code", [errno.EPERM, errno.ENOTSUP, errno.EXDEV])
 def test_a_file_moves_without_hard_links_or_attributes(
-    tmp_path, source, target, monkeypatch, code, two_disks
+    tmp_path, old_path, new_path, monkeypatch, code, two_disks
 ):
     fail(monkeypatch, os, "link", code)
     fail(monkeypatch, shutil, "copystat", errno.EPERM)
     if two_disks:
         on_two_disks(monkeypatch)
-    transfer(source, target, keep=False)
+    move_or_copy(old_path, new_path, keep=False)
     assert contents(tmp_path) == {"far/away/song": "music"}
 
 
-def test_a_draft_that_a_crash_left_is_never_written_through(tmp_path, source, target):
-    os.makedirs(os.path.dirname(target))
+def test_a_draft_that_a_crash_left_is_never_written_through(tmp_path, old_path, new_path):
+    os.makedirs(os.path.dirname(new_path))
     (tmp_path / "other").write_text("another song")
-    os.link(tmp_path / "other", safe_move._draft_path(target))
-    transfer(source, target, keep=True)
+    os.link(tmp_path / "other", safe_move._draft_path(new_path))
+    move_or_copy(old_path, new_path, keep=True)
     assert contents(tmp_path) == {
         "song": "music",
         "far/away/song": "music",
@@ -71,39 +71,43 @@ def test_a_draft_that_a_crash_left_is_never_written_through(tmp_path, source, ta
 @pytest.mark.parametrize("two_disks", [False, True])
 @pytest.mark.parametrize("call", ["link", "unlink"])
 def test_a_call_that_fails_after_taking_effect_still_moves_the_file(
-    tmp_path, source, target, monkeypatch, call, two_disks
+    tmp_path, old_path, new_path, monkeypatch, call, two_disks
 ):
     fail(monkeypatch, os, call, errno.EIO, after_effect=True)
     if two_disks:
         on_two_disks(monkeypatch)
-    transfer(source, target, keep=False)
+    move_or_copy(old_path, new_path, keep=False)
     assert contents(tmp_path) == {"far/away/song": "music"}
 
 
-def test_a_source_that_cannot_be_deleted_stays_the_only_copy(tmp_path, source, target, monkeypatch):
-    fail(monkeypatch, os, "unlink", errno.EROFS, when=lambda path: path == source)
+def test_an_original_that_cannot_be_deleted_stays_the_only_copy(
+    tmp_path, old_path, new_path, monkeypatch
+):
+    fail(monkeypatch, os, "unlink", errno.EROFS, when=lambda path: path == old_path)
     with pytest.raises(OSError, match="Read-only"):
-        transfer(source, target, keep=False)
+        move_or_copy(old_path, new_path, keep=False)
     assert contents(tmp_path) == {"song": "music"}
 
 
-def test_the_new_folders_are_synced_before_the_source_goes(tmp_path, source, target, monkeypatch):
+def test_the_new_folders_are_synced_before_the_original_goes(
+    tmp_path, old_path, new_path, monkeypatch
+):
     synced, fsync = set(), os.fsync
 
-    def recording(descriptor):
-        if os.path.exists(source):
+    def noting_syncs(descriptor):
+        if os.path.exists(old_path):
             synced.add(os.fstat(descriptor).st_ino)
         fsync(descriptor)
 
-    monkeypatch.setattr(os, "fsync", recording)
+    monkeypatch.setattr(os, "fsync", noting_syncs)
     on_two_disks(monkeypatch)
-    transfer(source, target, keep=False)
+    move_or_copy(old_path, new_path, keep=False)
     paths = (".", "far", "far/away", "far/away/song")
     assert synced == {(tmp_path / path).stat().st_ino for path in paths}
 
 
-def test_a_link_to_the_source_does_not_count_as_its_copy(tmp_path, source):
-    (tmp_path / "link").symlink_to(source)
+def test_a_link_to_the_original_does_not_count_as_its_copy(tmp_path, old_path):
+    (tmp_path / "link").symlink_to(old_path)
     with pytest.raises(FileExistsError):
-        transfer(source, str(tmp_path / "link"), keep=False)
+        move_or_copy(old_path, str(tmp_path / "link"), keep=False)
     assert (tmp_path / "song").read_text() == "music"

@@ -22,7 +22,7 @@ ARTISTS = "Abel Bruno Cleo Dara Emil Faye Gus Hana Ivo Juno".split()  # noqa: SI
 
 
 class Collection:
-    """A library whose engine runs in this process, and reads tags but does not listen."""
+    """A library whose engine runs in this process, and reads tags but analyses no sound."""
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
@@ -79,23 +79,23 @@ def music(sandbox, without_processes):  # noqa: F811
         yield collection
 
 
-def rename(music, source, target):
-    os.renames(music.sandbox / source, music.sandbox / target)
+def rename(music, old_path, new_path):
+    os.renames(music.sandbox / old_path, music.sandbox / new_path)
 
 
-def copy_then_delete(music, source, target):
-    path = music.sandbox / source
+def copy_then_delete(music, old_path, new_path):
+    path = music.sandbox / old_path
     if path.is_dir():
-        shutil.copytree(path, music.sandbox / target, copy_function=shutil.copyfile)
+        shutil.copytree(path, music.sandbox / new_path, copy_function=shutil.copyfile)
     else:
-        music.sandbox.copy(source, target)
+        music.sandbox.copy(old_path, new_path)
     music.scan()
     shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @pytest.mark.parametrize("move", [rename, copy_then_delete])
 @pytest.mark.parametrize(
-    ("source", "target", "tracks"),
+    ("old_path", "new_path", "tracks"),
     [
         ("Abel", "Workout/Abel", 2),
         ("Abel/Leba Songs", "Workout/Leba Songs", 2),
@@ -103,13 +103,13 @@ def copy_then_delete(music, source, target):
         ("Abel/Leba Songs/1.flac", "Workout/1.flac", 1),
     ],
 )
-def test_a_new_folder_among_artists_is_a_taste_and_teaches(music, move, source, target, tracks):
+def test_a_new_folder_among_artists_is_a_taste_and_teaches(music, move, old_path, new_path, tracks):
     music.add_artists()
     music.scan()
-    move(music, source, target)
+    move(music, old_path, new_path)
     music.scan()
     assert (music.tastes(), music.taught()) == (["Workout"], {"Workout": tracks})
-    move(music, target, source)
+    move(music, new_path, old_path)
     music.scan()
     assert (music.tastes(), music.taught()) == ([], {})
 

@@ -10,12 +10,12 @@ from tunetree.engine.scanning import scanner
 JAZZ = "Bar jazz/jazz0.flac"
 
 
-def add_album(own, folder, artist="Trio", album="Blue Hours", tracks=3):
+def add_album(sandbox, folder, artist="Trio", album="Blue Hours", tracks=3):
     for n in range(tracks):
-        own.add(
+        sandbox.add(
             f"{folder}/{n}.flac", "jazz", title=f"Part {n}", artist=artist, album=album, track=n + 1
         )
-    own.scan()
+    sandbox.scan()
 
 
 def test_a_move_is_one_lesson_that_says_what_it_did(stocked):
@@ -131,7 +131,7 @@ def test_forgetting_a_move_moves_no_file(stocked):
 def test_an_inbox_may_lie_outside_the_root(stocked):
     outside = stocked.add("../Downloads/new.flac", "jazz").resolve()
     stocked.run("folder", outside.parent, "--role", "inbox")
-    assert str(outside) in [own["path"] for own in stocked.json("suggest")]
+    assert str(outside) in [suggestion["path"] for suggestion in stocked.json("suggest")]
     assert stocked.places("folders")[str(outside)] == ("Downloads",)
     outside.rename(stocked / "Bar jazz/new.flac")
     stocked.scan()

@@ -1,28 +1,32 @@
+"""The roles that folders get from their names, their tags and their siblings."""
+
 import pytest
 
-from tunetree.engine.catalog.folder_tags import name_likeness, name_matches_tags
-from tunetree.engine.folders.roles import infer
+from tunetree.engine.catalog.folder_tags import name_matches_tags, name_similarity
+from tunetree.engine.folders.roles import infer_roles
 from tunetree.engine.paths import ancestors
 from tunetree.storage.scanned.folders import Folder
 from tunetree.storage.scanned.tags import TaggedFile, Tags
 
 
-def roles(paths, mirroring=(), chosen=None, likenesses=None):
+def roles(paths, named_after_tags=(), chosen=None, similarities=None):
     every = sorted({above for path in paths for above in ancestors(path)})
     found = {"": Folder(0, "")}
     for parent in ["", *every]:
-        own = [path for path in every if path.rpartition("/")[0] == parent]
+        children = [path for path in every if path.rpartition("/")[0] == parent]
         folders = [
             Folder(
                 1,
                 p,
-                mirrors=p in mirroring,
+                named_after_tags=p in named_after_tags,
                 chosen_role=(chosen or {}).get(p),
-                likeness="similar" if p in mirroring else (likenesses or {}).get(p, "different"),
+                tag_similarity="similar"
+                if p in named_after_tags
+                else (similarities or {}).get(p, "different"),
             )
-            for p in own
+            for p in children
         ]
-        found |= dict(zip(own, infer(found[parent], folders), strict=True))
+        found |= dict(zip(children, infer_roles(found[parent], folders), strict=True))
     return {path: folder.role for path, folder in found.items()}
 
 
@@ -57,12 +61,12 @@ def roles(paths, mirroring=(), chosen=None, likenesses=None):
         ("Alanis Morrisette", "Alanis Morissette", None),
     ],
 )
-def test_a_folder_mirrors_its_tags_loosely(folder, artist, album):
+def test_a_folders_name_matches_its_tags_loosely(folder, artist, album):
     assert name_matches_tags(folder, [Tags(artists=(artist,), album=album)])
 
 
 @pytest.mark.parametrize("folder", ["Rock", "Blue", "Bar jazz", "80s", "Like Kid Rock"])
-def test_a_word_in_common_is_no_mirror(folder):
+def test_a_word_in_common_is_no_match(folder):
     assert not name_matches_tags(folder, [Tags(artists=("Kid Rock",), album="Kind of Blue")])
 
 
@@ -93,10 +97,10 @@ def test_a_taste_is_not_taken_for_a_short_or_misspelt_artist(folder, artist):
 def test_tags_may_resemble_a_name_that_they_do_not_repeat(folder, tags, expected):
     tags = Tags(**{"artists": ("Trio",)} | tags)
     track = TaggedFile(1, folder, "1", 0, False, False, None, None, tags)
-    assert name_likeness(folder.split("/")[0], [track]) == expected
+    assert name_similarity(folder.split("/")[0], [track]) == expected
 
 
-def test_one_namesake_among_many_does_not_make_a_catalog():
+def test_one_artist_of_the_folders_name_among_many_does_not_make_a_catalog():
     assert not name_matches_tags(
         "Lounge", [Tags(artists=(name,)) for name in ("Lounge", "Trio", "Duo")]
     )
@@ -151,7 +155,7 @@ def test_an_inbox_is_at_the_top_and_takes_in_all_below_it():
 
 
 def test_taste_lies_below_a_format_but_not_below_an_artist():
-    found = roles(["FLAC/Bar jazz/Trio/Bootlegs"], mirroring=["FLAC/Bar jazz/Trio"])
+    found = roles(["FLAC/Bar jazz/Trio/Bootlegs"], named_after_tags=["FLAC/Bar jazz/Trio"])
     assert [found[path] for path in ancestors("FLAC/Bar jazz/Trio/Bootlegs")] == [
         "catalog", "taste", "catalog", "catalog",
     ]  # fmt: skip
@@ -159,7 +163,7 @@ def test_taste_lies_below_a_format_but_not_below_an_artist():
 
 def test_an_album_with_the_name_of_a_date_or_an_inbox_is_catalog():
     paths = ["1977-05-08", "Albums/New", "Trio/2024-03-01", "Trio/1999"]
-    found = roles(paths, mirroring=["1977-05-08", "Albums/New", "Trio"])
+    found = roles(paths, named_after_tags=["1977-05-08", "Albums/New", "Trio"])
     assert {found[path] for path in paths} == {"catalog"}
 
 
@@ -177,12 +181,12 @@ def test_an_album_with_the_name_of_a_date_or_an_inbox_is_catalog():
 def test_siblings_decide_only_where_the_tags_do_not(tags, artists, role):
     names = [f"Artist {n}" for n in range(artists)]
     paths = [*names, "Odd", "Workout", "Dinner", "inbox"]
-    assert roles(paths, names, likenesses={"Odd": tags})["Odd"] == role
+    assert roles(paths, names, similarities={"Odd": tags})["Odd"] == role
     assert roles(paths, names, {"Odd": "taste"}, {"Odd": tags})["Odd"] == "taste"
 
 
 def test_unread_siblings_do_not_change_an_untagged_folder():
     unread = [Folder(n, f"Artist {n}") for n in range(12)]
     for role in ("taste", "catalog"):
-        untagged = Folder(99, "Odd", role=role, likeness="untagged")
-        assert infer(Folder(0, ""), [untagged, *unread])[0].role == role
+        untagged = Folder(99, "Odd", role=role, tag_similarity="untagged")
+        assert infer_roles(Folder(0, ""), [untagged, *unread])[0].role == role

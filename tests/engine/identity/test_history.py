@@ -65,7 +65,9 @@ def test_a_download_that_was_played_half_way_keeps_its_play_when_it_is_whole(san
     assert sandbox.tracks()["song.mp3"]["plays"] == 1
 
 
-def test_a_file_that_cannot_be_read_for_a_while_gives_no_stranger_its_history(played, monkeypatch):
+def test_a_file_that_cannot_be_read_for_a_while_gives_its_history_to_no_other_song(
+    played, monkeypatch
+):
     with monkeypatch.context() as patched:
         patched.setattr(jobs, "probe", os.truncate)  # Any call with a Stat fails.
         retag(played / SONG, comments="changed")

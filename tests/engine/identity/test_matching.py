@@ -41,6 +41,12 @@ def test_a_file_is_matched_by_its_stat(file, expected):
     assert outcome(TRACK, file) == expected
 
 
+def test_an_unchanged_file_takes_its_track_before_a_link_to_it_does():
+    link, unchanged = found("a/link.flac"), found(inode=2)
+    changes = reconcile([TRACK], [link, unchanged])
+    assert (changes.remounted, changes.added) == ([(TRACK, unchanged)], [link])
+
+
 def test_a_file_in_a_folder_with_a_new_inode_was_only_remounted():
     assert outcome(TRACK, found(inode=2, ctime=21), has_new_inode=lambda _: True) == ["remounted"]
 
@@ -61,37 +67,37 @@ def fingerprint(opening, rest):
     return vector.tobytes()
 
 
-HEARD = replace(
+ANALYSED = replace(
     TRACK, sound=b"1", song="song", duration=200.0, analysed=True, fingerprint=fingerprint(0, 0)
 )
-UNRELATED = replace(HEARD, path="b/other.mp3", sound=b"2", song="other", track=8)
-STRANGER = {"fingerprint": fingerprint(1, 1)}
+UNRELATED = replace(ANALYSED, path="b/other.mp3", sound=b"2", song="other", track=8)
+OTHER_SOUND = {"fingerprint": fingerprint(1, 1)}
 
 
 @pytest.mark.parametrize(
     ("differences", "is_match"),
     [
         ({}, False),
-        ({"sound": b"1", **STRANGER}, True),
+        ({"sound": b"1", **OTHER_SOUND}, True),
         ({"song": "song"}, True),
         ({"song": "song", "duration": 204.0}, False),
         ({"song": "song", "fingerprint": None}, False),
-        ({"song": "song", **STRANGER}, False),
+        ({"song": "song", **OTHER_SOUND}, False),
         ({"path": "a/song.mp3"}, True),
-        ({"path": "a/song.mp3", **STRANGER}, False),
+        ({"path": "a/song.mp3", **OTHER_SOUND}, False),
         ({"path": TRACK.path, "duration": 300.0, "fingerprint": fingerprint(0, 1)}, True),
         ({"path": TRACK.path, "duration": 100.0, "fingerprint": fingerprint(0, 1)}, False),
-        ({"path": TRACK.path, "duration": 300.0, **STRANGER}, False),
+        ({"path": TRACK.path, "duration": 300.0, **OTHER_SOUND}, False),
     ],
 )
 def test_a_file_is_matched_by_its_content(differences, is_match):
-    pairs = match_files([HEARD], [replace(UNRELATED, **differences)], content_rules()).pairs
+    pairs = match_files([ANALYSED], [replace(UNRELATED, **differences)], content_rules()).pairs
     assert bool(pairs) == is_match
 
 
 def test_copies_of_one_recording_match_whatever_their_names():
     assert match_files(
-        *([replace(f, recording=3)] for f in (HEARD, UNRELATED)), content_rules()
+        *([replace(f, recording=3)] for f in (ANALYSED, UNRELATED)), content_rules()
     ).pairs
 
 
@@ -105,7 +111,7 @@ def test_copies_of_one_recording_match_whatever_their_names():
     ],
 )
 def test_without_a_fingerprint_the_tags_or_a_new_format_decide(song, path, is_match):
-    known = replace(HEARD, fingerprint=None, song=song)
+    known = replace(ANALYSED, fingerprint=None, song=song)
     pairs = match_files([known], [replace(UNRELATED, song=song, path=path)], content_rules()).pairs
     assert bool(pairs) == is_match
 
@@ -114,6 +120,6 @@ def test_without_a_fingerprint_the_tags_or_a_new_format_decide(song, path, is_ma
 def test_among_equal_sounds_the_same_path_comes_first_and_then_the_same_name(best):
     paths = ["c/copy.flac", "b/song.flac", best]
     ((_, file),) = match_files(
-        [HEARD], [replace(HEARD, path=p) for p in paths], content_rules()
+        [ANALYSED], [replace(ANALYSED, path=p) for p in paths], content_rules()
     ).pairs
     assert file.path == best

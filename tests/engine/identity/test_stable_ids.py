@@ -19,70 +19,70 @@ def retag(path, **tags):
     file.save()
 
 
-def rename(own):
-    own.move(JAZZ, "Bar jazz/other name.flac")
+def rename(sandbox):
+    sandbox.move(JAZZ, "Bar jazz/other name.flac")
     return {JAZZ: "Bar jazz/other name.flac"}
 
 
-def move_into_a_new_folder(own):
-    own.move(JAZZ, "Sundays/Early/jazz0.flac")
+def move_into_a_new_folder(sandbox):
+    sandbox.move(JAZZ, "Sundays/Early/jazz0.flac")
     return {JAZZ: "Sundays/Early/jazz0.flac"}
 
 
-def move_a_whole_folder(own):
-    own.move("Bar jazz", "Dance/Lounge")
+def move_a_whole_folder(sandbox):
+    sandbox.move("Bar jazz", "Dance/Lounge")
     return {f"Bar jazz/jazz{n}.flac": f"Dance/Lounge/jazz{n}.flac" for n in range(5)}
 
 
-def change_case(own):
-    own.move(JAZZ, "Bar jazz/JAZZ0.FLAC")
+def change_case(sandbox):
+    sandbox.move(JAZZ, "Bar jazz/JAZZ0.FLAC")
     return {JAZZ: "Bar jazz/JAZZ0.FLAC"}
 
 
-def swap_names(own):
-    own.move(JAZZ, "Loud/.swap")
-    own.move(ROCK, JAZZ)
-    own.move("Loud/.swap", ROCK)
+def swap_names(sandbox):
+    sandbox.move(JAZZ, "Loud/.swap")
+    sandbox.move(ROCK, JAZZ)
+    sandbox.move("Loud/.swap", ROCK)
     return {JAZZ: ROCK, ROCK: JAZZ}
 
 
-def swap_contents(own):
-    jazz, rock = (own / JAZZ).read_bytes(), (own / ROCK).read_bytes()
-    (own / JAZZ).write_bytes(rock)
-    (own / ROCK).write_bytes(jazz)
+def swap_contents(sandbox):
+    jazz, rock = (sandbox / JAZZ).read_bytes(), (sandbox / ROCK).read_bytes()
+    (sandbox / JAZZ).write_bytes(rock)
+    (sandbox / ROCK).write_bytes(jazz)
     return {JAZZ: ROCK, ROCK: JAZZ}
 
 
-def copy_then_delete(own):
-    own.copy(JAZZ, "Loud/copy.flac")
-    own.scan()
-    (own / JAZZ).unlink()
+def copy_then_delete(sandbox):
+    sandbox.copy(JAZZ, "Loud/copy.flac")
+    sandbox.scan()
+    (sandbox / JAZZ).unlink()
     return {JAZZ: "Loud/copy.flac"}
 
 
-def leave_and_come_back(own):
-    (own / JAZZ).rename(own.folder / "away.flac")
-    assert own.scan()["missing"] == 1
-    (own.folder / "away.flac").rename(own / "Loud/back.flac")
+def leave_and_come_back(sandbox):
+    (sandbox / JAZZ).rename(sandbox.folder / "away.flac")
+    assert sandbox.scan()["missing"] == 1
+    (sandbox.folder / "away.flac").rename(sandbox / "Loud/back.flac")
     return {JAZZ: "Loud/back.flac"}
 
 
-def cross_file_systems(own):
+def cross_file_systems(sandbox):
     with tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None) as far:
-        shutil.move(shutil.move(own / JAZZ, far), own / "Loud")
+        shutil.move(shutil.move(sandbox / JAZZ, far), sandbox / "Loud")
     return {JAZZ: "Loud/jazz0.flac"}
 
 
-def retag_and_move(own):
-    retag(own / JAZZ, title="Another title", artist="Someone else", comments="x" * 20_000)
-    own.move(JAZZ, "Loud/retagged.flac")
+def retag_and_move(sandbox):
+    retag(sandbox / JAZZ, title="Another title", artist="Someone else", comments="x" * 20_000)
+    sandbox.move(JAZZ, "Loud/retagged.flac")
     return {JAZZ: "Loud/retagged.flac"}
 
 
-def retag_through_a_temporary_file(own):
-    retag(own.copy(JAZZ, "Bar jazz/tmp1234.flac"), title="Another title")
-    own.scan()
-    own.move("Bar jazz/tmp1234.flac", JAZZ)
+def retag_through_a_temporary_file(sandbox):
+    retag(sandbox.copy(JAZZ, "Bar jazz/tmp1234.flac"), title="Another title")
+    sandbox.scan()
+    sandbox.move("Bar jazz/tmp1234.flac", JAZZ)
     return {}
 
 
@@ -98,14 +98,14 @@ def retag_through_a_temporary_file(own):
 def test_a_track_keeps_its_id_and_its_analysis(stocked, operation, watched):
     if watched:
         stocked.daemon()
-    before, heard = stocked.ids(), stocked.status()["analyses_run"]
+    before, analyses_run = stocked.ids(), stocked.status()["analyses_run"]
     moved = operation(stocked)
     expected = {moved.get(path, path): track for path, track in before.items()}
     if watched:
         wait_until(lambda: stocked.ids() == expected, "the daemon to follow")
     status = stocked.scan()
     assert stocked.ids() == expected
-    assert (status["analyses_run"], status["missing"], status["pending"]) == (heard, 0, 0)
+    assert (status["analyses_run"], status["missing"], status["pending"]) == (analyses_run, 0, 0)
     assert stocked.places().keys() == expected.keys()
 
 
@@ -151,14 +151,14 @@ def test_two_copies_are_two_tracks_with_one_analysis(sandbox):
 @pytest.mark.parametrize("copied", [False, True], ids=["renamed", "on another disk"])
 def test_a_root_that_has_moved_is_the_same_library(stocked, copied):
     stocked.move(JAZZ, "Loud/jazz0.flac")
-    heard, ids, old = stocked.scan()["analyses_run"], stocked.ids(), stocked.root
+    analyses_run, ids, old = stocked.scan()["analyses_run"], stocked.ids(), stocked.root
     stocked.root = stocked.folder / "Elsewhere"
     if copied:
         shutil.copytree(old, stocked.root, copy_function=shutil.copyfile)
         shutil.rmtree(old)
     else:
         old.rename(stocked.root)
-    assert stocked.scan()["analyses_run"] == heard
+    assert stocked.scan()["analyses_run"] == analyses_run
     assert stocked.ids() == ids
     assert stocked.moves() == [(["Loud/jazz0.flac"], "Bar jazz", "Loud")]
 

@@ -1,4 +1,4 @@
-"""Twenty years of ripping, buying and tagging, in one library."""
+"""A library with the odd names, broken files and mixed tags of twenty years of collecting."""
 
 import json
 import os
@@ -16,16 +16,16 @@ ODD_NAMES = [
     os.fsdecode(b"caf\xe9.wav"), "two\nlines.wav", "Live: 1999.WAV", "-dash.wav",
     "x" * 251 + ".wav", "[live] \x1b[31m.wav", "...And More.wav",
 ]  # fmt: skip
-LITTER = [
+SKIPPED = [
     "._a.mp3", ".hidden/a.mp3", "@eaDir/a.mp3", "@__thumb/a.mp3", "$RECYCLE.BIN/a.mp3",
     "a.mp3.part", "a.flac.crdownload", "cover.jpg", "Podcasts/talk.mp3", "Party/skip.me.mp3",
 ]  # fmt: skip
 BROKEN = {"inbox/empty.mp3", "inbox/text.flac"}
 
 
-def write_albums(own):
+def write_albums(sandbox):
     def add(path, artist, album=None, **tags):
-        own.add(
+        sandbox.add(
             path,
             "jazz",
             seconds=2,
@@ -55,20 +55,20 @@ def write_albums(own):
         )
 
 
-def write_oddities(own):
+def write_oddities(sandbox):
     for n, name in enumerate(ODD_NAMES):
-        own.add("plain.wav", seed=n, seconds=2).rename(own / "Party" / name)
-    for path in [*LITTER, *BROKEN]:
-        (own / path).parent.mkdir(exist_ok=True)
-        (own / path).write_text("" if "empty" in path else "this is no music\n" * 50)
-    os.mkfifo(own / "pipe.mp3")
-    own.add("inbox/Nameless/Demos/untagged.wav", seconds=2)
-    own.add("inbox/right.flac", seconds=2).rename(own / "inbox/wrong.mp3")
-    write_audio(own / "Party/silence.flac", np.zeros(44100, np.float32))
-    write_audio(own / "inbox/blip.wav", synthesise("rock", 1, seconds=0.4))
-    own.copy("Party/Winter/0.flac", "Crates/Warm up/0.flac")
-    own.add("../Other disk/linked.wav", seconds=2)
-    for name, target in {
+        sandbox.add("plain.wav", seed=n, seconds=2).rename(sandbox / "Party" / name)
+    for path in [*SKIPPED, *BROKEN]:
+        (sandbox / path).parent.mkdir(exist_ok=True)
+        (sandbox / path).write_text("" if "empty" in path else "this is no music\n" * 50)
+    os.mkfifo(sandbox / "pipe.mp3")
+    sandbox.add("inbox/Nameless/Demos/untagged.wav", seconds=2)
+    sandbox.add("inbox/right.flac", seconds=2).rename(sandbox / "inbox/wrong.mp3")
+    write_audio(sandbox / "Party/silence.flac", np.zeros(44100, np.float32))
+    write_audio(sandbox / "inbox/blip.wav", synthesise("rock", 1, seconds=0.4))
+    sandbox.copy("Party/Winter/0.flac", "Crates/Warm up/0.flac")
+    sandbox.add("../Other disk/linked.wav", seconds=2)
+    for name, new_path in {
         "Link": "../Other disk",
         "Link again": "../Other disk",
         "Party/loop": "..",
@@ -76,20 +76,20 @@ def write_oddities(own):
         "Jazz too": "Jazz",
         "dead.mp3": "nowhere",
     }.items():
-        (own / name).symlink_to(target)
-    (own / "/".join("d" * (MAX_DEPTH + 1))).mkdir(parents=True)
+        (sandbox / name).symlink_to(new_path)
+    (sandbox / "/".join("d" * (MAX_DEPTH + 1))).mkdir(parents=True)
 
 
 @pytest.fixture(scope="module")
 def messy(_blank, tmp_path_factory):
     folder = shutil.copytree(_blank, tmp_path_factory.mktemp("messy"), dirs_exist_ok=True)
     with pytest.MonkeyPatch.context() as monkeypatch:
-        own = enter(Sandbox(folder), monkeypatch)
-        write_albums(own)
-        write_oddities(own)
-        own.configure('ignore = ["podcasts", "*.me.*"]')
-        own.scanned = own.attempt("scan", own.root)
-        yield own
+        sandbox = enter(Sandbox(folder), monkeypatch)
+        write_albums(sandbox)
+        write_oddities(sandbox)
+        sandbox.configure('ignore = ["podcasts", "*.me.*"]')
+        sandbox.scanned = sandbox.attempt("scan", sandbox.root)
+        yield sandbox
 
 
 def test_exactly_the_broken_files_are_listed(messy):
@@ -100,9 +100,9 @@ def test_exactly_the_broken_files_are_listed(messy):
     assert f"more than {MAX_DEPTH} folders deep" in lines[-1]
 
 
-def test_litter_is_passed_over_and_a_linked_folder_is_followed_once(messy):
+def test_hidden_and_temporary_files_are_skipped_and_a_linked_folder_is_followed_once(messy):
     paths = messy.ids().keys()
-    assert not paths & {*LITTER, "pipe.mp3", "dead.mp3"}
+    assert not paths & {*SKIPPED, "pipe.mp3", "dead.mp3"}
     assert sum(path.endswith("linked.wav") for path in paths) == 1
     assert len(paths) == 16 + len(ODD_NAMES) + len(BROKEN) + 6
     assert messy.scan()["analyses_run"] == len(paths) - len(BROKEN) - 1
@@ -122,7 +122,10 @@ def test_only_taste_folders_become_groups(messy):
 
 def test_the_artist_view_sees_through_the_tags(messy):
     tree = messy.json("tree", "--view", "artist")
-    groups = {way: [messy.relative(p) for p in group["tracks"]] for way, group in walk(tree)}
+    groups = {
+        names_above: [messy.relative(p) for p in group["tracks"]]
+        for names_above, group in walk(tree)
+    }
     assert [path[-12:].split("CD")[1] for path in groups["Miles Davis", "Kind of Blue"]] == [
         "1/t2.flac", "1/t10.flac", "2/t2.flac", "2/t10.flac",
     ]  # fmt: skip
@@ -135,7 +138,7 @@ def test_the_artist_view_sees_through_the_tags(messy):
     assert len({messy.places("artist")[f"B/Björk/Post/{n}.mp3"] for n in range(3)}) == 1
 
 
-def test_silence_and_a_blip_are_analysed_but_not_described(messy):
+def test_silence_and_a_blip_are_analysed_but_have_no_features(messy):
     for path in ("Party/silence.flac", "inbox/blip.wav"):
         track = messy.tracks()[path]
         assert [track[key] for key in ("state", "bpm", "key", "mood")] == [
@@ -187,5 +190,5 @@ def test_the_sample_formats_show_their_tags_even_where_they_cannot_be_decoded(sa
     for sample in (shared / "formats").glob("full.*"):
         shutil.copyfile(sample, sandbox / sample.name)
     sandbox.scan()
-    assert {way[1] for way in sandbox.places("artist").values()} == {"the album"}
+    assert {names_above[1] for names_above in sandbox.places("artist").values()} == {"the album"}
     assert {os.path.splitext(path)[1] for path in sandbox.tracks("is:failed")} <= {".wma", ".dsf"}

@@ -53,9 +53,9 @@ class Operations(RuleBasedStateMachine):
         (self.root / folder).mkdir(parents=True, exist_ok=True)
         return None if path in self.disk else path
 
-    def shift(self, source, target):
-        self.disk[target] = self.disk.pop(source)
-        self.engine.look_at([source, target])
+    def shift(self, old_path, new_path):
+        self.disk[new_path] = self.disk.pop(old_path)
+        self.engine.look_at([old_path, new_path])
 
     @precondition(lambda self: self.unused)
     @rule(folder=FOLDERS, name=NAMES)
@@ -74,43 +74,43 @@ class Operations(RuleBasedStateMachine):
         how=st.sampled_from(["rename", "copy", "copy, look"]),
     )
     def move(self, which, folder, name, how):
-        source = self.pick(which)
-        if not (target := self.free(folder, name, fresh=how != "rename")):
+        old_path = self.pick(which)
+        if not (new_path := self.free(folder, name, fresh=how != "rename")):
             return
         if how == "rename":
-            os.rename(self.root / source, self.root / target)
+            os.rename(self.root / old_path, self.root / new_path)
         else:
-            shutil.copyfile(self.root / source, self.root / target)
+            shutil.copyfile(self.root / old_path, self.root / new_path)
             if how == "copy, look":
-                self.engine.look_at([target])
+                self.engine.look_at([new_path])
                 self.settle()
-            os.unlink(self.root / source)
-        self.shift(source, target)
+            os.unlink(self.root / old_path)
+        self.shift(old_path, new_path)
 
     @precondition(lambda self: len(self.disk) > 1)
     @rule(first=PICKS, second=PICKS)
     def swap(self, first, second):
         one, other = self.pick(first), self.pick(second)
-        for source, target in (
+        for old_path, new_path in (
             ((one, ".swap"), (other, one), (".swap", other)) if one != other else ()
         ):
-            os.rename(self.root / source, self.root / target)
-            self.shift(source, target)
+            os.rename(self.root / old_path, self.root / new_path)
+            self.shift(old_path, new_path)
 
     @rule(ends=st.tuples(FOLDERS, FOLDERS))
     def move_folder(self, ends):
-        source, target = ends
-        nested = f"{target}/".startswith(f"{source}/")
+        old_path, new_path = ends
+        nested = f"{new_path}/".startswith(f"{old_path}/")
         if (
-            source
+            old_path
             and not nested
-            and (self.root / source).is_dir()
-            and not (self.root / target).exists()
+            and (self.root / old_path).is_dir()
+            and not (self.root / new_path).exists()
         ):
-            os.renames(self.root / source, self.root / target)
-            for path in [path for path in self.disk if path.startswith(f"{source}/")]:
-                self.disk[target + path.removeprefix(source)] = self.disk.pop(path)
-            self.engine.look_at([source, target])
+            os.renames(self.root / old_path, self.root / new_path)
+            for path in [path for path in self.disk if path.startswith(f"{old_path}/")]:
+                self.disk[new_path + path.removeprefix(old_path)] = self.disk.pop(path)
+            self.engine.look_at([old_path, new_path])
 
     @precondition(lambda self: self.disk)
     @rule(which=PICKS, padding=st.integers(1, 20_000))
@@ -151,7 +151,7 @@ class Operations(RuleBasedStateMachine):
         if everything:
             self.engine.look_at_everything()
         self.settle()
-        known = {path: track for path, track, _ in files.present(self.library.db)}
+        known = {file.path: file.track for file in files.present(self.library.db)}
         assert known.keys() == self.disk.keys()
         for path, piece in self.disk.items():
             assert self.ids.setdefault(piece, known[path]) == known[path]
@@ -169,7 +169,7 @@ class Operations(RuleBasedStateMachine):
 
 @pytest.fixture
 def without_processes(monkeypatch):
-    """Probe in this process, and leave real listening and relearning to the other tests."""
+    """Probe in this process, and leave real analysis and relearning to the other tests."""
     done = []
 
     def submit(_, job):

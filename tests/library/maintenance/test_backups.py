@@ -1,3 +1,5 @@
+"""Writing backups, and restoring them into libraries that have changed since."""
+
 import gzip
 import shutil
 from datetime import date
@@ -33,9 +35,9 @@ def test_a_backup_applies_on_another_machine_by_sound(stocked, tmp_path, monkeyp
     away = (other / "inbox/house5.flac").rename(tmp_path / "away.flac")
     enter(other, monkeypatch).scan()
     done = [other.json("restore", tmp_path / "taste.backup") for _ in range(2)]
-    assert [(own["lessons"], own["plays"]) for own in done] == [(3, 1), (0, 0)]
+    assert [(counts["lessons"], counts["plays"]) for counts in done] == [(3, 1), (0, 0)]
     lessons = other.json("lessons")
-    assert [(own["kind"], own["view"]) for own in lessons] == [
+    assert [(lesson["kind"], lesson["view"]) for lesson in lessons] == [
         ("move", "learned"),
         ("apart", "groove"),
         ("place", "learned"),
@@ -61,7 +63,7 @@ def test_only_a_backup_is_restored_or_overwritten(stocked):
 
 
 def test_the_doctor_names_the_remedy_for_a_damaged_database(stocked):
-    assert {own["level"] for own in stocked.json("doctor")} <= {"ok", "advice"}
+    assert {finding["level"] for finding in stocked.json("doctor")} <= {"ok", "advice"}
     (database,) = (stocked.folder / "data").rglob("library.db")
     database.write_bytes(b"ruined" * 1000)
     assert "tunetree doctor" in stocked.refusal("status")
@@ -95,7 +97,7 @@ def test_lessons_that_were_forgotten_since_come_back_and_newer_ones_stay(stocked
     assert [subject for _, subject in after[3:]] == ["Late", "Newer"]
 
 
-def test_plays_go_to_another_encoding_and_never_to_a_stranger(sandbox, tmp_path):
+def test_plays_go_to_another_encoding_and_never_to_another_song(sandbox, tmp_path):
     for seed, name in enumerate(("converted", "replaced", "retagged")):
         sandbox.add(f"{name}.flac", seed=seed, title=name, artist="Band")
     sandbox.scan()

@@ -1,3 +1,5 @@
+"""Suggesting folders for tracks, and filing the tracks there."""
+
 import errno
 import os
 from contextlib import closing
@@ -11,17 +13,19 @@ from tunetree.library import open_library
 JAZZ = "inbox/jazz5.flac"
 
 
-def listing(own):
-    return {own.relative(str(p)): p.read_bytes() for p in own.root.rglob("*") if p.is_file()}
+def listing(sandbox):
+    return {
+        sandbox.relative(str(p)): p.read_bytes() for p in sandbox.root.rglob("*") if p.is_file()
+    }
 
 
 def test_each_unfiled_track_gets_folders_with_a_confidence_and_a_reason(stocked):
-    found = {stocked.relative(own["path"]): own["folders"] for own in stocked.json("suggest")}
+    found = {stocked.relative(row["path"]): row["folders"] for row in stocked.json("suggest")}
     assert found.keys() == stocked.tracks("is:unfiled").keys()
     assert found[JAZZ][0]["folder"] == str(stocked / "Bar jazz")
     assert "Jazz" in found[JAZZ][0]["reason"]
     for folders in found.values():
-        confidences = [own["confidence"] for own in folders]
+        confidences = [folder["confidence"] for folder in folders]
         assert confidences == sorted(confidences, reverse=True)
         assert 0 < sum(confidences) <= 1.001
     assert len(stocked.json("suggest", "jazz")) == 2
@@ -50,7 +54,7 @@ def test_an_album_keeps_its_folder_and_its_cover(stocked):
     add_album(stocked, "inbox/Blue Hours")
     (stocked / "inbox/Blue Hours/cover.jpg").write_bytes(b"picture")
     before = listing(stocked)
-    assert len({str(own["folders"][0]["folder"]) for own in stocked.json("suggest", "trio")}) == 1
+    assert len({str(row["folders"][0]["folder"]) for row in stocked.json("suggest", "trio")}) == 1
     stocked.run(
         "file", *(stocked / "inbox/Blue Hours").glob("*.flac"), "--to", stocked / "Bar jazz"
     )
@@ -112,7 +116,7 @@ def test_filing_to_where_the_library_would_lose_sight_is_refused(stocked, folder
     assert listing(stocked) == before
 
 
-def test_our_own_guesses_teach_nothing_until_they_are_confirmed(stocked):
+def test_tracks_filed_on_a_suggestion_teach_nothing_until_they_are_confirmed(stocked):
     count = stocked.json("constraints")["count"]
     stocked.run("file", "--suggested", "--min-confidence", 0)
     stocked.scan()
@@ -125,10 +129,10 @@ def test_our_own_guesses_teach_nothing_until_they_are_confirmed(stocked):
 
 def test_filing_may_copy(stocked):
     stocked.configure('filing = "copy"')
-    before, heard = listing(stocked), stocked.status()["analyses_run"]
+    before, analyses_run = listing(stocked), stocked.status()["analyses_run"]
     stocked.run("file", stocked / JAZZ, "--to", "Loud")
     assert listing(stocked) == before | {"Loud/jazz5.flac": before[JAZZ]}
-    assert stocked.scan()["analyses_run"] == heard
+    assert stocked.scan()["analyses_run"] == analyses_run
     assert stocked.moves() == [(["Loud/jazz5.flac"], "inbox", "Loud")]
     stocked.run("undo")
     assert (listing(stocked), stocked.moves(), stocked.scan()["missing"]) == (before, [], 0)
@@ -140,7 +144,7 @@ def test_filing_may_never_touch_a_file(stocked):
     stocked.run("file", stocked / JAZZ, "--to", "Loud")
     assert listing(stocked) == before
     assert stocked.places()[JAZZ][0] == "Loud"
-    assert [own["kind"] for own in stocked.json("lessons")] == ["place"]
+    assert [lesson["kind"] for lesson in stocked.json("lessons")] == ["place"]
     stocked.run("undo")
     assert stocked.places()[JAZZ][0] == "Bar jazz"
 
@@ -152,15 +156,15 @@ def test_a_filing_that_a_crash_interrupts_is_finished_and_can_be_undone(
     class Crash(BaseException):
         pass
 
-    def crashing(source, target, *, keep):
-        if source.endswith("jazz6.flac"):
-            os.link(source, target) if survivors == 2 else os.rename(source, target)
+    def crashing(old_path, new_path, *, keep):
+        if old_path.endswith("jazz6.flac"):
+            os.link(old_path, new_path) if survivors == 2 else os.rename(old_path, new_path)
             raise Crash
-        safe_move.transfer(source, target, keep=keep)
+        safe_move.move_or_copy(old_path, new_path, keep=keep)
 
     before = listing(stocked)
     with monkeypatch.context() as patched, pytest.raises(Crash):  # noqa: PT012
-        patched.setattr(execution, "transfer", crashing)
+        patched.setattr(execution, "move_or_copy", crashing)
         stocked.run("file", *(stocked / "inbox").glob("*6.flac"), stocked / JAZZ, "--to", "Loud")
     assert stocked.scan()["tracks"] == len(before)
     assert [len(tracks) for tracks, _, _ in stocked.moves()] == [4]
@@ -174,25 +178,25 @@ def test_a_filing_that_a_crash_interrupts_is_finished_and_can_be_undone(
 def test_a_file_moves_where_it_cannot_be_linked(tmp_path, monkeypatch, code):
     link = os.link
 
-    def refusing(source, target):
-        if code == errno.EPERM or os.path.dirname(source) != os.path.dirname(target):
+    def refusing(old_path, new_path):
+        if code == errno.EPERM or os.path.dirname(old_path) != os.path.dirname(new_path):
             raise OSError(code, os.strerror(code))
-        link(source, target)
+        link(old_path, new_path)
 
     monkeypatch.setattr(os, "link", refusing)
     (tmp_path / "song").write_text("music")
-    safe_move.transfer(str(tmp_path / "song"), str(tmp_path / "far/song"), keep=False)
+    safe_move.move_or_copy(str(tmp_path / "song"), str(tmp_path / "far/song"), keep=False)
     assert [
         (path.parent.name, path.read_text()) for path in tmp_path.rglob("*") if path.is_file()
     ] == [("far", "music")]
 
 
-def test_a_folder_with_nothing_to_hear_is_still_suggested_without_confidence(sandbox):
+def test_a_folder_without_features_is_still_suggested_without_confidence(sandbox):
     sandbox.add("Skits/blip.wav", seconds=0.3)
     sandbox.add("song.wav")
     sandbox.scan()
     (found,) = sandbox.json("suggest")
-    assert [(own["folder"], own["confidence"]) for own in found["folders"]] == [
+    assert [(folder["folder"], folder["confidence"]) for folder in found["folders"]] == [
         (str(sandbox / "Skits"), 0)
     ]
 

@@ -30,7 +30,7 @@ def with_album(stocked):
 
 
 @pytest.mark.parametrize("scanned", [False, True])
-def test_a_stranger_at_a_filed_name_stays_and_a_retagged_track_goes_back(with_album, scanned):
+def test_another_file_at_a_filed_name_stays_and_a_retagged_track_goes_back(with_album, scanned):
     music = with_album
     music.run("file", RED, "--to", "Loud")
     retag(music / "Loud/Red/01.flac", title="Renamed")
@@ -176,14 +176,14 @@ def test_ctrl_c_ends_a_filing_that_another_process_carries_out(stocked, monkeypa
         )
         (planned,) = wait_until(lambda: journal.unfinished(library.db))
 
-        def interrupted(source, target, *, keep):
-            safe_move.transfer(source, target, keep=keep)
+        def interrupted(old_path, new_path, *, keep):
+            safe_move.move_or_copy(old_path, new_path, keep=keep)
             if not moved:
                 command.send_signal(signal.SIGINT)
                 wait_until(lambda: journal.is_cancelled(library.db, planned.id))
-            moved.append(source)
+            moved.append(old_path)
 
-        monkeypatch.setattr(execution, "transfer", interrupted)
+        monkeypatch.setattr(execution, "move_or_copy", interrupted)
         with closing(Engine(library.db, library.state_dirs, Options(), reach="update")) as engine:
             engine.step()
     assert command.wait() == 130

@@ -1,0 +1,148 @@
+"""Storing what a filing or an undo did on disk, and adding or retracting its lesson."""
+
+import contextlib
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ...storage import facts
+from ...storage.database import Database
+from ...storage.scanned import files, folders, tags
+from ...storage.scanned.files import Stat, TrackFile
+from ...storage.user_data import history, journal, lessons
+from ...storage.user_data.journal import Filing, Transfer
+from ..catalog import folder_name_kind
+from ..disk import Walker
+from ..folders import FolderTree, Move, learn_from_filing
+from ..identity import MatchedPair
+from ..paths import ancestors
+from ..scanning import ScanChanges, apply_scan_changes, record_folder_disks
+
+
+def record_filing(db: Database, filing: Filing, results: Sequence[Transfer]) -> None:
+    """Update the journal, the tracks and the lessons after a filing or an undo was carried out.
+
+    `results` are the transfers that were attempted, each with its `done` and `error`.
+    """
+    known = {file.track for file in files.by_ids(db, (transfer.track or 0 for transfer in results))}
+    # A track may have been purged while its file was on the way.
+    results = [
+        transfer if transfer.track in known else replace(transfer, track=None)
+        for transfer in results
+    ]
+    journal.save(db, filing.id, results)
+    if filing.state == "planned":
+        _apply_filing(db, filing, [transfer for transfer in results if transfer.done])
+    else:
+        _apply_undo(db, filing, [transfer for transfer in results if not transfer.done])
+    journal.set_state(db, filing.id, "done")
+
+
+def _apply_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> None:
+    folder_tree = FolderTree(db)
+    destinations = {folder for transfer in made for folder in ancestors(transfer.new_path)[:-1]}
+    new_folders = destinations - folders.by_paths(db, destinations).keys()
+    moves = _apply_moves(
+        db, folder_tree, {s.track: s.new_path for s in made if s.track and not s.copies}
+    )
+    moves += _apply_copies(
+        db, folder_tree, {s.track: s.new_path for s in made if s.track and s.copies}
+    )
+    record_folder_disks(
+        db, Walker.of(db, ()).walk_paths(transfer.new_path for transfer in made if transfer.track)
+    )
+    # A new top-level folder that the user filed to is a taste folder. Without this, one that lies
+    # among artists' folders and holds untagged tracks would be taken for another artist.
+    for path in new_folders - {transfer.new_path for transfer in made}:
+        folder = folder_tree.at(path) if "/" not in path and not folder_name_kind(path) else None
+        if folder and (folder.role, folder.tag_similarity) == ("catalog", "untagged"):
+            folder_tree.choose_role(path, "taste")
+    # An album's folder whose name matches no tag would be taken for a new taste folder.
+    for transfer in made:
+        if (
+            transfer.kind == "album"
+            and (folder := folder_tree.at(transfer.new_path))
+            and folder.role == "taste"
+        ):
+            folder_tree.choose_role(transfer.new_path, "catalog")
+    folder_tree.refresh_roles()
+    moves = [replace(m, after=folder_tree.chain(m.after[-1].path)) if m.after else m for m in moves]
+    files.set_guessed(db, (move.track for move in moves), filing.guessed)
+    if not filing.guessed:
+        learn_from_filing(db, moves, filing.id)
+
+
+def _apply_undo(db: Database, filing: Filing, undone: Sequence[Transfer]) -> None:
+    """Give tracks their old paths back, delete the tracks of copies, and retract the lesson."""
+    folder_tree, returned, original_of = FolderTree(db), {}, {}
+    for transfer in undone:
+        copy = files.at(db, transfer.new_path) if transfer.copies else None
+        if not transfer.track or (transfer.copies and not copy):
+            continue
+        if copy and copy.track != transfer.track:
+            original_of[copy.track] = transfer.track
+            continue
+        # The track was either moved, or relinked to its copy while the original was missing.
+        returned[transfer.track] = transfer.old_path
+        if (
+            copy
+            and (original_file := files.at(db, transfer.old_path))
+            and not original_file.missing_at
+        ):
+            original_of[original_file.track] = transfer.track
+    moved = [move.track for move in _apply_moves(db, folder_tree, returned)]
+    files.set_guessed(db, moved, False)
+    lessons.undo_filing(db, filing.id, [*moved, *original_of])
+    _merge_copies(db, original_of)
+    for transfer in undone:
+        if (
+            transfer.kind == "album"
+            and (folder := folder_tree.at(transfer.new_path))
+            and folder.chosen_role
+        ):
+            folder_tree.choose_role(transfer.new_path, None)
+    folder_tree.refresh_roles()
+
+
+def _merge_copies(db: Database, original_of: Mapping[int, int]) -> None:
+    """Delete the tracks of removed copies, and give their history to the originals."""
+    for copy, original in original_of.items():
+        history.transfer(db, from_track=copy, to_track=original)
+    files.delete(db, original_of)
+    files.touch(db, original_of.values())
+    if original_of:
+        facts.mark(db, "evidence_tick")
+
+
+def _pair_with_files(db: Database, paths: Mapping[int, str]) -> list[MatchedPair]:
+    """Pair each track with the file at its new path. `paths` has those paths by track id."""
+    root, pairs = facts.root(db), []
+    for known in files.by_ids(db, paths):
+        with contextlib.suppress(OSError):  # The next scan notices a file that is gone again.
+            stat = Stat.of(os.stat(os.path.join(root, paths[known.track])))
+            pairs.append(MatchedPair(known, TrackFile(paths[known.track], stat)))
+    return pairs
+
+
+def _apply_moves(db: Database, folder_tree: FolderTree, paths: Mapping[int, str]) -> list[Move]:
+    return apply_scan_changes(
+        db, folder_tree, ScanChanges(moved=_pair_with_files(db, paths)), time.time(), {}
+    )
+
+
+def _apply_copies(db: Database, folder_tree: FolderTree, paths: Mapping[int, str]) -> list[Move]:
+    """Add a track for each copy, with its original's tags and analysis. Return them as moves."""
+    now, pairs, copies = time.time(), _pair_with_files(db, paths), {}
+    for original, file in pairs:
+        copy = files.add(db, file, folder_tree.ensure(file.folder).id, now)
+        files.copy_analysis(db, original.track, copy)
+        for original_tags in tags.of(db, [original.track]).values():
+            tags.save(db, copy, original_tags)
+        copies[copy] = original.folder, file.folder
+    files.touch(db, copies)
+    folder_tree.refresh_roles(entered={file.folder for _, file in pairs})
+    return [
+        Move(copy, folder_tree.chain(old_folder), folder_tree.chain(new_folder), now)
+        for copy, (old_folder, new_folder) in copies.items()
+    ]
