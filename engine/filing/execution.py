@@ -17,7 +17,7 @@ from ...storage.user_data import journal
 from ...storage.user_data.journal import Filing, Transfer
 from ..paths import ancestors
 from .file_identity import is_at_path
-from .safe_move import move_or_copy, remove_copy
+from .safe_move import move_or_copy, remove_copy, remove_draft
 
 
 class _CancelledError(Exception):
@@ -55,7 +55,10 @@ def _file_batch(root: str, batch: list[Transfer], checkpoint: Callable[[], None]
     made: set[Transfer] = set()
     try:
         for transfer in batch:
-            if not _is_complete(root, transfer):
+            if _is_complete(root, transfer):
+                # A crash can come between naming a copy and deleting its temporary file.
+                remove_draft(os.path.join(root, transfer.new_path))
+            else:
                 checkpoint()
                 _file_one(root, transfer, transfer.new_path)
             made.add(transfer)

@@ -23,7 +23,7 @@ def move_or_copy(old_path: str, new_path: str, *, keep: bool) -> None:
 
     Raise OSError if that fails, in which case the file is still at `old_path`.
     """
-    _remove_draft(new_path)
+    remove_draft(new_path)
     if not os.path.lexists(new_path):
         os.stat(old_path)
         _make_folder(os.path.dirname(new_path))
@@ -110,7 +110,8 @@ def _draft_path(new_path: str) -> str:
     return os.path.join(folder, f".tunetree-draft-{zlib.crc32(os.fsencode(name)):08x}")
 
 
-def _remove_draft(new_path: str) -> None:
+def remove_draft(new_path: str) -> None:
+    """Delete the temporary file of a copy to `new_path`, if there is one."""
     with contextlib.suppress(OSError):
         os.unlink(_draft_path(new_path))
 
@@ -129,7 +130,7 @@ def _copy(old_path: str, new_path: str) -> None:
         if not _link_or_rename(draft, new_path):
             raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), new_path)
     finally:
-        _remove_draft(new_path)
+        remove_draft(new_path)
 
 
 def _make_folder(folder: str) -> None:

@@ -111,3 +111,9 @@ def test_a_link_to_the_original_does_not_count_as_its_copy(tmp_path, old_path):
     with pytest.raises(FileExistsError):
         move_or_copy(old_path, str(tmp_path / "link"), keep=False)
     assert (tmp_path / "song").read_text() == "music"
+
+
+def test_a_move_that_was_finished_can_be_repeated(tmp_path, old_path, new_path):
+    for _ in range(2):
+        move_or_copy(old_path, new_path, keep=False)
+    assert contents(tmp_path) == {"far/away/song": "music"}
