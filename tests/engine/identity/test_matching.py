@@ -7,8 +7,8 @@ import pytest
 
 from tunetree.audio.fingerprint import OPENING_WIDTH, WIDTH
 from tunetree.engine.identity.content_matching import content_rules
-from tunetree.engine.identity.matching import match_files
-from tunetree.engine.scanning.stat_matching import reconcile
+from tunetree.engine.identity.matching import MatchedPair, match_files
+from tunetree.engine.scanning.stat_matching import reconcile, relocated_folders
 from tunetree.storage.scanned.files import Stat, TrackFile
 
 TRACK = TrackFile("a/song.flac", Stat(inode=1, size=100, mtime=10, ctime=20), track=7)
@@ -28,6 +28,8 @@ def outcome(known, file, **options):
     [
         (found(inode=2), ["remounted"]),
         (found(ctime=21), ["changed"]),
+        (found(mtime=11), ["changed"]),
+        (found(size=101), ["changed"]),
         (found(inode=2, ctime=21), ["changed"]),
         (found(inode=2, size=101, mtime=11), ["changed"]),
         (found("b/other.flac"), ["moved"]),
@@ -61,6 +63,35 @@ def test_files_that_exchange_inodes_at_a_mount_keep_their_tracks():
     assert (len(changes.remounted), changes.moved) == (2, [])
 
 
+def renames(moves, stored, current):
+    """Return the renamed folders, given `old>new` for each track and the folders' inodes."""
+    pairs = [
+        MatchedPair(*(found(f"{folder}/song.flac") for folder in move.split(">")))
+        for move in moves.split()
+    ]
+    return relocated_folders(pairs, stored.get, current, is_gone=lambda path: path not in current)
+
+
+@pytest.mark.parametrize(
+    ("moves", "stored", "current", "expected"),
+    [
+        pytest.param("a/x>b/y", {"a/x": 1}, {"b/y": 1}, {"a/x": "b/y"}, id="same inode"),
+        pytest.param("a/x>b/x", {"a/x": 1}, {"b/x": 2}, {"a/x": "b/x"}, id="same name"),
+        pytest.param("a/x>a/y", {"a/x": 1}, {"a/y": 2}, {"a/x": "a/y"}, id="same parent"),
+        pytest.param("a/x>b/y", {"a/x": 1}, {"b/y": 2}, {}, id="nothing in common"),
+        pytest.param("x>y", {"x": 1}, {"x": 1, "y": 2}, {}, id="old one remains"),
+        pytest.param("x>y", {"x": 1, "y": 2}, {"y": 2}, {}, id="new one was known"),
+        pytest.param("x>y", {}, {"y": 2}, {}, id="old one is unknown"),
+        pytest.param("x>y", {"x": 1}, {}, {}, id="new one was not walked"),
+        pytest.param("x>x", {"x": 1}, {"x": 1}, {}, id="only a file is renamed"),
+        pytest.param("x>z x>y x>y", {"x": 1}, {"y": 2, "z": 3}, {"x": "y"}, id="split"),
+        pytest.param("z>y x>y x>y", {"x": 1, "z": 3}, {"y": 2}, {"x": "y"}, id="merged"),
+    ],
+)
+def test_a_folder_is_recognised_where_most_of_its_tracks_went(moves, stored, current, expected):
+    assert renames(moves, stored, current) == expected
+
+
 def fingerprint(opening, rest):
     vector = np.zeros(WIDTH, "<f2")
     vector[opening] = vector[OPENING_WIDTH + rest] = 1
@@ -81,7 +112,9 @@ OTHER_SOUND = {"fingerprint": fingerprint(1, 1)}
         ({"sound": b"1", **OTHER_SOUND}, True),
         ({"song": "song"}, True),
         ({"song": "song", "duration": 204.0}, False),
+        ({"song": "song", "duration": None}, False),
         ({"song": "song", "fingerprint": None}, False),
+        ({"path": TRACK.path, "duration": 300.0, "fingerprint": None}, False),
         ({"song": "song", **OTHER_SOUND}, False),
         ({"path": "a/song.mp3"}, True),
         ({"path": "a/song.mp3", **OTHER_SOUND}, False),
@@ -123,3 +156,39 @@ def test_among_equal_sounds_the_same_path_comes_first_and_then_the_same_name(bes
         [ANALYSED], [replace(ANALYSED, path=p) for p in paths], content_rules()
     ).pairs
     assert file.path == best
+
+
+def test_files_that_have_not_been_read_do_not_match_by_their_path():
+    assert not match_files([TRACK], [found()], content_rules()).pairs
+
+
+def test_without_a_fingerprint_other_tags_in_a_new_format_are_no_match():
+    known, converted = replace(ANALYSED, fingerprint=None), replace(UNRELATED, path="a/song.mp3")
+    assert not match_files([known], [converted], content_rules()).pairs
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_match"),
+    [
+        ({}, {}, True),
+        ({"analysed": True}, {}, False),
+        ({"duration": 200.0}, {}, False),
+        ({}, {"song": "other"}, False),
+        ({"song": None}, {"song": None}, False),
+    ],
+)
+def test_an_unanalysed_download_is_matched_by_its_tags_once_it_has_grown(before, after, is_match):
+    partial = replace(TRACK, sound=b"0", song="song", duration=50.0)
+    matching = match_files(
+        [replace(partial, **before)], [replace(ANALYSED, **after)], content_rules()
+    )
+    assert bool(matching.pairs) == is_match
+
+
+def test_a_pair_that_is_not_eligible_is_no_match():
+    assert not match_files([ANALYSED], [ANALYSED], content_rules(lambda *_: False)).pairs
+
+
+def test_the_track_that_went_missing_last_is_matched_first():
+    earlier, later = (replace(ANALYSED, track=at, missing_at=at) for at in (1, 2))
+    assert match_files([earlier, later], [ANALYSED], content_rules()).pairs == [(later, ANALYSED)]
