@@ -1,4 +1,4 @@
-"""Restoring a backup, whose tracks and folders may have other paths in the library by now."""
+"""Restoring a backup, whose tracks and folders may have other paths in the library."""
 
 import os
 from collections import Counter
@@ -85,17 +85,13 @@ def renamed_folders(
     shared: Counter[tuple[str, str]] = Counter()
     # For a saved and a current folder, the number of shared tracks at the same depth below both.
     equally_deep: Counter[tuple[str, str]] = Counter()
-    for (old_folder, new_folder), count in Counter(
-        (old.folder, new.folder) for old, new in pairs
-    ).items():
-        old_sizes.update(dict.fromkeys(ancestors(old_folder), count))
-        new_sizes.update(dict.fromkeys(ancestors(new_folder), count))
-        shared.update(
-            {(old, new): count for old in ancestors(old_folder) for new in ancestors(new_folder)}
-        )
-        upwards = zip(
-            reversed(ancestors(old_folder)), reversed(ancestors(new_folder)), strict=False
-        )
+    track_counts = Counter((old.folder, new.folder) for old, new in pairs)
+    for (old_folder, new_folder), count in track_counts.items():
+        old_paths, new_paths = ancestors(old_folder), ancestors(new_folder)
+        old_sizes.update(dict.fromkeys(old_paths, count))
+        new_sizes.update(dict.fromkeys(new_paths, count))
+        shared.update({(old, new): count for old in old_paths for new in new_paths})
+        upwards = zip(reversed(old_paths), reversed(new_paths), strict=False)
         equally_deep.update(dict.fromkeys(upwards, count))
     inboxes = {folder.path for folder in saved if folder.role == "inbox"}
 

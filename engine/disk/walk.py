@@ -179,12 +179,10 @@ class Walker:
         for above in reversed(ancestors(real_path)):
             known_path = self.paths_by_real_folder.get(above)
             if known_path is not None and self._real_path(known_path) == above:
-                return path == (known_path + real_path[len(above) :]).removeprefix(
-                    "" if known_path else "/"
-                )
-        if any(
-            within(top, real_path.rstrip("/")) for top in map(self._real_path, ("", *self.inboxes))
-        ):
+                expected = known_path + real_path[len(above) :]
+                return path == (expected if known_path else expected.removeprefix("/"))
+        real_tops = map(self._real_path, ("", *self.inboxes))
+        if any(within(top, real_path.rstrip("/")) for top in real_tops):
             return False  # A link to a folder above the library could add the whole disk.
         self.paths_by_real_folder[real_path] = path
         return True

@@ -27,10 +27,7 @@ def record_filing(db: Database, filing: Filing, results: Sequence[Transfer]) -> 
     """
     known = {file.track for file in files.by_ids(db, (transfer.track or 0 for transfer in results))}
     # A track may have been purged while its file was on the way.
-    results = [
-        transfer if transfer.track in known else replace(transfer, track=None)
-        for transfer in results
-    ]
+    results = [t if t.track in known else replace(t, track=None) for t in results]
     journal.save(db, filing.id, results)
     if filing.state == "planned":
         _apply_filing(db, filing, [transfer for transfer in results if transfer.done])
@@ -44,14 +41,12 @@ def _apply_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> Non
     destinations = {folder for transfer in made for folder in ancestors(transfer.new_path)[:-1]}
     new_folders = destinations - folders.by_paths(db, destinations).keys()
     moves = _apply_moves(
-        db, folder_tree, {s.track: s.new_path for s in made if s.track and not s.copies}
+        db, folder_tree, {t.track: t.new_path for t in made if t.track and not t.copies}
     )
     moves += _apply_copies(
-        db, folder_tree, {s.track: s.new_path for s in made if s.track and s.copies}
+        db, folder_tree, {t.track: t.new_path for t in made if t.track and t.copies}
     )
-    record_folder_disks(
-        db, Walker.of(db, ()).walk_paths(transfer.new_path for transfer in made if transfer.track)
-    )
+    record_folder_disks(db, Walker.of(db, ()).walk_paths(t.new_path for t in made if t.track))
     # A new top-level folder that the user filed to is a taste folder. Without this, one that lies
     # among artists' folders and holds untagged tracks would be taken for another artist.
     for path in new_folders - {transfer.new_path for transfer in made}:
@@ -59,13 +54,9 @@ def _apply_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> Non
         if folder and (folder.role, folder.tag_similarity) == ("catalog", "untagged"):
             folder_tree.choose_role(path, "taste")
     # An album's folder whose name matches no tag would be taken for a new taste folder.
-    for transfer in made:
-        if (
-            transfer.kind == "album"
-            and (folder := folder_tree.at(transfer.new_path))
-            and folder.role == "taste"
-        ):
-            folder_tree.choose_role(transfer.new_path, "catalog")
+    for path in _album_folders(made):
+        if (folder := folder_tree.at(path)) and folder.role == "taste":
+            folder_tree.choose_role(path, "catalog")
     folder_tree.refresh_roles()
     moves = [replace(m, after=folder_tree.chain(m.after[-1].path)) if m.after else m for m in moves]
     files.set_guessed(db, (move.track for move in moves), filing.guessed)
@@ -85,24 +76,20 @@ def _apply_undo(db: Database, filing: Filing, undone: Sequence[Transfer]) -> Non
             continue
         # The track was either moved, or relinked to its copy while the original was missing.
         returned[transfer.track] = transfer.old_path
-        if (
-            copy
-            and (original_file := files.at(db, transfer.old_path))
-            and not original_file.missing_at
-        ):
-            original_of[original_file.track] = transfer.track
+        if copy and (original := files.at(db, transfer.old_path)) and not original.missing_at:
+            original_of[original.track] = transfer.track
     moved = [move.track for move in _apply_moves(db, folder_tree, returned)]
     files.set_guessed(db, moved, False)
     lessons.undo_filing(db, filing.id, [*moved, *original_of])
     _merge_copies(db, original_of)
-    for transfer in undone:
-        if (
-            transfer.kind == "album"
-            and (folder := folder_tree.at(transfer.new_path))
-            and folder.chosen_role
-        ):
-            folder_tree.choose_role(transfer.new_path, None)
+    for path in _album_folders(undone):
+        if (folder := folder_tree.at(path)) and folder.chosen_role:
+            folder_tree.choose_role(path, None)
     folder_tree.refresh_roles()
+
+
+def _album_folders(transfers: Sequence[Transfer]) -> list[str]:
+    return [transfer.new_path for transfer in transfers if transfer.kind == "album"]
 
 
 def _merge_copies(db: Database, original_of: Mapping[int, int]) -> None:

@@ -52,10 +52,8 @@ class Companions:
         old_folder, new_folder = (
             os.path.dirname(path) for path in (tracks[0].old_path, tracks[0].new_path)
         )
-        by_stem, leaving = (
-            self._names_by_stem(old_folder),
-            {transfer.old_path for transfer in tracks},
-        )
+        by_stem = self._names_by_stem(old_folder)
+        leaving = {transfer.old_path for transfer in tracks}
 
         def stays(name: str) -> bool:
             path = os.path.join(old_folder, name)

@@ -48,7 +48,7 @@ class _Totals:
 
     @property
     def preexisting(self) -> int:
-        """The number of tracks outside the inboxes that were already there when first scanned."""
+        """The number of tracks outside the inboxes that were neither moved nor filed there."""
         return self.tracks - self.unsorted - self.moved
 
 
@@ -66,9 +66,8 @@ def is_container(folder: Folder, library: Sequence[TrackCounts], growing: Collec
     # lists one folder after another, so early in it any folder may seem to hold everything.
     if folder.container and 2 * inside_totals.pending < inside_totals.tracks:
         filed_elsewhere = _Totals.of([counts for counts in outside if counts.filed]).preexisting
-        return inside_totals.preexisting >= STAYS_CONTAINER_SHARE * (
-            inside_totals.preexisting + filed_elsewhere
-        )
+        here = inside_totals.preexisting
+        return here >= STAYS_CONTAINER_SHARE * (here + filed_elsewhere)
     loose = sum(counts.tracks for counts in inside if counts.path == folder.path)
     if (len(inside) < 2 or 2 * loose > inside_totals.tracks) and loose < TOO_MANY_LOOSE_TRACKS:
         return False
@@ -76,13 +75,9 @@ def is_container(folder: Folder, library: Sequence[TrackCounts], growing: Collec
         return False
     moved_in = sum(counts.guessed for counts in inside)
     moved_in += inside_totals.moved if len(inside) < TOO_MANY_FOLDERS else 0
-    preexisting, total = (
-        inside_totals.tracks - moved_in,
-        inside_totals.tracks + outside_totals.tracks,
-    )
-    if preexisting >= CONTAINER_SHARE * total:
+    here = inside_totals.tracks - moved_in
+    total = inside_totals.tracks + outside_totals.tracks
+    if here >= CONTAINER_SHARE * total:
         return True
-    is_collection = len(inside) >= MANY_FOLDERS and 2 * preexisting > total
-    return is_collection and preexisting >= CONTAINER_SHARE * (
-        preexisting + outside_totals.preexisting
-    )
+    is_collection = len(inside) >= MANY_FOLDERS and 2 * here > total
+    return is_collection and here >= CONTAINER_SHARE * (here + outside_totals.preexisting)

@@ -127,11 +127,8 @@ def _file(
     """File the tracks that are listed under each destination."""
     from ...engine.filing import FilingRequest, plan_filing
 
-    db, where, current_settings = (
-        library.db,
-        _destination_phrase(library, list(tracks)),
-        settings.load(),
-    )
+    db, current_settings = library.db, settings.load()
+    where = _destination_phrase(library, list(tracks))
     copies = mode == "copy"
     request = FilingRequest(
         tracks, copies, named_folders, current_settings.filing_pattern, current_settings.ignore
@@ -148,11 +145,7 @@ def _file(
     if all(transfer.error for transfer in planned.transfers):
         return _report(library, planned.transfers, verb, where)
     filing, interrupted = _carry_out(library, planned.transfers, guessed=guessed)
-    results = [
-        transfer
-        for transfer in journal.by_id(db, filing).transfers
-        if transfer.done or transfer.error
-    ]
+    results = [t for t in journal.by_id(db, filing).transfers if t.done or t.error]
     given = library_lessons.by_ids(library, (lesson.id for lesson in lessons.of_filing(db, filing)))
     outcome = _report(library, results, verb, where)
     return replace(outcome, interrupted=interrupted, lesson=next(iter(given), None))

@@ -2,6 +2,9 @@
 
 An analysis belongs to a sound, which is the hash of a file's encoded audio, so identical copies
 share one. Probing a file reads that hash and its tags.
+
+In the tables, `recipe` is an analysis's version, `described` says whether it has features, and
+`family` is the name of a facet.
 """
 
 from collections.abc import Iterable, Mapping

@@ -121,7 +121,7 @@ class Collection(RuleBasedStateMachine):
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(self.encodings[recording, suffix], path.with_suffix(suffix))
 
-    def new_path(self, folder, name):
+    def target(self, folder, name):
         """Return a path to write to, which may be taken."""
         folder = self.sandbox / (folder if self.disk.exists() else folder.removeprefix("Disk/"))
         folder.mkdir(parents=True, exist_ok=True)
