@@ -162,9 +162,9 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
         db = library.db
         scanner = Scanner(db, DiskReader(db))
         with db.writing():
-            scanner.record(scanner.survey_everything(()), None)
+            scanner.record(scanner.walk_everything(()), None)
             while batch := set(scanner.take_backlog()):
-                scanner.record(scanner.survey(batch), batch)
+                scanner.record(scanner.walk_paths(batch), batch)
         found = list(files.present(db))
         for start in range(0, len(found), BATCH):
             batch = found[start : start + BATCH]

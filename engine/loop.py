@@ -81,7 +81,7 @@ class Engine:
         if self.offline:
             return not (self._relearner.running or self._everything)
         working = self._hints or self._everything or self._requests or self._relearner.running
-        return not working and self._analyser.resting and not self._behind(strictly=False)
+        return not working and self._analyser.idle and not self._behind(strictly=False)
 
     def configure(self, options: Options) -> None:
         self._everything |= options.ignore != self._options.ignore
@@ -90,11 +90,11 @@ class Engine:
     def look_at(self, paths: Iterable[str]) -> None:
         """Take hints of where the disk may have changed, as paths. The root is the empty one."""
         self._hints.update(paths)
-        self._analyser.forgive()
+        self._analyser.retry_unstable_files()
 
     def look_at_everything(self) -> None:
         self._everything = True
-        self._analyser.forgive()
+        self._analyser.retry_unstable_files()
 
     def check_root(self) -> tuple[int, int] | None:
         """Return the identity of the root's mount, or None while the root is offline."""
@@ -108,7 +108,7 @@ class Engine:
 
     def entrances(self) -> dict[str, str]:
         """Return the real folders that hold the library, each with its path in the library."""
-        return self._scanner.entrances()
+        return self._scanner.paths_by_real_folder()
 
     def step(self) -> None:
         self._take_requests()
@@ -189,9 +189,9 @@ class Engine:
         self._everything = False
         try:
             if scopes is None:
-                survey = self._scanner.survey_everything(self._options.ignore)
+                survey = self._scanner.walk_everything(self._options.ignore)
             else:
-                survey = self._scanner.survey(scopes)
+                survey = self._scanner.walk_paths(scopes)
         except OfflineError as error:
             self._set_offline(str(error))
             self._answer(self._waiting("scan"), str(error))

@@ -60,7 +60,7 @@ class Analyser:
         return any(outcome.error for outcome in self._outcomes)
 
     @property
-    def resting(self) -> bool:
+    def idle(self) -> bool:
         """Whether all work is finished and the worker processes have been stopped."""
         return not self._workers.alive and self.finished
 
@@ -70,7 +70,7 @@ class Analyser:
         waiting = analyses.any_pending(self._db, self._unstable_tracks())
         return not (self.busy or self._outcomes or waiting)
 
-    def forgive(self) -> None:
+    def retry_unstable_files(self) -> None:
         """Let the files that were skipped because they kept changing be read again."""
         self._changes_while_read.clear()
 

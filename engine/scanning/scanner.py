@@ -53,7 +53,7 @@ class Scanner:
         """Whether the paths of the ignored folders have changed, so that a full walk is needed."""
         return folders.ignored(self._db) != self._walker.ignored
 
-    def entrances(self) -> dict[str, str]:
+    def paths_by_real_folder(self) -> dict[str, str]:
         """Return the library's path for the root, each outside inbox and each known linked folder.
 
         The keys are the real paths of those folders, with symbolic links resolved.
@@ -62,12 +62,12 @@ class Scanner:
         same = (current.root, current.inboxes) == (self._walker.root, self._walker.inboxes)
         return (self._walker.paths_by_real_folder if same else {}) | current.paths_by_real_folder
 
-    def survey_everything(self, ignore: tuple[str, ...]) -> WalkResult:
+    def walk_everything(self, ignore: tuple[str, ...]) -> WalkResult:
         """List the whole library, skipping the globs in `ignore`. Raises OfflineError."""
         self._walker, self._backlog = Walker.of(self._db, ignore), []
         return self._walk_safely(self._walker.walk_everything)
 
-    def survey(self, scopes: Collection[str]) -> WalkResult:
+    def walk_paths(self, scopes: Collection[str]) -> WalkResult:
         """List the files at or below the paths in `scopes`. Raises OfflineError."""
         return self._walk_safely(lambda: self._walker.walk_paths(scopes))
 
