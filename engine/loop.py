@@ -85,7 +85,7 @@ class Engine:
         if self.offline:
             return not (self._relearner.running or self._full_scan_due)
         working = self._hints or self._full_scan_due or self._requests or self._relearner.running
-        return not working and self._analyser.resting and not self._stale_views(strictly=False)
+        return not working and self._analyser.idle and not self._stale_views(strictly=False)
 
     def configure(self, options: Options) -> None:
         """Switch to new settings. A change to the ignore patterns schedules a full scan."""
@@ -95,12 +95,12 @@ class Engine:
     def look_at(self, paths: Iterable[str]) -> None:
         """Schedule a scan of paths that may have changed. The empty path stands for the root."""
         self._hints.update(paths)
-        self._analyser.forgive()
+        self._analyser.retry_unstable_files()
 
     def look_at_everything(self) -> None:
         """Schedule a scan of the whole library."""
         self._full_scan_due = True
-        self._analyser.forgive()
+        self._analyser.retry_unstable_files()
 
     def check_root(self) -> tuple[int, int] | None:
         """Return the root's device and inode, or None if it is offline.
@@ -120,7 +120,7 @@ class Engine:
 
         Each key is a real path, with links resolved, and its value is the path in the library.
         """
-        return self._scanner.entrances()
+        return self._scanner.paths_by_real_folder()
 
     def step(self) -> None:
         """Do one round of the work that is due, without waiting for the child processes."""
@@ -213,9 +213,9 @@ class Engine:
         self._full_scan_due = False
         try:
             if scopes is None:
-                survey = self._scanner.survey_everything(self._options.ignore)
+                walked = self._scanner.walk_everything(self._options.ignore)
             else:
-                survey = self._scanner.survey(scopes)
+                walked = self._scanner.walk_paths(scopes)
         except OfflineError as error:
             self._set_offline(str(error))
             self._answer(self._requests_of("scan"), str(error))
@@ -223,7 +223,7 @@ class Engine:
         with self._writing_and_updating_views():
             if scopes is None:
                 analyses.retry_failed(self._db, reason=READ_FAULT)
-            self._scanner.record(survey, scopes)
+            self._scanner.record(walked, scopes)
             self._full_scan_due = self._scanner.outdated
             self._set_offline("")
         self._hints.update(self._scanner.take_backlog())
