@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Floats, unit
+from .arrays import Floats, unit_vectors
 from .decoding import DecodedTrack, decode_excerpts
 from .estimates import (
     SPEECH,
@@ -30,7 +30,7 @@ from .features import (
 )
 from .fingerprint import fingerprint
 from .models import Models, load_models
-from .sampling import RATE
+from .sampling import SAMPLE_RATE
 
 # A track shorter than this many seconds gets no features. The limit is a little under one second
 # because some codecs trim a track.
@@ -80,7 +80,7 @@ def _keep_freed_memory() -> None:
 def analyse_decoded(decoded: DecodedTrack, models: Models) -> Analysis:
     """Compute the features and estimates of decoded excerpts with the given models."""
     samples = decoded.samples
-    if decoded.duration < SHORTEST_TRACK or len(samples) < SHORTEST_SOUND * RATE:
+    if decoded.duration < SHORTEST_TRACK or len(samples) < SHORTEST_SOUND * SAMPLE_RATE:
         return Analysis(decoded.duration)
     raw = extract_features(samples)
     spectra = raw.spectra
@@ -93,7 +93,7 @@ def analyse_decoded(decoded: DecodedTrack, models: Models) -> Analysis:
     probabilities = word_probabilities(facets, models)
     words = style_words(probabilities)
     is_music = SPEECH not in words
-    has_beats = is_music and len(samples) >= SHORTEST_FOR_TEMPO * RATE
+    has_beats = is_music and len(samples) >= SHORTEST_FOR_TEMPO * SAMPLE_RATE
     return Analysis(
         duration=decoded.duration,
         vectors={name: vector.astype(np.float32) for name, vector in vectors.items()},
@@ -112,10 +112,10 @@ def _highlight(decoded: DecodedTrack, patches: Floats, frames: int) -> float:
     `patches` holds the style embedding of each three-second patch, and `frames` is the length of
     the spectrogram from which they were cut. The most typical one is the closest to their mean.
     """
-    typical = int(np.argmax(unit(patches) @ patches.mean(axis=0)))
+    typical = int(np.argmax(unit_vectors(patches) @ patches.mean(axis=0)))
     middle = (patch_starts(frames, len(patches))[typical] + PATCH_FRAMES // 2) * HOP
     for excerpt in decoded.excerpts:
         if middle < len(excerpt.samples):
-            return excerpt.start + max(middle - PATCH_FRAMES // 2 * HOP, 0) / RATE
+            return excerpt.start + max(middle - PATCH_FRAMES // 2 * HOP, 0) / SAMPLE_RATE
         middle -= len(excerpt.samples)
     return decoded.excerpts[0].start

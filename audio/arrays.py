@@ -19,7 +19,7 @@ def flat_vector(*parts: ArrayLike) -> NDArray[np.float32]:
     return np.concatenate([np.ravel(part) for part in parts], dtype=np.float32)
 
 
-def unit(vectors: Floats) -> Floats:
+def unit_vectors(vectors: Floats) -> Floats:
     """Scale the vectors along the last axis to length 1. Zero vectors stay zero."""
     lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
     return vectors / (lengths[..., None] + EPSILON)

@@ -14,7 +14,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from .arrays import Floats
-from .sampling import RATE
+from .sampling import SAMPLE_RATE
 
 # A frame of the short spectrogram has this many samples, which is 46 ms.
 FRAME = 1024
@@ -24,7 +24,7 @@ HIGHEST_HZ = 8_000
 # them, which suits the other features.
 FINE_BANDS = 96
 COARSE_BANDS = 32
-_BINS = FRAME * HIGHEST_HZ // RATE + 1
+_BINS = FRAME * HIGHEST_HZ // SAMPLE_RATE + 1
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
@@ -37,7 +37,7 @@ class FilterBanks:
 
 
 def _cache_path() -> Path:
-    name = f"mel-{RATE}-{FRAME}-{HIGHEST_HZ}-{FINE_BANDS}-{COARSE_BANDS}.banks"
+    name = f"mel-{SAMPLE_RATE}-{FRAME}-{HIGHEST_HZ}-{FINE_BANDS}-{COARSE_BANDS}.banks"
     return user_cache_path("tunetree") / name
 
 
@@ -67,7 +67,7 @@ def _build() -> FilterBanks:
     from librosa.filters import mel
 
     fine, coarse = (
-        mel(sr=RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST_HZ).T[:_BINS].copy()
+        mel(sr=SAMPLE_RATE, n_fft=FRAME, n_mels=bands, fmax=HIGHEST_HZ).T[:_BINS].copy()
         for bands in (FINE_BANDS, COARSE_BANDS)
     )
     return FilterBanks(fine, coarse)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats, flat_vector, unit
+from .arrays import Floats, flat_vector, unit_vectors
 from .sampling import CONTIGUOUS_SECONDS
 
 # Each half of a fingerprint has this many values.
@@ -84,7 +84,7 @@ def _random_projection(values: Floats, width: int) -> Floats:
 
     A random projection roughly preserves angles (the Johnson–Lindenstrauss lemma).
     """
-    return unit(values.ravel() @ _gaussian_matrix(values.size, width))
+    return unit_vectors(values.ravel() @ _gaussian_matrix(values.size, width))
 
 
 @cache
@@ -128,7 +128,7 @@ def same_length(first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
     return same
 
 
-def confirms(first: Floats, second: Floats, seconds: float) -> bool:
+def confirms_same_recording(first: Floats, second: Floats, seconds: float) -> bool:
     """Return whether two fingerprints are close enough, given other evidence of one recording.
 
     The other evidence is equal tags or an equal path, and `seconds` is the duration.
@@ -145,7 +145,7 @@ def same_opening(first: Floats, second: Floats) -> bool:
 
 def _halves(fingerprints: NDArray[Any]) -> list[Floats]:
     """Split (n, WIDTH) fingerprints into the unit vectors of their openings and their rests."""
-    return list(map(unit, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH])))
+    return list(map(unit_vectors, np.hsplit(np.asarray(fingerprints, np.float32), [OPENING_WIDTH])))
 
 
 def _distances(first: Floats, second: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Floats
 
-SHIPPED = Path(__file__).with_name("models.npz")
+SHIPPED_MODELS_PATH = Path(__file__).with_name("models.npz")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ Models = Mapping[str, Layer]
 
 
 @cache
-def load_models(path: Path = SHIPPED) -> Models:
+def load_models(path: Path = SHIPPED_MODELS_PATH) -> Models:
     """Return the layers in `path` by name."""
     with np.load(path) as stored:
         arrays = {name: stored[name].astype(np.float32) for name in stored}

@@ -1,7 +1,7 @@
 """The sample rate of the analysis, and the lengths of the excerpts of a track that it uses."""
 
 # The analysis runs at this rate in Hz, because some codecs discard everything above 11 kHz.
-RATE = 22_050
+SAMPLE_RATE = 22_050
 # At most this much of a track is analysed: its opening and SEGMENT_COUNT later segments.
 ANALYSED_SECONDS = 30.0
 # The opening is always analysed. The fingerprint depends on it, because it is the only position

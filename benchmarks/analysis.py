@@ -27,7 +27,7 @@ from benchmarks.music import Encoding, copy_of, full_tracks
 from benchmarks.processes import COMMAND, QUIET
 from tunetree.audio.analysis import analyse
 from tunetree.audio.filterbanks import prepare
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 
 ENCODINGS = {
     "MP3": Encoding(".256.mp3", "libmp3lame", 256),
@@ -42,10 +42,10 @@ REPEATS = 3  # timings of each track, whose median is taken
 def decode_half_a_minute(path):
     """Decode and resample 30 s in PyAV's usual way."""
     with av.open(path) as container:
-        resampler, samples = av.AudioResampler("flt", "mono", RATE), 0
+        resampler, samples = av.AudioResampler("flt", "mono", SAMPLE_RATE), 0
         for frame in container.decode(audio=0):
             samples += sum(part.to_ndarray().size for part in resampler.resample(frame))
-            if samples >= 30 * RATE:
+            if samples >= 30 * SAMPLE_RATE:
                 return
 
 

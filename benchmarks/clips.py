@@ -10,7 +10,7 @@ from benchmarks.data_dirs import CACHE
 from benchmarks.labels import FOLDS, Clip, fold_models, read_clips
 from tunetree.audio.analysis import Analysis, analyse_decoded
 from tunetree.audio.decoding.excerpts import decode_excerpts
-from tunetree.audio.models import SHIPPED, load_models
+from tunetree.audio.models import SHIPPED_MODELS_PATH, load_models
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class AnalysedClips:
 
 
 def analysed_clips(name: str) -> AnalysedClips:
-    """Analyse the set `name` (genres, moods or gtzan), or read that from the cache.
+    """Analyse the set `name` (genres, moods, free or gtzan), or read that from the cache.
 
     Each clip is analysed with the models that `python -m training` fitted without its fold. Before
     that has run there are only the shipped models, which were trained on these clips and so
@@ -40,9 +40,9 @@ def analysed_clips(name: str) -> AnalysedClips:
     files = [fold_models(fold) for fold in range(FOLDS)]
     held_out = all(file.exists() for file in files)
     if not held_out:
-        files = [SHIPPED] * FOLDS
+        files = [SHIPPED_MODELS_PATH] * FOLDS
     digest = hashlib.sha256()
-    for file in (*files, *sorted(SHIPPED.parent.rglob("*.py"))):
+    for file in (*files, *sorted(SHIPPED_MODELS_PATH.parent.rglob("*.py"))):
         digest.update(file.read_bytes())
     clips = read_clips(name)
     cached = CACHE / f"analysed-{name}-{digest.hexdigest()[:16]}.pickle"

@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.labels import read_clips
 from benchmarks.music import Encoding, copy_of, full_tracks
 from tunetree.audio.decoding.excerpts import decode_excerpts
-from tunetree.audio.features.spectrograms import transform
+from tunetree.audio.features.spectrograms import compute_spectra
 from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import STYLES, synthesise
 
 ENCODINGS = (
@@ -45,15 +45,15 @@ def file_fingerprint(path):
 
 def samples_fingerprint(samples):
     """Return the fingerprint and the duration of decoded samples."""
-    return fingerprint(transform(samples).long).astype(np.float16), len(samples) / RATE
+    return fingerprint(compute_spectra(samples).long).astype(np.float16), len(samples) / SAMPLE_RATE
 
 
 def synthetic_sounds():
     """Yield distinct sounds that are much alike: one synthesiser's pieces, tones and noise."""
     yield from (synthesise(style, seed) for style in STYLES for seed in range(50))
-    seconds = np.arange(8 * RATE, dtype=np.float32) / RATE
+    seconds = np.arange(8 * SAMPLE_RATE, dtype=np.float32) / SAMPLE_RATE
     yield from (np.sin(2 * np.pi * hertz * seconds) for hertz in range(100, 4000, 20))
-    yield from np.random.default_rng(0).standard_normal((50, 8 * RATE), np.float32)
+    yield from np.random.default_rng(0).standard_normal((50, 8 * SAMPLE_RATE), np.float32)
 
 
 def recording_labels(fingerprints):

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.clips import analysed_clips
 from benchmarks.labels import musicnn_yardstick
-from tunetree.audio.arrays import unit
+from tunetree.audio.arrays import unit_vectors
 from tunetree.audio.estimates.mood import QUADRANTS
 from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
 from tunetree.conventions.musical_keys import KEYS
@@ -32,7 +32,9 @@ KEY_CREDIT = {
 def neighbour_precision(vectors, clips):
     """Return the share of each clip's nearest neighbours by other artists that have its label."""
     labels, artists = clips.column("label"), clips.column("artist")
-    cosines = np.where(artists[:, None] == artists, -np.inf, unit(vectors) @ unit(vectors).T)
+    cosines = np.where(
+        artists[:, None] == artists, -np.inf, unit_vectors(vectors) @ unit_vectors(vectors).T
+    )
     return np.mean(labels[np.argsort(-cosines)[:, :NEIGHBOURS]] == labels[:, None])
 
 

@@ -20,6 +20,8 @@ class Clip:
     album: str
     bpm: float | None
     key: str | None
+    title: str
+    genres: str  # as a tag would spell them, which differs from set to set
 
     @property
     def fold(self) -> int:
@@ -27,7 +29,7 @@ class Clip:
 
 
 def read_clips(name: str) -> list[Clip]:
-    """Return the clips of the set `name`: genres, moods or gtzan."""
+    """Return the clips of the set `name`: genres, moods, free or gtzan."""
     folder = SHARED / "data" / name
     with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
         return [
@@ -38,6 +40,8 @@ def read_clips(name: str) -> list[Clip]:
                 album=row.get("album") or row["file"],
                 bpm=float(row["bpm"]) if row.get("bpm") else None,
                 key=row.get("key") or None,
+                title=row.get("title") or row["file"],
+                genres=row.get("genres") or row["label"],
             )
             for row in csv.DictReader(file)
         ]

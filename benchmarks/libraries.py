@@ -175,7 +175,7 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
             batch = present[start : start + BATCH]
             probes = {track: jobs.probe(str(root / path), stat) for path, track, stat in batch}
             with db.writing():
-                probe_results.identify(db, probes, time.time())
+                probe_results.store_probes(db, probes, time.time())
                 for path, track, _ in batch:
                     analyses.save(db, probes[track].sound, analyser.analyse(by_path[path]))
                 update_views(db, library.state_dirs)

@@ -14,7 +14,7 @@ from benchmarks.filing import labelled_corpus, print_table
 from tunetree.learning.corpus import Answer, starting_weights
 from tunetree.learning.fitting import fit_metric
 from tunetree.learning.method_steps import METHOD_STEPS
-from tunetree.learning.questions import choose
+from tunetree.learning.questions import choose_questions
 from tunetree.learning.similarity import directions
 
 USERS = [("rhythm",), ("timbre",), ("harmony",), ("rhythm", "dynamics"), ("timbre", "harmony")]
@@ -53,7 +53,7 @@ def learning_curve(corpus, user, chosen, seed):
             curve.append(np.mean(guess == odd_one_out(user, test_triples)))
         asked = random_triples(corpus, BATCH, rng)
         if chosen:
-            asked = choose(corpus, weights, BATCH, seed=int(rng.integers(2**31)))
+            asked = choose_questions(corpus, weights, BATCH, seed=int(rng.integers(2**31)))
         odd = np.where(
             rng.random(BATCH) < RANDOM_SHARE, rng.integers(3, size=BATCH), odd_one_out(user, asked)
         )

@@ -20,7 +20,7 @@ from tunetree.learning.flat import belief_propagation
 from tunetree.learning.flat.grouping import flat_grouping
 from tunetree.learning.pipeline import learn, update
 from tunetree.learning.quality_measures import accuracy, purity
-from tunetree.learning.questions import choose
+from tunetree.learning.questions import choose_questions
 from tunetree.learning.suggest import calibration, classifier, discriminant
 from tunetree.learning.tree import group_sizes
 
@@ -72,7 +72,7 @@ def measure(tracks, folders, filed, nested):
     new = np.flatnonzero(corpus.folder < 0)[: tracks // 100]
     grown = replace(tree, group=np.where(np.isin(np.arange(tracks), new), -1, tree.group))
     _, arriving = timed(update, model, stored, grown, new)
-    _, asking = timed(choose, stored, model.weights, 10, seed=0)
+    _, asking = timed(choose_questions, stored, model.weights, 10, seed=0)
     _, grouping = timed(flat_grouping, stored, model.weights, 10)
     _, evaluating = timed(evaluate, corpus, seed=0)
     seconds = " | ".join(f"{s:.2f}" for s in (moving, arriving, asking, grouping, evaluating))

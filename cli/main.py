@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine.options import ONE_THREAD
+from ..engine.options import SINGLE_THREAD_ENV
 from ..library import EXPECTED, explain
 from . import streams
 from .options import Group
@@ -125,6 +125,6 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         _restart_in_utf8_mode()
     streams.prepare()
-    os.environ.update(ONE_THREAD)
+    os.environ.update(SINGLE_THREAD_ENV)
     logging.getLogger().addHandler(logging.NullHandler())  # only the daemon keeps a log
     tunetree(prog_name="tunetree")

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from rich.cells import cell_len, set_cell_size
 
 from ..library import Library, Track
-from ..library.wording import clock, printable
+from ..library.wording import format_duration, printable
 from .options import shared_option
 
 __all__ = ["printable"]
@@ -115,7 +115,7 @@ def track_table(library: Library, tracks: Iterable[Track]) -> Iterator[str]:
             t.id,
             t.artist,
             t.title,
-            clock(t.duration),
+            format_duration(t.duration),
             tempo,
             t.key,
             mood,

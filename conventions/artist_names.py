@@ -17,7 +17,7 @@ _FEATURED_ARTISTS = re.compile(rf"(?i)(?:\s|\s?[(\[]){FEATURING}.*|\s[(\[]with\s
 _JOINER = re.compile(r"(?i)(?=(,\s*|\s(?:[&+x×]|and|with|w/|vs\.?|versus|meets|presents)\s))")
 
 
-def without_guests(credit: str) -> str:
+def without_featured_artists(credit: str) -> str:
     """Return a credit without its featured artists."""
     return _FEATURED_ARTISTS.sub("", credit) or credit
 
@@ -28,7 +28,7 @@ def leading_names(credit: str) -> tuple[str, ...]:
 
     For `A, B & C feat. D` these are `A, B & C`, `A, B` and `A`.
     """
-    main_credit = without_guests(credit)
+    main_credit = without_featured_artists(credit)
     starts = [
         main_credit[: joiner.start()] for joiner in _JOINER.finditer(main_credit) if joiner.start()
     ]
@@ -41,7 +41,7 @@ def all_names(credit: str) -> tuple[str, ...]:
 
     For `A & B feat. C` these are `A & B`, `A` and `B`.
     """
-    main_credit = without_guests(credit)
+    main_credit = without_featured_artists(credit)
     rests = [
         main_credit,
         *(main_credit[joiner.end(1) :] for joiner in _JOINER.finditer(main_credit)),

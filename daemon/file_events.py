@@ -12,7 +12,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from ..conventions.file_names import may_be_audio
-from ..engine.disk import remote_kind
+from ..engine.disk import filesystem_without_events
 from ..engine.paths import ancestors
 
 # Hints are ready after this long without an event, so that a burst of events causes one scan.
@@ -97,7 +97,7 @@ class FileEvents(events.FileSystemEventHandler):
             return f"{folder} cannot be watched ({error.strerror})"
         if len(folders) > MAX_WATCHES:
             return f"only {MAX_WATCHES} linked folders can be watched"
-        if kind := remote_kind(folders):
+        if kind := filesystem_without_events(folders):
             return f"changes made by other machines raise no event on a {kind} mount"
         return ""
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
-from ..engine.disk import DiskReader, OfflineError, disks_of
+from ..engine.disk import DiskReader, OfflineError, disk_identities
 from ..engine.loop import Engine
 from ..library import EXPECTED, Library, explain, settings, status
 from ..library.organise import folders
@@ -119,7 +119,7 @@ class Watcher:
             return
         library_paths = engine.watched_folders()
         with suppress(OfflineError):  # A linked disk that hangs is looked at again next time.
-            disks = self._disk.read(lambda: disks_of(library_paths))
+            disks = self._disk.read(lambda: disk_identities(library_paths))
             watched = mount, library_paths, disks, status.unreadable_folder_warnings(self._library)
             if self._watched != watched or self._events.needs_renewal:
                 # This takes minutes on a slow mount, so it is waited for however long it takes.

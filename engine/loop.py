@@ -10,13 +10,13 @@ from ..conventions.spelling import key_id
 from ..storage import facts, requests
 from ..storage.database import Database
 from ..storage.derived import views
-from ..storage.requests import Kind
+from ..storage.requests import RequestKind
 from ..storage.scanned import analyses
 from ..storage.user_data import journal
-from .analysis import READ_FAULT, Analyser
+from .analysis import READ_ERROR_PREFIX, Analyser
 from .disk import DiskReader, OfflineError
-from .filing import carry_out, record_filing
-from .folders import RULES_VERSION, FolderTree
+from .filing import apply_filing_results, carry_out_filing
+from .folders import FOLDER_RULES_VERSION, FolderTree
 from .options import Options
 from .paths import ancestors
 from .scanning import Scanner
@@ -55,7 +55,7 @@ class Engine:
         state_dirs: StateDirs,
         options: Options,
         *,
-        serves_up_to: Kind = "scan",
+        serves_up_to: RequestKind = "scan",
         watching: bool = False,
         heartbeat: Callable[[], None] = lambda: None,
     ) -> None:
@@ -64,7 +64,7 @@ class Engine:
         self._state_dirs = state_dirs
         self._watching = watching
         self._heartbeat = heartbeat
-        self._served_kinds = get_args(Kind)[: get_args(Kind).index(serves_up_to) + 1]
+        self._served_kinds = get_args(RequestKind)[: get_args(RequestKind).index(serves_up_to) + 1]
         self._disk = DiskReader(db, heartbeat)
         self._scanner = Scanner(db, self._disk)
         self._analyser = Analyser(
@@ -74,7 +74,7 @@ class Engine:
         self._relearner.rest(FIRST_MODEL_WATCHING_S if watching else FIRST_MODEL_ONCE_S)
         self._hints: set[str] = set()  # the paths that the next scan looks at
         self._full_scan_due = watching
-        self._requests: dict[int, Kind] = {}
+        self._requests: dict[int, RequestKind] = {}
         self._awaiting_relearning: list[int] = []  # the requests to answer when it ends
         self._next_store_at = self._changed_at = 0.0
         self.offline = False
@@ -175,16 +175,16 @@ class Engine:
         if sources != facts.count(self._db, "sources"):
             with self._db.writing():
                 facts.set_count(self._db, "sources", sources)
-                facts.mark(self._db, "evidence_tick")
+                facts.mark_changed(self._db, "evidence_tick")
 
     def _apply_new_rules(self) -> None:
         """Infer folder roles and artist credits again if an upgrade has changed their rules."""
-        if facts.count(self._db, "rules") != RULES_VERSION:
+        if facts.count(self._db, "rules") != FOLDER_RULES_VERSION:
             with self._writing_and_updating_views():
                 FolderTree(self._db).refresh_all_roles()
-                facts.set_count(self._db, "rules", RULES_VERSION)
+                facts.set_count(self._db, "rules", FOLDER_RULES_VERSION)
 
-    def _requests_of(self, kind: Kind) -> list[int]:
+    def _requests_of(self, kind: RequestKind) -> list[int]:
         return [request for request, asked in self._requests.items() if asked == kind]
 
     def _answer(self, ids: list[int], error: str | None = None) -> None:
@@ -198,9 +198,9 @@ class Engine:
             if self.check_root() is None:
                 self._answer(self._requests_of("update"), facts.notice(self._db, "offline"))
                 return
-            ended = carry_out(self._db, planned, self._heartbeat)
+            ended = carry_out_filing(self._db, planned, self._heartbeat)
             with self._writing_and_updating_views():
-                record_filing(self._db, planned, ended)
+                apply_filing_results(self._db, planned, ended)
 
     def _scan(self) -> None:
         """Compare the scheduled paths with the database, and store the differences."""
@@ -222,7 +222,7 @@ class Engine:
             return
         with self._writing_and_updating_views():
             if scopes is None:
-                analyses.retry_failed(self._db, reason=READ_FAULT)
+                analyses.retry_failed(self._db, reason=READ_ERROR_PREFIX)
             self._scanner.record(walked, scopes)
             self._full_scan_due = self._scanner.outdated
             self._set_offline("")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # The sources of evidence besides sound and folders, and the facet under which each is shown.
-SOURCES = {
+EVIDENCE_SOURCES = {
     "personnel": "tags",
     "genre": "tags",
     "year": "tags",
@@ -17,7 +17,7 @@ SOURCES = {
 # Environment variables that limit the numerical libraries to one thread in each of our processes.
 # The processes share the cores, and BLAS threads that wait for a busy core make small matrix
 # products many times slower.
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+SINGLE_THREAD_ENV = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 @dataclass(frozen=True)
@@ -26,4 +26,6 @@ class Options:
 
     jobs: int = 1  # how many worker processes analyse files
     ignore: tuple[str, ...] = ()  # patterns of the files and folders that scans skip
-    sources: tuple[str, ...] = tuple(SOURCES)  # the sources of evidence that are switched on
+    sources: tuple[str, ...] = tuple(
+        EVIDENCE_SOURCES
+    )  # the sources of evidence that are switched on

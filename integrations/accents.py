@@ -9,7 +9,7 @@ import unicodedata
 from functools import lru_cache
 
 
-def composed(text: str) -> str:
+def compose_accents(text: str) -> str:
     """Return text in Unicode's composed form (NFC), in which "é" is one character."""
     return unicodedata.normalize("NFC", text)
 
@@ -35,7 +35,7 @@ def _listed_spelling(folder: str, name: str) -> str:
         names = _accented_names(os.path.abspath(folder), os.stat(folder).st_ctime_ns)
     except (OSError, ValueError):
         return name
-    spellings = names.get(composed(name), [name])
+    spellings = names.get(compose_accents(name), [name])
     return name if name in spellings else spellings[0]
 
 
@@ -49,5 +49,5 @@ def _accented_names(folder: str, _changed_at: int) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for name in sorted(os.listdir(folder)):
         if not name.isascii():
-            names.setdefault(composed(name), []).append(name)
+            names.setdefault(compose_accents(name), []).append(name)
     return names

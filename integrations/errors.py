@@ -20,7 +20,7 @@ def printable(value: Path | str, limit: int = 300) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def fault_at(path: Path, line: int, problem: str) -> IntegrationError:
+def error_at_line(path: Path, line: int, problem: str) -> IntegrationError:
     """Return an error whose message names the file, the line and the problem."""
     return IntegrationError(f"{printable(path)}, line {line}: {problem}")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from .errors import IntegrationError, explaining_os_errors, fault_at, printable
+from .errors import IntegrationError, error_at_line, explaining_os_errors, printable
 
 # A line may have this many characters, which is sixteen times the longest path.
 MAX_LINE = 65_536
@@ -41,9 +41,11 @@ def read_lines(path: Path, limit: int) -> Iterator[str]:
         with path.open(encoding=_encoding(path), errors="surrogateescape", newline="") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
-                    raise fault_at(path, number, f"it has over {MAX_LINE:,} characters. Split it.")
+                    raise error_at_line(
+                        path, number, f"it has over {MAX_LINE:,} characters. Split it."
+                    )
                 if _NOT_TEXT.search(line):
-                    raise fault_at(path, number, "this is not text. Save the file as UTF-8.")
+                    raise error_at_line(path, number, "this is not text. Save the file as UTF-8.")
                 yield line.lstrip("\ufeff")
 
 

@@ -174,7 +174,7 @@ def evenly_spaced(rows: Ints, count: int) -> Ints:
     return rows[:: -(-len(rows) // count) or 1]
 
 
-def members(labels: Ints) -> dict[int, Ints]:
+def positions_by_label(labels: Ints) -> dict[int, Ints]:
     """Map each distinct value of `labels` to the positions at which it occurs, in order."""
     order = np.argsort(labels, kind="stable")
     distinct, starts = np.unique(labels[order], return_index=True)

@@ -16,7 +16,7 @@ COSINE_RANGE = (0.45, 0.7)
 CORRECTED_MAGNITUDE = 0.35
 
 
-def shifts(moods: Floats, signs: Floats) -> Floats:
+def correction_shifts(moods: Floats, signs: Floats) -> Floats:
     """Return the (c, 2) shifts that move c moods into the quadrants that `signs` (±1) name.
 
     A valence or arousal that already has the right sign is not shifted.
@@ -24,7 +24,9 @@ def shifts(moods: Floats, signs: Floats) -> Floats:
     return np.where(moods * signs > 0, 0, signs * CORRECTED_MAGNITUDE - moods)
 
 
-def spread(space: Floats, weights: Floats, corrected: Ints, steps: Floats, rows: Ints) -> Floats:
+def spread_shifts(
+    space: Floats, weights: Floats, corrected: Ints, steps: Floats, rows: Ints
+) -> Floats:
     """Return the (len(rows), 2) shifts of `rows`, given the (c, 2) `steps` of the `corrected` rows.
 
     A row takes more of a step the more it sounds like the corrected row. Where several corrections
@@ -39,7 +41,7 @@ def spread(space: Floats, weights: Floats, corrected: Ints, steps: Floats, rows:
     return row_shifts
 
 
-def within_reach(space: Floats, weights: Floats, corrected: Ints) -> Ints:
+def affected_rows(space: Floats, weights: Floats, corrected: Ints) -> Ints:
     """Return the rows whose mood is affected by a correction of any of the `corrected` rows."""
     all_rows, unit_steps = np.arange(len(space)), np.ones((len(corrected), 1))
-    return np.flatnonzero(spread(space, weights, corrected, unit_steps, all_rows))
+    return np.flatnonzero(spread_shifts(space, weights, corrected, unit_steps, all_rows))

@@ -17,7 +17,7 @@ CANDIDATES = 6000  # random triples that are scored, which takes a fraction of a
 FINALISTS = 500  # the best triples, few enough to be scored again after each choice
 
 
-def choose(corpus: Corpus, weights: Floats, count: int, *, seed: int) -> Ints:
+def choose_questions(corpus: Corpus, weights: Floats, count: int, *, seed: int) -> Ints:
     """Return up to `count` questions as a (count, 3) array of rows, the most informative first.
 
     `weights` (d,) is the present metric. No question has been answered already, and a track

@@ -13,7 +13,7 @@ from ..engine.learner_errors import LearnerError
 from ..storage import facts, requests
 from ..storage.derived.views import View
 from ..storage.errors import TunetreeError
-from ..storage.requests import Kind
+from ..storage.requests import RequestKind
 from ..storage.scanned import analyses, files
 from . import settings
 from .library import Library
@@ -29,7 +29,7 @@ STEP_S = 0.05
 
 def wait_for(
     library: Library,
-    kind: Kind,
+    kind: RequestKind,
     *,
     jobs: int | None = None,
     heartbeat: Callable[[], None] = lambda: None,
@@ -59,7 +59,11 @@ def wait_for(
 
 
 def _run_engine_until_answered(
-    library: Library, request_id: int, kind: Kind, jobs: int | None, heartbeat: Callable[[], None]
+    library: Library,
+    request_id: int,
+    kind: RequestKind,
+    jobs: int | None,
+    heartbeat: Callable[[], None],
 ) -> None:
     from ..engine.loop import Engine
 
@@ -94,7 +98,7 @@ def scan(
         wait_for(library, "scan", jobs=jobs, heartbeat=heartbeat)
 
 
-def settled_view(library: Library, name: str) -> View:
+def view_with_model(library: Library, name: str) -> View:
     """Return the view of this name, first relearning if its model is absent or provisional.
 
     Nothing is relearned while tracks are still waiting for analysis.

@@ -108,7 +108,7 @@ def _outdate_models(state_dirs: StateDirs, tick: int) -> None:
     """
     with closing(Database(state_dirs.database)) as db, db.writing():
         facts.set_count(db, "tick", max(tick, facts.count(db, "tick")))
-        facts.mark(db, "lesson_tick")
+        facts.mark_changed(db, "lesson_tick")
 
 
 def reclaim_exports(original: StateDirs, copies: Iterable[StateDirs]) -> None:
@@ -120,8 +120,8 @@ def reclaim_exports(original: StateDirs, copies: Iterable[StateDirs]) -> None:
     with closing(Database(original.database)) as db:
         kept_exports = exports.every(db)
         for export in kept_exports:
-            exports.keep(db, replace(export, revision=-1))
+            exports.save(db, replace(export, revision=-1))
     for copy in copies:
         with suppress(sqlite3.Error, TunetreeError), closing(Database(copy.database)) as db:
             for export in kept_exports:
-                exports.drop(db, export.target)
+                exports.delete(db, export.target)

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path, user_music_dir
 
-from ..engine.disk import network_kind
+from ..engine.disk import network_filesystem_type
 from ..engine.state_dirs import Lock, StateDirs
 from ..storage import facts
 from ..storage.database import Database, require_supported_sqlite
-from ..storage.errors import TunetreeError, disk_full, is_damage, is_full
+from ..storage.errors import TunetreeError, disk_full_message, is_damage, is_full
 from .library import Library
 from .typed_paths import typed_path
 
@@ -53,7 +53,7 @@ def open_library(folder: str | None = None, *, remember: bool = False) -> Librar
             state_dirs = _find_or_create(root)
         except sqlite3.Error as error:
             if is_full(error):
-                raise TunetreeError(disk_full(_data_folder())) from error
+                raise TunetreeError(disk_full_message(_data_folder())) from error
             raise
         if remember and remembered_folder() != root:
             _write_marker(_data_folder() / "last-folder", root)
@@ -195,7 +195,7 @@ def _set_root(state_dirs: StateDirs, root: str) -> None:
 
 
 def _require_local_disk(folder: Path) -> None:
-    if kind := network_kind(folder):
+    if kind := network_filesystem_type(folder):
         raise TunetreeError(
             f"{folder} is on a network file system ({kind}), where SQLite could corrupt the"
             " database; move that folder to a local disk and leave a symbolic link in its place,"

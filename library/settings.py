@@ -12,7 +12,7 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from ..engine.options import SOURCES, Options
+from ..engine.options import EVIDENCE_SOURCES, Options
 from ..storage.errors import TunetreeError
 
 FILING_MODES = ("move", "copy", "never")
@@ -42,7 +42,7 @@ class Settings:
         """Return the engine's options. `jobs` overrides the setting of that name."""
         usable_cores = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
         off = {*self.sources_off, *(() if self.lastfm else ("last.fm",))}
-        sources = tuple(name for name in SOURCES if name not in off)
+        sources = tuple(name for name in EVIDENCE_SOURCES if name not in off)
         return Options(jobs or self.jobs or len(usable_cores), self.ignore, sources)
 
 
@@ -68,8 +68,8 @@ _CHECKS: dict[str, _Check] = {
         "a number above 0, of at most 18 digits",
     ),
     "sources_off": (
-        lambda value: _is_text_list(value) and set(value) <= SOURCES.keys(),
-        f"a list out of {_quoted(tuple(SOURCES))}",
+        lambda value: _is_text_list(value) and set(value) <= EVIDENCE_SOURCES.keys(),
+        f"a list out of {_quoted(tuple(EVIDENCE_SOURCES))}",
     ),
     "theme": _TEXT,
     "mpv_arguments": (_is_text_list, 'a list of arguments, such as ["--volume=50"]'),
@@ -112,9 +112,9 @@ def load() -> Settings:
         if not _CHECKS[key][0](value):
             raise _setting_error(text, key, f"must be {_CHECKS[key][1]}")
     if "filing_pattern" in values:
-        from ..engine.filing import pattern_problem
+        from ..engine.filing import filing_pattern_problem
 
-        if problem := pattern_problem(values["filing_pattern"]):
+        if problem := filing_pattern_problem(values["filing_pattern"]):
             raise _setting_error(text, "filing_pattern", problem)
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
     return Settings(**frozen)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from ..storage import facts
-from ..storage.errors import disk_full
+from ..storage.errors import disk_full_message
 from ..storage.scanned import files
 from .library import Library
 from .wording import counted
@@ -71,7 +71,7 @@ def restart_notice(library: Library) -> str:
 
 def _storage_warnings(library: Library) -> list[str]:
     full = shutil.disk_usage(library.state_dirs.data).free < FULL_BYTES
-    return [disk_full(library.state_dirs.data) if full else "", restart_notice(library)]
+    return [disk_full_message(library.state_dirs.data) if full else "", restart_notice(library)]
 
 
 def status(library: Library) -> Status:

@@ -5,7 +5,7 @@ import re
 from ..conventions.musical_keys import camelot
 from ..conventions.spelling import fold
 
-__all__ = ["camelot", "clock", "counted", "fold", "printable"]
+__all__ = ["camelot", "counted", "fold", "format_duration", "printable"]
 
 # These are control characters, line separators, the marks that change the direction of text, and
 # the surrogates that stand for undecodable bytes.
@@ -22,7 +22,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def clock(seconds: float | None) -> str:
+def format_duration(seconds: float | None) -> str:
     """Return a duration as "3:07" or "1:03:07", or "" if it is unknown."""
     if seconds is None:
         return ""

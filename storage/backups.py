@@ -66,7 +66,7 @@ def _is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def opened(path: Path, *, scratch: Path) -> Iterator[Database]:
+def open_copy(path: Path, *, scratch: Path) -> Iterator[Database]:
     """Open a temporary copy of a backup, migrated to the current format.
 
     The copy is made in the folder `scratch`, and is deleted when the context ends.

@@ -28,26 +28,26 @@ _BUSY_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 LOG_LIMIT_BYTES = 4 * 2**20
 
 # Tests membership in a list of any length, as in f"id {IN_LIST}". Its one parameter is made by
-# `listed`.
+# `to_json_list`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
-def listed(values: Iterable[object]) -> str:
+def to_json_list(values: Iterable[object]) -> str:
     """Return values as the JSON list that `IN_LIST` and list-valued columns take."""
     return json.dumps(list(values), separators=(",", ":"))
 
 
-def unlisted(text: str | None) -> tuple[Any, ...]:
+def from_json_list(text: str | None) -> tuple[Any, ...]:
     """Return the values of a column that holds a JSON list. NULL gives an empty tuple."""
     return tuple(json.loads(text)) if text and text != "[]" else ()
 
 
-def encoded(path: str | None) -> bytes | None:
+def encode_path(path: str | None) -> bytes | None:
     """Return a path as the bytes that are stored for it. None stays None."""
     return None if path is None else os.fsencode(path)
 
 
-def decoded(path: bytes | None) -> str | None:
+def decode_path(path: bytes | None) -> str | None:
     """Return a stored path as a string. None stays None."""
     return None if path is None else os.fsdecode(path)
 

@@ -20,7 +20,7 @@ def explain(error: BaseException) -> str:
     return str(error)
 
 
-def disk_full(path: str | os.PathLike[str] = "") -> str:
+def disk_full_message(path: str | os.PathLike[str] = "") -> str:
     """Return the message for a full disk, naming `path` if one is given."""
     where = f" at {os.fspath(path)}" if path else ""
     return f"the disk is full{where}; free some space, and nothing will be lost"
@@ -48,7 +48,7 @@ def _primary_code(error: sqlite3.Error) -> int:
 
 def _explain_database_error(error: sqlite3.Error) -> str:
     if is_full(error):
-        return disk_full()
+        return disk_full_message()
     if _primary_code(error) in _UNWRITABLE:
         return (
             f"the library's database cannot be read or written ({error}); check that its disk has"
@@ -61,7 +61,7 @@ def _explain_file_error(error: OSError) -> str:
     has_path = isinstance(error.filename, str | bytes | os.PathLike)
     path = os.fsdecode(error.filename) if has_path else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return disk_full(path)
+        return disk_full_message(path)
     read_only = error.errno == errno.EROFS
     remedy = "mount it for writing" if read_only else "check the path and its permissions"
     where = f"{path}: " if path else ""

@@ -82,7 +82,7 @@ def advance(db: Database, name: Counter = "tick", by: int = 1) -> int:
     return value
 
 
-def mark(db: Database, name: Literal["evidence_tick", "lesson_tick"]) -> None:
+def mark_changed(db: Database, name: Literal["evidence_tick", "lesson_tick"]) -> None:
     """Advance the tick, and record it as that of the last change to the lessons or the evidence."""
     _set(db, name, advance(db))
 

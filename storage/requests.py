@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from .database import IN_LIST, Database, decoded, encoded, listed
+from .database import IN_LIST, Database, decode_path, encode_path, to_json_list
 
 # "update" shows the latest changes in every view, "relearn" also refits the models, and "scan" also
 # reads the disk and analyses new files.
-Kind = Literal["update", "relearn", "scan"]
+RequestKind = Literal["update", "relearn", "scan"]
 # An answered request is normally withdrawn by the front end that made it. In case that process
 # died, it is deleted once this many later requests have been made.
 MAX_ANSWERED = 1000
@@ -19,17 +19,19 @@ class Request:
     """A front end's request for work. Once it is answered, `error` says why it failed, if so."""
 
     id: int
-    kind: Kind
+    kind: RequestKind
     answered: bool
     error: str | None
 
 
 def _select(db: Database, condition: str, *parameters: object) -> list[Request]:
     rows = db.named_rows(f"SELECT * FROM requests WHERE {condition}", parameters)
-    return [Request(row["id"], row["kind"], row["answered"], decoded(row["error"])) for row in rows]
+    return [
+        Request(row["id"], row["kind"], row["answered"], decode_path(row["error"])) for row in rows
+    ]
 
 
-def add(db: Database, kind: Kind) -> int:
+def add(db: Database, kind: RequestKind) -> int:
     """Queue a request, and return its id."""
     request = db.insert("INSERT INTO requests (kind) VALUES (?)", (kind,))
     db.execute("DELETE FROM requests WHERE answered AND id < ?", (request - MAX_ANSWERED,))
@@ -49,7 +51,7 @@ def answer(db: Database, ids: Iterable[int], error: str | None = None) -> None:
     if ids := list(ids):
         db.execute(
             f"UPDATE requests SET answered = 1, error = ? WHERE id {IN_LIST}",
-            (encoded(error), listed(ids)),
+            (encode_path(error), to_json_list(ids)),
         )
 
 

@@ -60,7 +60,7 @@ def merge(
             lesson_count, plays = _merge_lessons(db), _merge_evidence(db)
             restored = db.column("SELECT DISTINCT new FROM track_of")
             files.touch(db, restored)
-            facts.mark(db, "lesson_tick")
+            facts.mark_changed(db, "lesson_tick")
             return Restored(len(restored), absent, lesson_count, plays)
     finally:
         db.execute("DETACH backup")

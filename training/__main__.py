@@ -9,7 +9,7 @@ from training.axes import fit_basis, fit_measured_facets
 from training.examples import examples, plain_musicnn
 from training.fitting import fit_models, save_models
 from training.network import Network, train_network
-from tunetree.audio.models import SHIPPED
+from tunetree.audio.models import SHIPPED_MODELS_PATH
 
 # Each recording gives this many examples. The clips are most like people's libraries, so they give
 # the most.
@@ -53,7 +53,7 @@ def main():
         network = Network(len(basis.bias))
         fit(network, FOLD_STEPS, fold, fold_models(fold))
     # The shipped network continues training from the last fold's network.
-    fit(network, FINAL_STEPS, None, SHIPPED)
+    fit(network, FINAL_STEPS, None, SHIPPED_MODELS_PATH)
 
 
 if __name__ == "__main__":

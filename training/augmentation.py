@@ -5,7 +5,7 @@ from scipy.fft import irfft, next_fast_len, rfft
 
 from tunetree.audio.features.spectrograms import normalise_level
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 
 # Speeds are in fiftieths of the original, and shift the pitch by up to three semitones.
 SPEEDS = range(42, 60)
@@ -19,15 +19,15 @@ SATURATED_SHARE = 0.2
 
 def vary(samples, random, companion=None):
     """Return `samples` at another speed and tone, mixed with `companion` if there is one."""
-    samples = normalise_level(resample(samples, RATE // 50 * int(random.choice(SPEEDS)), RATE))[
-        : 30 * RATE
-    ]
+    samples = normalise_level(
+        resample(samples, SAMPLE_RATE // 50 * int(random.choice(SPEEDS)), SAMPLE_RATE)
+    )[: 30 * SAMPLE_RATE]
     if companion is not None:
         looped = np.resize(np.roll(companion, random.integers(len(companion))), len(samples))
         samples += normalise_level(looped) * random.uniform(0.3, 0.9)
     size = next_fast_len(len(samples), real=True)
     response = np.interp(
-        np.log(np.fft.rfftfreq(size, 1 / RATE) + 1),
+        np.log(np.fft.rfftfreq(size, 1 / SAMPLE_RATE) + 1),
         np.log(EQUALISER_HZ),
         10 ** (random.normal(0, EQUALISER_DB, len(EQUALISER_HZ)) / 20),
     ).astype(np.float32)
@@ -41,7 +41,7 @@ def vary(samples, random, companion=None):
 
 def _room_response(random):
     """Return an impulse followed by a tail of noise that dies away in 0.3 to 2 s."""
-    seconds = np.arange(2 * RATE) / RATE
+    seconds = np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE
     tail = random.normal(size=len(seconds)) * 10 ** (-3 * seconds / random.uniform(0.3, 2))
     tail *= random.uniform(0.2, 0.9) / np.linalg.norm(tail)
     tail[0] = 1

@@ -20,7 +20,7 @@ from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.features.extraction import extract_features
 from tunetree.audio.features.spectrograms import normalise_level
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import ANALYSED_SECONDS, RATE
+from tunetree.audio.sampling import ANALYSED_SECONDS, SAMPLE_RATE
 
 PATCH_SECONDS = 3
 # MusiCNN labels only this many patches of an augmented variant, because more variants help the
@@ -89,7 +89,7 @@ def plain_musicnn(recording: Recording) -> np.ndarray:
 
 
 def _patch_starts(samples):
-    return np.arange(0, len(samples) / RATE - PATCH_SECONDS + 0.01, PATCH_SECONDS)
+    return np.arange(0, len(samples) / SAMPLE_RATE - PATCH_SECONDS + 0.01, PATCH_SECONDS)
 
 
 def _is_mixed(variant):
@@ -102,7 +102,7 @@ def _variants_of(recording, companion, variants):
         file = CACHE / "examples" / f"{recording.name}-{variant}.pickle"
         if not file.exists():
             samples = decoded(recording.path)
-            if len(samples) < MIN_SECONDS * RATE:
+            if len(samples) < MIN_SECONDS * SAMPLE_RATE:
                 return
             random = np.random.default_rng([zlib.crc32(recording.name.encode()), variant])
             if variant and recording.kind == "games":
@@ -127,10 +127,10 @@ def _random_passage(path, random):
         samples = np.concatenate(
             [np.zeros(1, np.float32), *islice(blocks, int(ANALYSED_SECONDS / BLOCK_SECONDS))]
         )
-        samples = resample(samples, decoder.rate, RATE)
+        samples = resample(samples, decoder.rate, SAMPLE_RATE)
     return (
         samples
-        if len(samples) > MIN_SECONDS * RATE and samples.std() > 1e-3
+        if len(samples) > MIN_SECONDS * SAMPLE_RATE and samples.std() > 1e-3
         else decode_excerpts(path).samples
     )
 
@@ -140,7 +140,7 @@ def _features_and_labels(samples, random):
     taggers, patches_of, tempo_of = teachers()
     starts = _patch_starts(samples)
     if random:
-        spacing = (len(samples) / RATE - PATCH_SECONDS - 0.1) / VARIED_PATCHES
+        spacing = (len(samples) / SAMPLE_RATE - PATCH_SECONDS - 0.1) / VARIED_PATCHES
         starts = (np.arange(VARIED_PATCHES) + random.uniform(0.25, 0.75, VARIED_PATCHES)) * spacing
     patches = patches_of(samples, starts)
     embeddings, tags = map(np.hstack, zip(*(tagger(patches) for tagger in taggers), strict=True))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import block_diag
 from sklearn.linear_model import LogisticRegression
 
-from tunetree.audio.arrays import unit
+from tunetree.audio.arrays import unit_vectors
 from tunetree.audio.estimates.mood import QUADRANTS, clip_similarities
 from tunetree.audio.facets import DEFAULT_FACETS
 from tunetree.audio.features.standardisation import concatenate_facets
@@ -53,7 +53,7 @@ def fit_mood(examples, vectors):
     landmarks = facets[original & labelled]
     layers = {
         "mood.space": space,
-        "mood.clips": Layer(unit(space(landmarks)).T, -np.ones(len(landmarks))),
+        "mood.clips": Layer(unit_vectors(space(landmarks)).T, -np.ones(len(landmarks))),
     }
     # In these coordinates an L2 penalty on the weights equals the kernel's norm (Nyström's method).
     coordinates = _inverse_root(clip_similarities(landmarks, layers), 1 / 2)

@@ -12,7 +12,7 @@ import soundfile
 from benchmarks.data_dirs import CACHE
 from benchmarks.labels import Clip, read_clips
 from benchmarks.music import full_tracks
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 
 MUSIC_PACKAGES = """
     ardentryst asc-music btanks-data caveexpress-data colobot-common-sounds davegnukem-data
@@ -92,11 +92,13 @@ def _write_readings(tree: Path, folder: Path) -> None:
         reading = np.empty(0, np.float32)
         for line in run:
             with av.open(line) as container:
-                resampler = av.AudioResampler("flt", "mono", RATE)
+                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
                 frames = [
                     out for frame in container.decode(audio=0) for out in resampler.resample(frame)
                 ]
             reading = np.concatenate([reading, *(frame.to_ndarray()[0] for frame in frames)])
-            if len(reading) > 30 * RATE:
+            if len(reading) > 30 * SAMPLE_RATE:
                 break
-        soundfile.write(folder / f"{index}.flac", reading[: 30 * RATE].clip(-1, 1), RATE)
+        soundfile.write(
+            folder / f"{index}.flac", reading[: 30 * SAMPLE_RATE].clip(-1, 1), SAMPLE_RATE
+        )

@@ -16,7 +16,7 @@ from librosa.filters import mel
 from torch.nn import functional
 
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 
 MUSICNN_RATE = 16_000
 MUSICNN_HOP = 256
@@ -32,7 +32,7 @@ def _installed(package):
 
 def _magnitudes(samples, rate, frame, hop):
     """Resample `samples` to `rate`, and return their (frames, bins) magnitude spectrogram."""
-    signal = torch.from_numpy(resample(samples, RATE, rate))
+    signal = torch.from_numpy(resample(samples, SAMPLE_RATE, rate))
     spectrum = torch.stft(signal, frame, hop, window=torch.hann_window(frame), return_complex=True)
     return torch.from_numpy(np.abs(spectrum.T.numpy()))
 
@@ -125,7 +125,7 @@ class TempoCnn:
 
     def __call__(self, samples):
         """Return the probability of each whole tempo from 30 to 285 BPM."""
-        looped = np.resize(samples, max(len(samples), 13 * RATE))
+        looped = np.resize(samples, max(len(samples), 13 * SAMPLE_RATE))
         bank = _mel(TEMPO_RATE, 1024, 40, fmin=20, fmax=5000)
         bands = (_magnitudes(looped, TEMPO_RATE, 1024, 512) @ bank).numpy().T
         firsts = np.linspace(0, bands.shape[1] - TEMPO_FRAMES, 3).astype(int)

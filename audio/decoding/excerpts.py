@@ -14,7 +14,7 @@ from ..sampling import (
     ANALYSED_SECONDS,
     CONTIGUOUS_SECONDS,
     OPENING_SECONDS,
-    RATE,
+    SAMPLE_RATE,
     SEGMENT_COUNT,
     SEGMENT_SECONDS,
 )
@@ -72,7 +72,7 @@ def decode_excerpts(path: Path) -> DecodedTrack:
         excerpts.sort(key=lambda excerpt: excerpt.start)
         # A file written to a pipe states no duration, so the end of the last excerpt is used.
         decoded_until = max(
-            (part.start + len(part.samples) / RATE for part in excerpts), default=0.0
+            (part.start + len(part.samples) / SAMPLE_RATE for part in excerpts), default=0.0
         )
         return DecodedTrack(decoder.duration or decoded_until, tuple(excerpts))
 
@@ -134,4 +134,4 @@ def _read_samples(decoder: Decoder, blocks: Iterator[Floats], seconds: float) ->
     samples = samples[:filled]
     if not -MAX_AMPLITUDE <= samples.min() <= samples.max() <= MAX_AMPLITUDE:
         samples = np.nan_to_num(samples).clip(-1, 1)
-    return resample(samples, decoder.rate, RATE)
+    return resample(samples, decoder.rate, SAMPLE_RATE)

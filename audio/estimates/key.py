@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...conventions.musical_keys import KEYS, NOTES
-from ..arrays import EPSILON, Floats, unit
+from ..arrays import EPSILON, Floats, unit_vectors
 from ..models import Models
 
 # Only the lowest octaves, up to 880 Hz, are used, because higher ones hold mostly overtones.
@@ -30,9 +30,9 @@ def profile_fits(strengths: Floats) -> Floats:
 
     The result is (2, 12): major and minor, by tonic from C.
     """
-    chroma = unit(strengths[:, :KEY_OCTAVES].sum(axis=1)).mean(axis=0)
-    profiles = unit(PROFILES - PROFILES.mean(axis=1, keepdims=True))
-    fits: Floats = profiles @ unit(chroma - chroma.mean())[_ABOVE_TONIC].T
+    chroma = unit_vectors(strengths[:, :KEY_OCTAVES].sum(axis=1)).mean(axis=0)
+    profiles = unit_vectors(PROFILES - PROFILES.mean(axis=1, keepdims=True))
+    fits: Floats = profiles @ unit_vectors(chroma - chroma.mean())[_ABOVE_TONIC].T
     return fits
 
 

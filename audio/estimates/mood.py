@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, unit
+from ..arrays import Floats, unit_vectors
 from ..models import Models
 
 # The signs of valence and arousal, in the order of the model's outputs.
@@ -12,7 +12,7 @@ _SIGNS = np.array(list(QUADRANTS.values()), np.float32)
 
 def clip_similarities(facets: Floats, models: Models) -> Floats:
     """Return a track's similarity, from 0 to 1, to each clip on which the mood model was fitted."""
-    return np.exp(models["mood.clips"](unit(models["mood.space"](facets))))
+    return np.exp(models["mood.clips"](unit_vectors(models["mood.space"](facets))))
 
 
 def estimate_mood(facets: Floats, models: Models) -> Floats:

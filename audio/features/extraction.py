@@ -7,7 +7,7 @@ from ..arrays import Floats
 from .dynamics import dynamics
 from .harmony import Notes, harmony, notes
 from .rhythm import onset_strengths, rhythm
-from .spectrograms import Spectra, transform
+from .spectrograms import Spectra, compute_spectra
 from .timbre import timbre
 from .wavelet_texture import Subband, subbands, wavelet_texture
 
@@ -27,7 +27,7 @@ class RawFeatures:
 
 def extract_features(samples: Floats) -> RawFeatures:
     """Compute the raw features of mono `samples` at the analysis sample rate."""
-    spectra = transform(samples)
+    spectra = compute_spectra(samples)
     detected_notes = notes(spectra)
     octaves = subbands(spectra.signal)
     features = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats, flat_vector, unit
+from ..arrays import EPSILON, Floats, flat_vector, unit_vectors
 from .spectrograms import LONG_FREQUENCIES, Spectra
 
 # Notes are detected in six octaves from A1 upwards, so pitch class 0 is A.
@@ -16,7 +16,7 @@ MIN_PEAK_MAGNITUDE = 0.3
 # Each chord is given in semitones above its root: major, minor, bare fifth, diminished, and three
 # sevenths.
 CHORDS = ((0, 4, 7), (0, 3, 7), (0, 7), (0, 3, 6), (0, 4, 7, 10), (0, 3, 7, 10), (0, 4, 7, 11))
-_TEMPLATES = unit(
+_TEMPLATES = unit_vectors(
     np.array(
         [np.isin((np.arange(12) - root) % 12, chord) for chord in CHORDS for root in range(12)],
         np.float32,
@@ -70,13 +70,13 @@ def harmony(detected: Notes) -> Floats:
     They cover the intervals, the kinds of chord, and how long notes and chords last.
     """
     chord_count = len(detected.strengths) // CHORD_FRAMES
-    chroma = unit(
+    chroma = unit_vectors(
         detected.strengths[: chord_count * CHORD_FRAMES].reshape(chord_count, -1, 12).sum(axis=1)
         ** 2
     )
     # The magnitudes of a profile's Fourier transform are its interval content.
     intervals = np.abs(np.fft.rfft(chroma))
-    overall = np.fft.rfft(unit(chroma.mean(axis=0)))
+    overall = np.fft.rfft(unit_vectors(chroma.mean(axis=0)))
     # These products keep the phases that tell major from minor, and cancel the key's.
     shape = np.array(
         [
@@ -86,7 +86,7 @@ def harmony(detected: Notes) -> Floats:
     )
     shape /= np.abs(shape) ** (2 / 3) + EPSILON
     fits = (chroma @ _TEMPLATES.T).reshape(len(chroma), len(CHORDS), 12).max(axis=2)
-    registers = [unit(part.sum(axis=1)) for part in np.split(detected.strengths, 3, axis=1)]
+    registers = [unit_vectors(part.sum(axis=1)) for part in np.split(detected.strengths, 3, axis=1)]
     persistence = [
         np.vdot(series[lag:], series[:-lag]) / (len(series) - lag)
         for series in (*registers, chroma)
@@ -103,5 +103,5 @@ def harmony(detected: Notes) -> Floats:
         fits.max(axis=1).mean(),
         np.bincount(fits.argmax(axis=1), minlength=len(CHORDS)) / len(fits),
         persistence,
-        [np.abs(np.fft.rfft(unit(series.mean(axis=0)))) for series in registers],
+        [np.abs(np.fft.rfft(unit_vectors(series.mean(axis=0)))) for series in registers],
     )

@@ -9,18 +9,18 @@ from scipy.fft import rfft
 
 from ..arrays import BATCH_VALUES, EPSILON, Floats
 from ..filterbanks import FRAME, filter_banks
-from ..sampling import RATE
+from ..sampling import SAMPLE_RATE
 
 # Short frames are this many samples apart. At 50 a second they resolve the attacks of notes.
 HOP = 441
-FRAME_RATE = RATE / HOP
+FRAME_RATE = SAMPLE_RATE / HOP
 # Long frames have this many samples. They come 10 a second, and their bins of 5.4 Hz tell semitones
 # apart from 90 Hz up.
 LONG_FRAME = 4096
 LONG_HOP = 5 * HOP
 LONG_BINS = 1024
-FREQUENCIES = np.fft.rfftfreq(FRAME, 1 / RATE).astype(np.float32)
-LONG_FREQUENCIES = np.fft.rfftfreq(LONG_FRAME, 1 / RATE)[:LONG_BINS].astype(np.float32)
+FREQUENCIES = np.fft.rfftfreq(FRAME, 1 / SAMPLE_RATE).astype(np.float32)
+LONG_FREQUENCIES = np.fft.rfftfreq(LONG_FRAME, 1 / SAMPLE_RATE)[:LONG_BINS].astype(np.float32)
 # Every signal is scaled to this RMS (-20 dB), so that no feature depends on the gain.
 LEVEL = 0.1
 # Codecs discard detail below this mel power, about 55 dB under a normalised track's loud bands.
@@ -52,11 +52,11 @@ def normalise_level(samples: Floats) -> Floats:
     return centred
 
 
-def transform(samples: Floats) -> Spectra:
+def compute_spectra(samples: Floats) -> Spectra:
     """Return the spectra of mono `samples` at RATE."""
     signal = normalise_level(samples)
-    if len(signal) < MIN_SECONDS * RATE:
-        signal = np.resize(signal, MIN_SECONDS * RATE)
+    if len(signal) < MIN_SECONDS * SAMPLE_RATE:
+        signal = np.resize(signal, MIN_SECONDS * SAMPLE_RATE)
     short = _magnitudes(signal, FRAME, HOP, len(FREQUENCIES))
     long = _magnitudes(signal, LONG_FRAME, LONG_HOP, LONG_BINS)
     banks = filter_banks()

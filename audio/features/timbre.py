@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.fft import dct
 
-from ..arrays import EPSILON, Floats, band_means, flat_vector, unit
+from ..arrays import EPSILON, Floats, band_means, flat_vector, unit_vectors
 from ..filterbanks import COARSE_BANDS
 from .spectrograms import LONG_FREQUENCIES, Spectra
 
@@ -27,7 +27,7 @@ def timbre(spectra: Spectra) -> Floats:
     series = cepstra(spectra).T.copy()
     mean = series.mean(axis=1)
     series -= mean[:, None]
-    directions = unit(series[:CORRELATED_CEPSTRA])
+    directions = unit_vectors(series[:CORRELATED_CEPSTRA])
     correlations = (directions @ directions.T)[np.triu_indices(CORRELATED_CEPSTRA, 1)]
     changes = [np.abs(series[:, lag:] - series[:, :-lag]).mean(axis=1) for lag in (1, 8)]
     spreads = np.log(flat_vector(series.std(axis=1), *changes) + 0.1)

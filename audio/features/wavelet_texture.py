@@ -7,7 +7,7 @@ import pywt
 
 from ..arrays import EPSILON, Floats, flat_vector
 from ..resampling import resample
-from ..sampling import RATE
+from ..sampling import SAMPLE_RATE
 
 WAVELET = pywt.Wavelet("db8")
 # With the top octave removed, this many levels give subbands 3 to 7 of the k-means paper.
@@ -36,7 +36,7 @@ def subbands(signal: Floats) -> list[Subband]:
     """Return the octaves 2756-5513, 1378-2756, 689-1378, 345-689 and 0-345 Hz of `signal`."""
     # The paper discards its top subbands, so halving the sample rate replaces the first and
     # costliest level of the decomposition.
-    halved = resample(signal, RATE, RATE // 2)
+    halved = resample(signal, SAMPLE_RATE, SAMPLE_RATE // 2)
     windows = len(halved) // (WINDOW_COEFFICIENTS << DECOMPOSITION_LEVELS)
     octaves = pywt.wavedec(
         halved[: windows * (WINDOW_COEFFICIENTS << DECOMPOSITION_LEVELS)],

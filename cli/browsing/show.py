@@ -3,7 +3,7 @@
 import click
 
 from ...library.browse import browsing
-from ...library.wording import camelot, clock
+from ...library.wording import camelot, format_duration
 from ..options import PATH, Command, open_given_library
 from ..output import print_result, table, track_json
 
@@ -14,7 +14,10 @@ def show(reference: str) -> None:
     """Show one track, and its place in every view."""
     library = open_given_library()
     track = library.track(reference)
-    group_paths, why = browsing.group_paths(library, track.id), browsing.why(library, track)
+    group_paths, why = (
+        browsing.group_paths(library, track.id),
+        browsing.grouping_reason(library, track),
+    )
     mood = track.mood
     rows = {
         "title": track.title,
@@ -22,7 +25,7 @@ def show(reference: str) -> None:
         "album": track.album,
         "path": track.path,
         "id": track.id,
-        "length": clock(track.duration),
+        "length": format_duration(track.duration),
         "tempo": track.bpm and f"{track.bpm:.1f} BPM",
         "key": track.key and f"{track.key} ({camelot(track.key)})",
         "mood": mood and f"{mood.name} (valence {mood.valence:+.2f}, arousal {mood.arousal:+.2f})",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from ...library import engine_requests
-from ...library.browse.hierarchies import Node, with_members
+from ...library.browse.hierarchies import Node, hierarchy_with_members
 from ..options import COUNT, Command, open_given_library, view_name
 from ..output import print_result
 
@@ -18,9 +18,9 @@ from ..output import print_result
 def tree(listed: bool, depth: int) -> None:
     """Print a view. A name that ends in / is one of your folders."""
     library = open_given_library()
-    name = engine_requests.settled_view(library, view_name()).name
+    name = engine_requests.view_with_model(library, view_name()).name
     with library.snapshot():
-        hierarchy, members = with_members(library, name)
+        hierarchy, members = hierarchy_with_members(library, name)
         paths = library.paths(track for ids in members.values() for track in ids)
 
     def as_json(node: Node) -> dict[str, object]:

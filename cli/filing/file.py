@@ -75,8 +75,11 @@ def file_tracks(
     if (bool(tracks), folder is not None) != (not suggested, not suggested):
         raise click.UsageError("give either tracks or folders and --to FOLDER, or --suggested")
     library = open_given_library()
-    filing.catch_up(library)
-    named, mode = filing_arguments.named(library, tracks), _filing_mode(library, dry_run)
+    filing.scan_for_manual_moves(library)
+    named, mode = (
+        filing_arguments.resolve_arguments(library, tracks),
+        _filing_mode(library, dry_run),
+    )
     if folder is None:
         outcome = filing.file_suggested(library, min_confidence, mode=mode, dry_run=dry_run)
     else:

@@ -17,7 +17,7 @@ from ..query_arguments import lenient_query
 def suggest(query: tuple[str, ...]) -> None:
     """Suggest up to three taste folders for each unfiled track."""
     library = open_given_library()
-    engine_requests.settled_view(library, "learned")
+    engine_requests.view_with_model(library, "learned")
     with library.snapshot():
         suggestions = suggesting.suggestions(
             library, browsing.find(library, lenient_query(("is:unfiled", *query)))

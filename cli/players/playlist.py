@@ -7,7 +7,7 @@ import click
 from ...library import Track
 from ...library.browse import browsing, query_language
 from ...library.exchange import playlists
-from ...library.wording import clock, counted
+from ...library.wording import counted, format_duration
 from ..options import COUNT, FILE, MINUTES, PATH, SEED, Command, open_given_library, view_name
 from ..output import print_remark, print_result, table, track_json, track_table
 from ..query_arguments import exact_query
@@ -69,7 +69,7 @@ def playlist(
     query = exact_query([part for part in (tempo, query) if part is not None])
     library = open_given_library()
     among = None if group is None else browsing.in_group(library, view_name(), group)
-    options = playlists.Choice(count, minutes, query, among, everything, view_name(), seed)
+    options = playlists.PlaylistOptions(count, minutes, query, among, everything, view_name(), seed)
     seeds, disliked = ([library.track(name) for name in names] for names in (like + more, unlike))
     opening = playlists.tracks_of(library, extend) if extend else []
     reasons: dict[Track, str] = {}
@@ -94,4 +94,6 @@ def playlist(
 
 
 def _count_and_duration(tracks: list[Track]) -> str:
-    return f"{counted(len(tracks), 'track')} ({clock(sum(t.duration or 0 for t in tracks))})"
+    return (
+        f"{counted(len(tracks), 'track')} ({format_duration(sum(t.duration or 0 for t in tracks))})"
+    )

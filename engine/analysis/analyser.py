@@ -136,7 +136,7 @@ class Analyser:
                 changed.append(file.path)
         files.touch(db, analysed)
         if probes:
-            probe_results.identify(db, probes, now)
+            probe_results.store_probes(db, probes, now)
         relink_replaced(db, analysed, analysed=True)
         relink_to_copies(db)
         self._record_rate()

@@ -29,7 +29,7 @@ ANALYSIS_VERSION = ".".join(
 LYRIC_WORDS = 24
 # The start of the error message for a file that the disk, rather than the decoder, could not read.
 # Such an error may be temporary, so these files are tried again.
-READ_FAULT = "cannot be read"
+READ_ERROR_PREFIX = "cannot be read"
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
         if not unchanged():
             return None
         if isinstance(error, OSError):
-            raise UnreadableError(f"{READ_FAULT}: {error.strerror}") from error
+            raise UnreadableError(f"{READ_ERROR_PREFIX}: {error.strerror}") from error
         raise
     return result if unchanged() else None
 

@@ -12,7 +12,7 @@ from ..identity import relink_replaced
 from .jobs import Probe
 
 
-def identify(db: Database, probes: dict[int, Probe], now: float) -> None:
+def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     """Store the probe of each track's file, given by track id, and draw the consequences.
 
     Folder roles are inferred again, missing tracks are relinked to the files that hold their sound,

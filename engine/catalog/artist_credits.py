@@ -5,15 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...conventions.artist_names import all_names, leading_names, without_guests
+from ...conventions.artist_names import (
+    VARIOUS_ARTISTS_SPELLINGS,
+    all_names,
+    leading_names,
+    without_featured_artists,
+)
 from ...conventions.spelling import fold, key_id, name_key, valid_unicode
-from ...storage.derived.listings import Record
+from ...storage.derived.listings import TrackRecord
 from ...storage.scanned.tags import Tags
 from .folder_names import DISC_FOLDER, core_words, folded_words
 
 VARIOUS_ARTISTS = "Various Artists"
 UNKNOWN_ARTIST = "Unknown artist"
-_VARIOUS_KEYS = ("various artists", "various", "va", "v.a.", "v/a")
 # Tracks in one folder with one album title are a compilation if they have at least this many
 # artists. Two artists may simply each have an album of that title.
 COMPILATION_ARTISTS = 3
@@ -34,7 +38,7 @@ class Credit:
     album_id: int
 
 
-def _album_folder(record: Record) -> str:
+def _album_folder(record: TrackRecord) -> str:
     """Return a track's folder, or the folder above it if that is a disc such as `CD1`."""
     above, name = os.path.split(record.folder)
     return above if DISC_FOLDER.fullmatch(folded_words(name)) else record.folder
@@ -42,7 +46,7 @@ def _album_folder(record: Record) -> str:
 
 def _credited_artist(tags: Tags) -> str:
     """Return the album artist, or else the first artist, without any featured artists."""
-    return without_guests(tags.album_artist or next(iter(tags.artists), ""))
+    return without_featured_artists(tags.album_artist or next(iter(tags.artists), ""))
 
 
 def _possible_album_artists(tags: Tags) -> set[tuple[str, ...]]:
@@ -51,7 +55,7 @@ def _possible_album_artists(tags: Tags) -> set[tuple[str, ...]]:
     return {core_words(name) for credit in credited for name in all_names(credit)}
 
 
-def _are_several_albums(records: Sequence[Record]) -> bool:
+def _are_several_albums(records: Sequence[TrackRecord]) -> bool:
     """Say whether two artists have a track with the same disc and track number.
 
     That shows that the tracks come from different albums with the same title.
@@ -64,11 +68,11 @@ def _are_several_albums(records: Sequence[Record]) -> bool:
     return len({position[:2] for position in positions}) < len(positions)
 
 
-def _disc(record: Record) -> tuple[str, int]:
+def _disc(record: TrackRecord) -> tuple[str, int]:
     return record.folder[len(_album_folder(record)) :], record.tags.disc or 1
 
 
-def _main_artists(album: Sequence[Record]) -> dict[int, str]:
+def _main_artists(album: Sequence[TrackRecord]) -> dict[int, str]:
     """Return the artist of each track of an album, by track id.
 
     A track by `A & B` on an album by `A` gets `A`. The album's artist is chosen among the names
@@ -97,7 +101,7 @@ def _main_artists(album: Sequence[Record]) -> dict[int, str]:
 
 
 def _artists_of_separated_tracks(
-    same_title: Sequence[Record], artists: Mapping[int, str]
+    same_title: Sequence[TrackRecord], artists: Mapping[int, str]
 ) -> dict[int, str]:
     """Return the artist `A` for each track by `A & B` that is not in the folder of A's album.
 
@@ -116,7 +120,7 @@ def _artists_of_separated_tracks(
     return corrected
 
 
-def _is_undeclared_compilation(album: Sequence[Record], artists: Mapping[int, str]) -> bool:
+def _is_undeclared_compilation(album: Sequence[TrackRecord], artists: Mapping[int, str]) -> bool:
     """Say whether tracks without an album artist are one album by many artists."""
     count = len({name_key(artists[record.track]) for record in album})
     if count < COMPILATION_ARTISTS:
@@ -127,13 +131,13 @@ def _is_undeclared_compilation(album: Sequence[Record], artists: Mapping[int, st
     return max(positions.values()) == 1 if positions else len(album) < 2 * count
 
 
-def credit_tracks(records: Sequence[Record]) -> dict[int, Credit]:
+def credit_tracks(records: Sequence[TrackRecord]) -> dict[int, Credit]:
     """Return the artist and album of each track, by track id.
 
     Tracks with the same album title are compared with each other, so `records` must include all of
     them.
     """
-    albums: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    albums: dict[str, dict[str, list[TrackRecord]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         if record.tags.album and _credited_artist(record.tags):
             albums[fold(record.tags.album)][_album_folder(record)].append(record)
@@ -157,15 +161,15 @@ def _performer(tags: Tags, artist: str) -> str:
     return (
         artist
         if not tags.artists or core_words(artist) in named
-        else without_guests(tags.artists[0])
+        else without_featured_artists(tags.artists[0])
     )
 
 
-def _credit(record: Record, artist: str, compilation: bool) -> Credit:
+def _credit(record: TrackRecord, artist: str, compilation: bool) -> Credit:
     tags, album = record.tags, record.tags.album
     performer = _performer(tags, artist)
     flagged = tags.compilation and album is not None and not tags.album_artist
-    if compilation or flagged or fold(artist) in _VARIOUS_KEYS:
+    if compilation or flagged or fold(artist) in VARIOUS_ARTISTS_SPELLINGS:
         artist, compilation = VARIOUS_ARTISTS, True
     elif tags.compilation and album and performer != artist:
         compilation = True  # A DJ's mix is still listed under the DJ.
@@ -175,6 +179,8 @@ def _credit(record: Record, artist: str, compilation: bool) -> Credit:
         artist, *by_path = folders[-2:] or [UNKNOWN_ARTIST]
         album = album or next(iter(by_path), None)
     artist_id = (
-        key_id(name_key(performer)) if performer and fold(performer) not in _VARIOUS_KEYS else -1
+        key_id(name_key(performer))
+        if performer and fold(performer) not in VARIOUS_ARTISTS_SPELLINGS
+        else -1
     )
     return Credit(artist, album, compilation, artist_id, album_id)

@@ -1,6 +1,6 @@
 """Listing the music files on disk, and detecting disks that are unmounted or do not respond."""
 
-from .filesystems import disks_of, network_kind, remote_kind
+from .filesystems import disk_identities, filesystem_without_events, network_filesystem_type
 from .offline import DiskReader, OfflineError
 from .reachability import FILE_STILL_EXISTS, Reachability
 from .walk import Walker, WalkResult
@@ -12,7 +12,7 @@ __all__ = [
     "Reachability",
     "WalkResult",
     "Walker",
-    "disks_of",
-    "network_kind",
-    "remote_kind",
+    "disk_identities",
+    "filesystem_without_events",
+    "network_filesystem_type",
 ]

@@ -21,7 +21,7 @@ _NETWORK_TYPES = (
 _PASS_THROUGH_TYPES = ("fuse.", "9p", "virtiofs", "vboxsf")
 
 
-def network_kind(folder: str | os.PathLike[str]) -> str | None:
+def network_filesystem_type(folder: str | os.PathLike[str]) -> str | None:
     """Return the type of an existing folder's file system, if that is a network file system."""
     # On Linux, a network file system has the major device number 0. Testing that first saves most
     # commands the time to import psutil.
@@ -32,7 +32,7 @@ def network_kind(folder: str | os.PathLike[str]) -> str | None:
     return name if name.startswith(_NETWORK_TYPES) else None
 
 
-def remote_kind(folders: Collection[str]) -> str | None:
+def filesystem_without_events(folders: Collection[str]) -> str | None:
     """Return the type of a file system on which files can change without a file event.
 
     Only file systems that hold one of `folders`, or are mounted below one, are considered. The
@@ -44,7 +44,7 @@ def remote_kind(folders: Collection[str]) -> str | None:
     )
 
 
-def disks_of(folders: Collection[str]) -> dict[str, tuple[int, int]]:
+def disk_identities(folders: Collection[str]) -> dict[str, tuple[int, int]]:
     """Return the device and inode of each existing folder, and of the mount points around it.
 
     The result changes whenever a disk is mounted or unmounted in one of the folders.

@@ -20,7 +20,7 @@ from ..paths import ancestors
 from ..scanning import ScanChanges, apply_scan_changes, record_folder_disks
 
 
-def record_filing(db: Database, filing: Filing, results: Sequence[Transfer]) -> None:
+def apply_filing_results(db: Database, filing: Filing, results: Sequence[Transfer]) -> None:
     """Update the journal, the tracks and the lessons after a filing or an undo was carried out.
 
     `results` are the transfers that were attempted, each with its `done` and `error`.
@@ -99,7 +99,7 @@ def _merge_copies(db: Database, original_of: Mapping[int, int]) -> None:
     files.delete(db, original_of)
     files.touch(db, original_of.values())
     if original_of:
-        facts.mark(db, "evidence_tick")
+        facts.mark_changed(db, "evidence_tick")
 
 
 def _pair_with_files(db: Database, paths: Mapping[int, str]) -> list[MatchedPair]:

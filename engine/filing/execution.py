@@ -24,7 +24,7 @@ class _CancelledError(Exception):
     """The user interrupted the filing."""
 
 
-def carry_out(db: Database, filing: Filing, heartbeat: Callable[[], None]) -> list[Transfer]:
+def carry_out_filing(db: Database, filing: Filing, heartbeat: Callable[[], None]) -> list[Transfer]:
     """Move or copy a filing's files, or put them back if it is being undone.
 
     Return the attempted transfers with `done` and `error` set. Folders that were left empty are

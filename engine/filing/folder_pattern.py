@@ -29,7 +29,7 @@ class AlbumNames:
 _FIELDS = tuple(field.name for field in fields(AlbumNames))
 
 
-def pattern_problem(pattern: str) -> str | None:
+def filing_pattern_problem(pattern: str) -> str | None:
     """Return what is wrong with a pattern, or None if it is valid.
 
     The text completes a sentence that begins with the setting's name.

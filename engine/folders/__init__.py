@@ -1,6 +1,12 @@
 """Keeping each folder's role current, and turning moves between folders into lessons."""
 
-from .folder_tree import RULES_VERSION, FolderTree
+from .folder_tree import FOLDER_RULES_VERSION, FolderTree
 from .move_lessons import Move, learn_from_filing, learn_from_manual_moves
 
-__all__ = ["RULES_VERSION", "FolderTree", "Move", "learn_from_filing", "learn_from_manual_moves"]
+__all__ = [
+    "FOLDER_RULES_VERSION",
+    "FolderTree",
+    "Move",
+    "learn_from_filing",
+    "learn_from_manual_moves",
+]

@@ -17,7 +17,7 @@ from . import move_lessons, roles
 from .top_level import find_containers_and_mirrors
 
 # Raise this when the rules for roles or credits change, so that libraries apply them again.
-RULES_VERSION = 2
+FOLDER_RULES_VERSION = 2
 # The number of a folder's tracks that are enough to decide whether its name matches their tags.
 TAG_SAMPLE = 200
 
@@ -97,8 +97,8 @@ class FolderTree:
         if demoted := {
             old.id for old, new in changed if old.role == "taste" and new.subtree_is_catalog
         }:
-            mistaken = [move for move in lessons.corrections(self._db) if move.folder in demoted]
-            folder_of = folders.holding(self._db, (move.track for move in mistaken))
+            mistaken = [move for move in lessons.moved_tracks(self._db) if move.folder in demoted]
+            folder_of = folders.of_tracks(self._db, (move.track for move in mistaken))
             in_catalog = {
                 folder for folder in set(folder_of.values()) if self._is_catalogued(folder)
             }
@@ -120,7 +120,7 @@ class FolderTree:
         # wholly out of date. The learned views are relearned, which is quicker than updating every
         # track.
         views.set_updated(self._db, views.ARTIST, -1)
-        facts.mark(self._db, "evidence_tick")
+        facts.mark_changed(self._db, "evidence_tick")
 
     def _save(self, folder: Folder) -> None:
         folders.save(self._db, folder)

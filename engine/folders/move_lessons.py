@@ -108,7 +108,7 @@ def _returning_tracks(db: Database, moves: Sequence[Move]) -> dict[int, int]:
     Return the id of that earlier move's lesson for each, by track id.
     """
     arriving = {move.track: move for move in moves}
-    earlier = lessons.corrections(db, arriving)
+    earlier = lessons.moved_tracks(db, arriving)
     earlier_lessons = lessons.by_ids(db, {moved.lesson for moved in earlier})
     from_inbox = {lesson.id for lesson in earlier_lessons if _is_in_inbox(db, lesson.origin or "")}
     return {
@@ -180,7 +180,7 @@ def correct_moves_into_catalog(db: Database, moved_tracks: Iterable[MovedTrack])
     """
     mistaken = {moved.track: moved for moved in moved_tracks}
     redirected = defaultdict(list)
-    for track, folder in folders.holding(db, mistaken).items():
+    for track, folder in folders.of_tracks(db, mistaken).items():
         moved = mistaken[track]
         if folder.taste_id and _taste_ids(_chain(db, folder.path)) != moved.came_from:
             redirected[moved.lesson, folder.taste_id].append(moved)

@@ -3,11 +3,11 @@
 Valence runs from unpleasant (-1) to pleasant (1), and arousal from calm (-1) to excited (1).
 """
 
-from ...storage.derived.groups import Step
+from ...storage.derived.groups import GroupLevel
 from ...storage.queries.tracks import Mood
 
 # The four main moods, each with its signs of valence and arousal.
-QUADRANTS = {"happy": (1, 1), "tense": (-1, 1), "sad": (-1, -1), "calm": (1, -1)}
+MOOD_QUADRANTS = {"happy": (1, 1), "tense": (-1, 1), "sad": (-1, -1), "calm": (1, -1)}
 # Four finer moods for each quadrant, in this order: near the centre, strong in valence, strong in
 # arousal, and strong in both.
 _SHADES = {
@@ -26,7 +26,7 @@ def mood_at(valence: float, arousal: float) -> Mood:
     # A zero becomes 0.001, so that the printed coordinates always show which quadrant is meant.
     valence, arousal = (round(max(-1.0, min(1.0, x)), 3) or 0.001 for x in (valence, arousal))
     signs = (1 if valence > 0 else -1, 1 if arousal > 0 else -1)
-    name = next(name for name, quadrant in QUADRANTS.items() if quadrant == signs)
+    name = next(name for name, quadrant in MOOD_QUADRANTS.items() if quadrant == signs)
     return Mood(name, valence, arousal)
 
 
@@ -37,7 +37,7 @@ def mood_shade(mood: Mood) -> str:
     return _SHADES[mood.name][strong_valence + 2 * strong_arousal]
 
 
-def mood_levels(mood: Mood | None) -> tuple[Step, ...]:
+def mood_levels(mood: Mood | None) -> tuple[GroupLevel, ...]:
     """Return the two groups of the mood view that contain a mood: its quadrant, then its shade.
 
     A track without a mood gets none, and so lies in the root.
@@ -46,6 +46,6 @@ def mood_levels(mood: Mood | None) -> tuple[Step, ...]:
         return ()
     shade = mood_shade(mood)
     return (
-        Step(mood.name, mood.name, str(list(QUADRANTS).index(mood.name))),
-        Step(shade, shade, str(_SHADES[mood.name].index(shade))),
+        GroupLevel(mood.name, mood.name, str(list(MOOD_QUADRANTS).index(mood.name))),
+        GroupLevel(shade, shade, str(_SHADES[mood.name].index(shade))),
     )

@@ -33,7 +33,7 @@ def _traits(track: Track) -> set[Trait]:
     return traits
 
 
-def sample_of(ids: list[int]) -> list[int]:
+def sample_for_traits(ids: list[int]) -> list[int]:
     """Return at most `SAMPLE_SIZE` of the ids, evenly spaced."""
     return ids[:: len(ids) // SAMPLE_SIZE + 1]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...conventions.spelling import fold, natural_sort_key, valid_unicode
-from ...storage.derived.groups import Step
+from ...storage.derived.groups import GroupLevel
 from ...storage.scanned.folders import Folder
 from ...storage.user_data.lessons import Lesson
 from ..paths import ancestors
@@ -20,7 +20,7 @@ from ..paths import ancestors
 class UserGroup:
     """A group that the user made: either a taste folder, or a named group without a folder."""
 
-    key: str  # made by `folder_key` or `named_key`
+    key: str  # made by `folder_group_key` or `named_group_key`
     parent: str | None  # the parent's key, or None at the top
     name: str
     folder: int | None  # the id of the nearest taste folder at or above the group
@@ -28,10 +28,10 @@ class UserGroup:
     path: str  # the folder that filing to it uses, which for a named group does not exist yet
 
     @property
-    def level(self) -> Step:
+    def level(self) -> GroupLevel:
         """The group as one level of a track's position in the view."""
         taste = self.folder if self.is_folder else None
-        return Step(self.key, self.name, user_group_sort_key(self.name), taste, self.path)
+        return GroupLevel(self.key, self.name, user_group_sort_key(self.name), taste, self.path)
 
 
 class Placement(NamedTuple):
@@ -67,7 +67,7 @@ class UserGroups:
         placed = self.placements[track].key if track in self.placements else None
         if taste is None or (placed and self.by_key[placed].folder == taste):
             return placed
-        return folder_key(taste)
+        return folder_group_key(taste)
 
     def _child_key(self, parent: str | None, name: str) -> str | None:
         return self._children.get((parent, fold(name)))
@@ -84,7 +84,7 @@ class UserGroups:
         lead down from there. Groups that do not exist yet are created. Renaming a group that the
         learner formed thus creates a named group, and places the lesson's tracks in it.
         """
-        key = None if lesson.folder is None else folder_key(lesson.folder)
+        key = None if lesson.folder is None else folder_group_key(lesson.folder)
         if key and key not in self.by_key:
             self.orphaned_lessons.append(lesson.id)
             return
@@ -92,7 +92,7 @@ class UserGroups:
         for depth, name in enumerate(lesson.names):
             parent, key = key, self._child_key(key, name)
             if created := key is None:
-                key = named_key(lesson.id, depth)
+                key = named_group_key(lesson.id, depth)
                 folder = self.by_key[parent].folder if parent else None
                 self.add(UserGroup(key, parent, name, folder, False, ""))
         if key and (lesson.kind == "place" or created):
@@ -107,17 +107,17 @@ def user_group_sort_key(name: str) -> str:
     return f" {natural_sort_key(fold(name))}"
 
 
-def folder_key(folder: int) -> str:
+def folder_group_key(folder: int) -> str:
     """Return the key of the group that stands for the taste folder with this id."""
     return f"folder {folder}"
 
 
-def folder_of(key: str) -> int:
-    """Return the folder id in a key that `folder_key` made."""
+def folder_id_of_key(key: str) -> int:
+    """Return the folder id in a key that `folder_group_key` made."""
     return int(key.removeprefix("folder "))
 
 
-def named_key(lesson: int, depth: int) -> str:
+def named_group_key(lesson: int, depth: int) -> str:
     """Return the key of the group that a lesson created for its name at index `depth`."""
     return f"named {lesson}.{depth}"
 
@@ -133,7 +133,7 @@ def build_user_groups(taste_folders: Sequence[Folder], lessons: Iterable[Lesson]
     A named group is left out if no track is placed in it or below it.
     """
     user_groups = UserGroups()
-    keys = {folder.path: folder_key(folder.id) for folder in taste_folders}
+    keys = {folder.path: folder_group_key(folder.id) for folder in taste_folders}
     for folder in taste_folders:
         above = [keys[path] for path in ancestors(folder.path)[:-1] if path in keys]
         name = valid_unicode(os.path.basename(folder.path))

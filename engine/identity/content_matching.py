@@ -37,7 +37,7 @@ def _same_recording(known: TrackFile, found: TrackFile) -> bool:
         return False
     if known.fingerprint is None:
         return known.song == found.song and known.path != found.path
-    return found.fingerprint is not None and fingerprint.confirms(
+    return found.fingerprint is not None and fingerprint.confirms_same_recording(
         fingerprint_vector(known.fingerprint),
         fingerprint_vector(found.fingerprint),
         known.duration or 0.0,

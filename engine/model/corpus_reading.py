@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...audio.facets import DEFAULT_FACETS, FACET_VERSIONS
 from ...learning.corpus import Corpus
 from ...storage.database import Database
-from ..options import SOURCES, Options
+from ..options import EVIDENCE_SOURCES, Options
 from .evidence import read_evidence_sources
 from .feature_matrix import facets_of, read_features
 from .stored_model import StoredModel
@@ -25,13 +25,13 @@ def read_corpus(db: Database, view_data: ViewData, options: Options) -> Versione
     While tracks are being analysed again after an upgrade, it holds only the facets whose current
     version every track has.
     """
-    chosen = view_data.view.facets or (*DEFAULT_FACETS, *SOURCES.values())
+    chosen = view_data.view.facets or (*DEFAULT_FACETS, *EVIDENCE_SOURCES.values())
     facet_versions = {name: FACET_VERSIONS[name] for name in chosen if name in FACET_VERSIONS}
     features = read_features(db, view_data.ids, facet_versions)
     if 0 < len(features.complete_facets) < len(facet_versions):
         facet_versions = {name: facet_versions[name] for name in features.complete_facets}
         features = read_features(db, view_data.ids, facet_versions)
-    source_names = [name for name in options.sources if SOURCES[name] in chosen]
+    source_names = [name for name in options.sources if EVIDENCE_SOURCES[name] in chosen]
     sources = read_evidence_sources(db, view_data.tracks, source_names)
     corpus = view_data.corpus(features.vectors, facets_of(facet_versions), sources)
     return VersionedCorpus(corpus, facet_versions)

@@ -15,7 +15,7 @@ from ...learning.corpus import Source
 from ...storage.database import Database
 from ...storage.queries.arrays import AnalysedTracks
 from ...storage.user_data import evidence
-from ..options import SOURCES
+from ..options import EVIDENCE_SOURCES
 
 Tokens = Iterable[tuple[int, Hashable]]  # pairs of a track id and a token
 
@@ -106,6 +106,6 @@ def read_evidence_sources(
         if (known := rows >= 0).any():
             weights = np.ones(int(known.sum()), np.float32)
             sources.append(
-                Source(name, SOURCES[name], rows[known], np.array(tokens)[known], weights)
+                Source(name, EVIDENCE_SOURCES[name], rows[known], np.array(tokens)[known], weights)
             )
     return tuple(sources)

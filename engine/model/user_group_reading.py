@@ -21,5 +21,5 @@ def user_groups_of_tracks(
     """Return, for each present track, the key of the user's group that holds it, or None."""
     return {
         track: user_groups.key_for_track(track, folder.taste_id if view == views.LEARNED else None)
-        for track, folder in folders.holding(db, tracks).items()
+        for track, folder in folders.of_tracks(db, tracks).items()
     }

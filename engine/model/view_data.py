@@ -14,7 +14,7 @@ from ...storage.queries import arrays
 from ...storage.queries.arrays import Ids
 from ...storage.user_data import lessons
 from ...storage.user_data.lessons import Lesson
-from ..groups import folder_key
+from ..groups import folder_group_key
 from .user_group_reading import read_user_groups
 from .vector_file import Vectors
 
@@ -54,7 +54,7 @@ class ViewData:
         self.read_groups(db)
         self.overruled_placements = set(self.user_groups.orphaned_lessons)
         self._taste = self.tracks.taste if view.id == views.LEARNED else np.full(len(self.ids), -1)
-        self._moves = lessons.corrections(db) if view.id == views.LEARNED else []
+        self._moves = lessons.moved_tracks(db) if view.id == views.LEARNED else []
         answer_lessons = [*lessons.of_view(db, view.id, _ANSWER_KINDS), *extra_lessons]
         mentioned = [track for lesson in answer_lessons for track in lesson.tracks]
         mentioned += [*self.user_groups.placements, *(move.track for move in self._moves)]
@@ -148,7 +148,9 @@ class ViewData:
             if move.folder == self._taste[row] and weight[row]:
                 weight[row] = CORRECTION_WEIGHT
             origin = (
-                self.folder_index.get(folder_key(move.came_from[-1])) if move.came_from else None
+                self.folder_index.get(folder_group_key(move.came_from[-1]))
+                if move.came_from
+                else None
             )
             if origin is not None:
                 left_behind.append((row, origin, move.came_from[-1]))

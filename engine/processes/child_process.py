@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from ...storage.errors import TunetreeError, explain
-from ..options import ONE_THREAD
+from ..options import SINGLE_THREAD_ENV
 
 # The lowest CPU priority, so that the children do not slow down the user's other programs.
 IDLE_NICENESS = 19
@@ -43,7 +43,7 @@ def start_module(module: str, *arguments: str, **options: Any) -> subprocess.Pop
         command,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        env=os.environ | ONE_THREAD,
+        env=os.environ | SINGLE_THREAD_ENV,
         **options,
     )
 

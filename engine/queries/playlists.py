@@ -8,7 +8,14 @@ import numpy as np
 
 from ...conventions.musical_keys import KEYS, compatible
 from ...learning.corpus import Floats
-from ...learning.playlists import Limit, Pool, dj_set, forgotten_tracks, smooth_path, spread_artists
+from ...learning.playlists import (
+    CandidatePool,
+    PlaylistLimit,
+    dj_set,
+    forgotten_tracks,
+    smooth_path,
+    spread_artists,
+)
 from ...learning.similarity import similarities
 from ...storage.database import Database
 from ...storage.queries import arrays
@@ -56,7 +63,7 @@ class PlaylistBuilder:
         ends: Sequence[int] = (),
     ) -> None:
         self._db, self._weights = db, stored_model.weights
-        self._limit = Limit(bounds.count, bounds.seconds)
+        self._limit = PlaylistLimit(bounds.count, bounds.seconds)
         playable = self._playable = arrays.playable(db, KEYS)
         self._space = stored_model.space(rows=int(playable.ids.max(initial=0)) + 1)
         allowed = ~np.isin(
@@ -67,7 +74,7 @@ class PlaylistBuilder:
         if bounds.among is not None:
             allowed &= np.isin(playable.ids, bounds.among)
         self._allowed = allowed = allowed | np.isin(playable.ids, ends)
-        self._pool = Pool(
+        self._pool = CandidatePool(
             playable.ids[allowed],
             playable.artist[allowed],
             playable.recording[allowed],

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ...audio.facets import FACET_VERSIONS
 from ...conventions.spelling import fold
-from ...learning.corpus import PAPER_FACET, members, starting_weights
+from ...learning.corpus import PAPER_FACET, positions_by_label, starting_weights
 from ...learning.flat import GroupingError, flat_grouping
 from ...storage.database import Database
 from ...storage.derived.views import View
 from ...storage.errors import TunetreeError
 from ...storage.queries import tracks
 from ...storage.user_data.lessons import Lesson
-from ..groups import name_for_tracks, sample_of, trait_shares
+from ..groups import name_for_tracks, sample_for_traits, trait_shares
 from ..model import StoredModel, ViewData, corpus_in_model_space, facets_of, read_features
 
 
@@ -50,10 +50,12 @@ def flat_groups(
         labels = flat_grouping(corpus, weights, k, method=method, seed=seed)
     except GroupingError as error:
         raise TunetreeError(f"{error}; choose K from 1 to {len(corpus)}") from error
-    library_traits = trait_shares(tracks.by_ids(db, sample_of(view_data.ids.tolist())))
+    library_traits = trait_shares(tracks.by_ids(db, sample_for_traits(view_data.ids.tolist())))
     by_folded_name: dict[str, FlatGroup] = {}
-    for rows in sorted(members(labels).values(), key=len, reverse=True):
+    for rows in sorted(positions_by_label(labels).values(), key=len, reverse=True):
         ids = view_data.ids[rows].tolist()
-        name = name_for_tracks(tracks.by_ids(db, sample_of(ids)), library_traits, by_folded_name)
+        name = name_for_tracks(
+            tracks.by_ids(db, sample_for_traits(ids)), library_traits, by_folded_name
+        )
         by_folded_name[fold(name)] = FlatGroup(name, ids)
     return list(by_folded_name.values())

@@ -23,5 +23,5 @@ def best_questions(
     with db.reading():
         view_data = ViewData(db, view)
     corpus = corpus_in_model_space(view_data, stored_model)
-    triples = questions.choose(corpus, stored_model.weights, count, seed=seed)
+    triples = questions.choose_questions(corpus, stored_model.weights, count, seed=seed)
     return [Question(*view_data.ids[rows].tolist()) for rows in triples]

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from ...conventions.spelling import fold, name_key, natural_sort_key, valid_unicode
 from ...storage.database import Database
 from ...storage.derived import groups, listings, views
-from ...storage.derived.groups import Step
-from ...storage.derived.listings import Listing, Record
+from ...storage.derived.groups import GroupLevel
+from ...storage.derived.listings import Listing, TrackRecord
 from ...storage.scanned import folders, tags
 from ...storage.scanned.folders import Folder
 from ...storage.user_data import lessons
@@ -41,19 +41,19 @@ def _update_artist_view(db: Database, changed_tracks: Collection[int]) -> None:
     The other tracks of their albums are included, since an album's artist depends on all of them.
     """
     for batch in _batches(changed_tracks):
-        records = listings.records(db, {*batch, *tags.album_mates(db, batch)})
+        records = listings.records(db, {*batch, *tags.with_same_album_title(db, batch)})
         credited = credit_tracks(records)
         listings.save(db, (_listing(record, credited[record.track]) for record in records))
         levels = {r.track: _artist_levels(r, credited[r.track]) for r in records if not r.missing}
-        groups.set_paths(db, views.ARTIST, levels)
+        groups.assign_by_levels(db, views.ARTIST, levels)
 
 
 def _update_folder_view(db: Database, changed_tracks: Collection[int]) -> None:
-    folder_by_track = folders.holding(db, changed_tracks)
+    folder_by_track = folders.of_tracks(db, changed_tracks)
     paths = {folder.path for folder in folder_by_track.values()}
     folder_by_path = folders.by_paths(db, {above for path in paths for above in ancestors(path)})
     levels = {path: _folder_levels(path, folder_by_path) for path in paths}
-    groups.set_paths(
+    groups.assign_by_levels(
         db, views.FOLDERS, {track: levels[folder.path] for track, folder in folder_by_track.items()}
     )
 
@@ -74,7 +74,7 @@ def _update_mood_view(db: Database, state_dirs: StateDirs, changed_tracks: Colle
         }
         listings.set_moods(db, {track: moods.get(track) for track in before})
         levels = {r.track: mood_levels(moods.get(r.track)) for r in records if not r.missing}
-        groups.set_paths(db, views.MOOD, levels)
+        groups.assign_by_levels(db, views.MOOD, levels)
     for lesson in lessons.without_effect(db, views.MOOD):
         lessons.set_effect(db, lesson.id, Effect(followers=len(with_new_mood - set(lesson.tracks))))
 
@@ -84,7 +84,7 @@ def _batches(tracks: Collection[int]) -> list[list[int]]:
     return [ordered[start : start + BATCH_TRACKS] for start in range(0, len(ordered), BATCH_TRACKS)]
 
 
-def _listing(record: Record, credit: Credit) -> Listing:
+def _listing(record: TrackRecord, credit: Credit) -> Listing:
     """Return a track's row for searching and sorting. A tagged tempo or key beats an estimate."""
     tags = record.tags
     stem = os.path.splitext(os.path.basename(record.path))[0]
@@ -115,25 +115,27 @@ def _listing(record: Record, credit: Credit) -> Listing:
     )
 
 
-def _artist_levels(record: Record, credit: Credit) -> list[Step]:
+def _artist_levels(record: TrackRecord, credit: Credit) -> list[GroupLevel]:
     """Return a track's groups in the artist view: its artist, then its album if it has one."""
     artist = name_key(credit.artist)
-    levels = [Step(artist, credit.artist, artist)]
+    levels = [GroupLevel(artist, credit.artist, artist)]
     if credit.album:
         album = fold(credit.album)
         levels.append(
-            Step(album, credit.album, f"{record.tags.year or 9999} {natural_sort_key(album)}")
+            GroupLevel(album, credit.album, f"{record.tags.year or 9999} {natural_sort_key(album)}")
         )
     return levels
 
 
-def _folder_levels(path: str, folder_by_path: Mapping[str, Folder]) -> list[Step]:
+def _folder_levels(path: str, folder_by_path: Mapping[str, Folder]) -> list[GroupLevel]:
     """Return the groups of the folders view that lead down to the folder at `path`."""
-    levels: list[Step] = []
+    levels: list[GroupLevel] = []
     for folder in (folder_by_path[above] for above in ancestors(path)):
         if os.path.isabs(folder.path) and not levels and folder.chosen_role != "inbox":
             continue  # the folders above an inbox outside the root are not shown
         name = valid_unicode(os.path.basename(folder.path))
         taste = folder.id if folder.role == "taste" else None
-        levels.append(Step(str(folder.id), name, natural_sort_key(fold(name)), taste, folder.path))
+        levels.append(
+            GroupLevel(str(folder.id), name, natural_sort_key(fold(name)), taste, folder.path)
+        )
     return levels

@@ -5,11 +5,11 @@ from functools import cache, cached_property
 import numpy as np
 
 from ...conventions.spelling import fold
-from ...learning.corpus import Ints, members
+from ...learning.corpus import Ints, positions_by_label
 from ...learning.hierarchy import Tree
 from ...storage.database import Database
 from ...storage.queries.tracks import Track, by_ids
-from ..groups import name_for_tracks, sample_of, trait_shares
+from ..groups import name_for_tracks, sample_for_traits, trait_shares
 from ..model import ViewData
 
 _EMPTY = np.empty(0, np.int64)
@@ -31,7 +31,7 @@ def name_groups(db: Database, view_data: ViewData, tree: Tree, *, keep_names: bo
     names[0] = view_data.view.name
     sampler = _Sampler(db, view_data, tree)
     folders = tree.folder.tolist()
-    for parent, siblings in members(tree.parent).items():
+    for parent, siblings in positions_by_label(tree.parent).items():
         if len({names[group] for group in siblings.tolist()} - {""}) == len(siblings):
             continue
         # The user's groups claim their names first, then other named groups, then new ones.
@@ -55,7 +55,7 @@ class _Sampler:
     @cached_property
     def _contents(self) -> tuple[dict[int, Ints], dict[int, Ints]]:
         """The child groups of each group, and the rows that lie directly in each."""
-        return members(self._tree.parent), members(self._tree.group)
+        return positions_by_label(self._tree.parent), positions_by_label(self._tree.group)
 
     def sample(self, group: int) -> list[Track]:
         """Return a sample of the tracks in and below a group, with its most typical one first."""
@@ -63,7 +63,7 @@ class _Sampler:
         subtree = [group]
         for descendant in subtree:
             subtree += children.get(descendant, _EMPTY).tolist()
-        rows = sample_of(
+        rows = sample_for_traits(
             np.concatenate([direct.get(descendant, _EMPTY) for descendant in subtree]).tolist()
         )
         if (prototype := self._tree.prototype[group]) >= 0:

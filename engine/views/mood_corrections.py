@@ -7,10 +7,10 @@ import numpy as np
 from ...learning import mood_spreading as spreading
 from ...storage.database import Database
 from ...storage.derived import listings, views
-from ...storage.derived.listings import Record
+from ...storage.derived.listings import TrackRecord
 from ...storage.queries.tracks import Mood
 from ...storage.user_data import lessons
-from ..groups import QUADRANTS, mood_at
+from ..groups import MOOD_QUADRANTS, mood_at
 from ..model import StoredModel
 from ..state_dirs import StateDirs
 
@@ -44,21 +44,23 @@ class MoodCorrections:
             return []
         space = self._stored_model.space()
         corrected = corrected[corrected < len(space)]
-        reached: list[int] = spreading.within_reach(
+        reached: list[int] = spreading.affected_rows(
             space, self._stored_model.weights, corrected
         ).tolist()
         return reached
 
-    def moods(self, records: Sequence[Record]) -> dict[int, Mood]:
+    def moods(self, records: Sequence[TrackRecord]) -> dict[int, Mood]:
         """Return, by track id, the corrected mood of each record that has an estimated one."""
         ids, coordinates = _estimated_moods(records)
         corrected, estimated = _estimated_moods(listings.records(self._db, self._taught_moods))
         if len(corrected) and len(ids):
-            signs = np.array([QUADRANTS[self._taught_moods[track]] for track in corrected.tolist()])
-            steps = spreading.shifts(estimated, signs)
+            signs = np.array(
+                [MOOD_QUADRANTS[self._taught_moods[track]] for track in corrected.tolist()]
+            )
+            steps = spreading.correction_shifts(estimated, signs)
             if self._stored_model is not None:
                 space = self._stored_model.space(rows=max(ids.max(), corrected.max()) + 1)
-                coordinates += spreading.spread(
+                coordinates += spreading.spread_shifts(
                     space, self._stored_model.weights, corrected, steps, ids
                 )
             requested = np.isin(corrected, ids)
@@ -69,7 +71,7 @@ class MoodCorrections:
         }
 
 
-def _estimated_moods(records: Sequence[Record]) -> tuple[np.ndarray, np.ndarray]:
+def _estimated_moods(records: Sequence[TrackRecord]) -> tuple[np.ndarray, np.ndarray]:
     """Return the ascending ids of the records that have a mood, and their (n, 2) estimates.
 
     The columns are valence and arousal.

@@ -10,7 +10,7 @@ from ...learning.pipeline import Suggestions
 from ...storage.database import Database
 from ...storage.derived import groups, suggestions, views
 from ...storage.derived.groups import ROOT, Group
-from ...storage.derived.suggestions import PLACED, UNHEARD, Candidate
+from ...storage.derived.suggestions import NO_EXAMPLES, PLACED, Candidate
 from ...storage.user_data import lessons
 from ..groups import user_group_sort_key
 from ..model import ViewData, user_groups_of_tracks
@@ -111,7 +111,7 @@ def store_suggestions(
     # With no example to learn from, the user's first group is suggested, with no confidence.
     if folder_groups and not (corpus.folder >= 0).any():
         fallbacks = (
-            Candidate(track, 0, folder_groups[0], 0.0, None, UNHEARD)
+            Candidate(track, 0, folder_groups[0], 0.0, None, NO_EXAMPLES)
             for track in view_data.ids[rows].tolist()
         )
         suggestions.replace(db, (), fallbacks)

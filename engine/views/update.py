@@ -86,7 +86,9 @@ def _update_without_model(db: Database, view: View, changed_tracks: list[int]) -
         key: [group.level for group in user_groups.ancestry(key)]
         for key in set(key_by_track.values())
     }
-    groups.set_paths(db, view.id, {track: levels[key] for track, key in key_by_track.items()})
+    groups.assign_by_levels(
+        db, view.id, {track: levels[key] for track, key in key_by_track.items()}
+    )
     groups.prune(db, view.id)
     if view.id == views.LEARNED:
         suggestions.replace(db, changed_tracks, ())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from ..errors import IntegrationError, fault_at, printable
+from ..errors import IntegrationError, error_at_line, printable
 from ..files import read_lines
 
 _DELIMITERS = ",;\t|"
@@ -57,7 +57,7 @@ class Table:
                 if cells[0].startswith("# "):
                     continue
                 problem = f"it has more values than the header. Quote any with {self._delimiter!r}."
-                raise fault_at(self._path, line, problem)
+                raise error_at_line(self._path, line, problem)
             # The padding includes one cell past the header, which is where absent columns point.
             cells += [""] * (width + 1 - len(cells))
             yield line, [cells[index] for index in indices]
@@ -82,7 +82,9 @@ class Table:
                 line += len(record)
                 record.clear()
         except csv.Error:
-            raise fault_at(self._path, line, "a quotation mark is not closed. Close it.") from None
+            raise error_at_line(
+                self._path, line, "a quotation mark is not closed. Close it."
+            ) from None
 
     def _find_header(self, head: list[str]) -> tuple[int, str, list[str]]:
         """Return the number of lines above the first row, the delimiter and the header."""

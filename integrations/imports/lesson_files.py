@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import fault_at, printable
+from ..errors import error_at_line, printable
 from .csv_tables import Columns, Table
 
 # This is enough for about 150,000 lessons.
@@ -34,10 +34,10 @@ def read_lessons(path: Path) -> list[LessonRow]:
         kind = word.casefold()
         if kind not in _TRACK_COUNTS:
             problem = f'"{printable(word, 40)}" is no lesson. Write together, apart or closer.'
-            raise fault_at(path, line, problem)
+            raise error_at_line(path, line, problem)
         count = _TRACK_COUNTS[kind]
         if not all(tracks[:count]) or any(tracks[count:]):
             columns = "a and b, and c empty" if count == 2 else "a, b and c"
-            raise fault_at(path, line, f'"{kind}" needs tracks in {columns}.')
+            raise error_at_line(path, line, f'"{kind}" needs tracks in {columns}.')
         lessons.append(LessonRow(line, kind, tuple(tracks[:count])))
     return lessons

@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 
 from ..entries import one_line
-from ..errors import AmbiguousDateError, IntegrationError, fault_at, printable
+from ..errors import AmbiguousDateError, IntegrationError, error_at_line, printable
 from .csv_tables import Columns, Table
 from .json_history import holds_json, read_listens
 from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError
@@ -77,7 +77,7 @@ def read_plays(path: Path, *, day_first: bool | None = None) -> Iterator[Play]:
                 AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError
             )
             raise error_type(
-                *fault_at(path, line, f'"{printable(time, 40)}" {error}').args
+                *error_at_line(path, line, f'"{printable(time, 40)}" {error}').args
             ) from None
         names = one_line(artist) or None, one_line(title) or None, one_line(user)
         yield Play(line, seconds, file or None, *names)

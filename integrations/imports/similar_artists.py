@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..entries import one_line
-from ..errors import fault_at
+from ..errors import error_at_line
 from .csv_tables import Columns, Table
 
 # This is enough for about a million pairs.
@@ -31,7 +31,7 @@ def read_similar_artists(path: Path) -> list[SimilarArtists]:
         artist, similar = map(one_line, cells)
         names = [name.strip() for name in similar.split(";") if name.strip()]
         if not artist or not names:
-            raise fault_at(
+            raise error_at_line(
                 path, line, "it names only one artist. Add the other, or delete the row."
             )
         pairs += [SimilarArtists(line, artist, name) for name in names]

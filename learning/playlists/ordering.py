@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..corpus import Floats, Ints, Rows
 from ..similarity import TINY, blocks, directions, lengths, unit_length
-from .selection import Limit, Pool, earlier_occurrences, spread_artists
+from .selection import CandidatePool, PlaylistLimit, earlier_occurrences, spread_artists
 
 _REPEAT_COST = 0.1  # of cosine, for following a track with one by the same artist
 
@@ -32,7 +32,7 @@ _SCORE_NOISE = 0.03  # of cosine: enough to shuffle near ties, but not to admit 
 
 
 def smooth_path(
-    space: Floats, weights: Floats, pool: Pool, start: int, end: int, limit: Limit
+    space: Floats, weights: Floats, pool: CandidatePool, start: int, end: int, limit: PlaylistLimit
 ) -> Ints:
     """Return a path from row `start` to row `end`, both included, in even steps of sound.
 
@@ -44,7 +44,7 @@ def smooth_path(
     end_seconds = float(pool.duration[ends].sum())
     pool = pool.take(np.flatnonzero(~np.isin(pool.recording, pool.recording[ends])))
     pool = pool.take(np.flatnonzero(earlier_occurrences(pool.recording) == 0))
-    count = min(len(pool), Limit(None, limit.seconds).expected_count(pool))
+    count = min(len(pool), PlaylistLimit(None, limit.seconds).expected_count(pool))
     count = count if limit.count is None else min(count, limit.count - 2)
     if count < 1 or start == end:
         return np.array([start] if start == end else [start, end], np.int64)
@@ -71,12 +71,12 @@ def smooth_path(
 def dj_set(
     space: Floats,
     weights: Floats,
-    pool: Pool,
+    pool: CandidatePool,
     scores: Floats,
     bpm: Floats,
     keys: Ints,
     compatible: NDArray[np.bool_],
-    limit: Limit,
+    limit: PlaylistLimit,
     start: int | None = None,
 ) -> Ints:
     """Return well-scoring rows of which each mixes into the next, from row `start` if it is given.
@@ -125,10 +125,10 @@ def dj_set(
 def forgotten_tracks(
     space: Floats,
     weights: Floats,
-    pool: Pool,
+    pool: CandidatePool,
     last_played: Floats,
     recent_rows: Rows,
-    limit: Limit,
+    limit: PlaylistLimit,
     seed: int,
 ) -> tuple[Ints, Ints]:
     """Return long-unplayed rows that sound like `recent_rows`, and the recent row nearest to each.

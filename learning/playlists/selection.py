@@ -13,7 +13,7 @@ _ARTIST_COST = 0.3  # standard deviations of score for each track that an artist
 
 
 @dataclass(frozen=True)
-class Pool:
+class CandidatePool:
     """The tracks from which a playlist may be chosen, as parallel arrays."""
 
     rows: Ints  # each track's row in the space of vectors
@@ -24,23 +24,23 @@ class Pool:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, positions: Ints) -> "Pool":
+    def take(self, positions: Ints) -> "CandidatePool":
         """Return a pool of the candidates at these positions, in that order."""
         columns = self.rows, self.artist, self.recording
         rows, artist, recording = (column[positions] for column in columns)
-        return Pool(rows, artist, recording, self.duration[positions])
+        return CandidatePool(rows, artist, recording, self.duration[positions])
 
-    def without_unknowns(self) -> "Pool":
+    def without_unknowns(self) -> "CandidatePool":
         """Return the pool with a unique id for each unknown id, and 0 for each unknown duration."""
         unique_ids = -1 - np.arange(len(self))
         artist, recording = (
             np.where(ids < 0, unique_ids, ids) for ids in (self.artist, self.recording)
         )
-        return Pool(self.rows, artist, recording, np.nan_to_num(self.duration))
+        return CandidatePool(self.rows, artist, recording, np.nan_to_num(self.duration))
 
 
 @dataclass(frozen=True)
-class Limit:
+class PlaylistLimit:
     """A playlist's greatest number of tracks and total length. None means no limit."""
 
     count: int | None = None
@@ -51,7 +51,7 @@ class Limit:
             self.seconds is None or seconds <= self.seconds
         )
 
-    def expected_count(self, pool: Pool) -> int:
+    def expected_count(self, pool: CandidatePool) -> int:
         """Return about how many of the pool's tracks fit."""
         count = len(pool) if self.count is None else min(self.count, len(pool))
         if self.seconds is None or not count:
@@ -59,7 +59,7 @@ class Limit:
         return min(count, int(self.seconds / max(1.0, float(np.median(pool.duration)))) + 1)
 
 
-def spread_artists(pool: Pool, scores: Floats, limit: Limit) -> Ints:
+def spread_artists(pool: CandidatePool, scores: Floats, limit: PlaylistLimit) -> Ints:
     """Return the best rows by `scores`, with no recording twice and the artists spread out.
 
     An artist's further tracks score lower but are never excluded, so the playlist still fills up.
@@ -87,7 +87,7 @@ def earlier_occurrences(ids: Ints) -> Ints:
     return counts
 
 
-def _fill(pool: Pool, limit: Limit) -> Pool:
+def _fill(pool: CandidatePool, limit: PlaylistLimit) -> CandidatePool:
     """Take tracks in order, passing over any that is too long for the time left."""
     positions: list[int] = []
     seconds, shortest = 0.0, float(pool.duration.min())

@@ -11,7 +11,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus import Corpus, Floats, Ints, Mask, evenly_spaced, is_among, members
+from ..corpus import Corpus, Floats, Ints, Mask, evenly_spaced, is_among, positions_by_label
 from ..similarity import TINY, blocks, top_k
 from ..weighted_space import Sparse, WeightedSpace
 from .discriminant import Covariances
@@ -179,8 +179,11 @@ class FolderClassifier:
         nearness = np.empty(candidates.size, np.float32)
         nearest = np.empty(candidates.size, np.int64)
         needed = np.isin(self._labels, candidates)
-        examples, examples_of_label = self._examples[needed], members(self._labels[needed])
-        for label, cells in members(candidates.ravel()).items():
+        examples, examples_of_label = (
+            self._examples[needed],
+            positions_by_label(self._labels[needed]),
+        )
+        for label, cells in positions_by_label(candidates.ravel()).items():
             rows = examples[examples_of_label[label]]
             if len(rows) > MAX_COMPARED:
                 corrections = evenly_spaced(rows[self.corpus.weight[rows] > 1], MAX_COMPARED)

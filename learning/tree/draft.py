@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..corpus import Corpus, Ints, members
+from ..corpus import Corpus, Ints, positions_by_label
 from ..hierarchy import Tree, with_root
 from ..similarity import blocks, unit_length
 from ..weighted_space import WeightedSpace
@@ -149,7 +149,7 @@ class Draft:
         self.group[rows] = folder_nodes
         arrivals_by_node = {
             folder_node: rows[inside]
-            for folder_node, inside in members(folder_nodes).items()
+            for folder_node, inside in positions_by_label(folder_nodes).items()
             if self.children[folder_node]
         }
         if not arrivals_by_node:

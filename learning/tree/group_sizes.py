@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..clustering import Splitter, bisecting_kmeans, centroids, nearest_centroid, refine_by_kmeans
-from ..corpus import Floats, Ints, Mask, dense_labels, members
+from ..corpus import Floats, Ints, Mask, dense_labels, positions_by_label
 from ..hierarchy import lowest_common_ancestor
 from ..similarity import unit_length
 from .draft import Draft
@@ -67,7 +67,9 @@ class GroupDivider:
         limit[0] = MAX_ROOT_TRACKS
         rows = np.flatnonzero((size > limit)[draft.group])
         pending: list[tuple[int, Ints]]
-        pending = [(node, rows[inside]) for node, inside in members(draft.group[rows]).items()]
+        pending = [
+            (node, rows[inside]) for node, inside in positions_by_label(draft.group[rows]).items()
+        ]
         while pending:
             parts = self._divide(*pending.pop())
             pending += [
@@ -92,7 +94,9 @@ class GroupDivider:
         k = _child_count(len(rows), is_root=node == 0)
         rng = np.random.default_rng([self._seed, int(rows[0])])
         labels = self._cluster(means, size, triples_of_sets, k, rng)[set_of_row]
-        parts = [(draft.add_group(node), rows[inside]) for inside in members(labels).values()]
+        parts = [
+            (draft.add_group(node), rows[inside]) for inside in positions_by_label(labels).values()
+        ]
         for leaf, part in parts:
             draft.group[part] = leaf
         draft.divided.append(node)
@@ -145,7 +149,7 @@ class GroupDivider:
             labels = bisecting_kmeans(
                 points, np.ones(len(points)), no_triples, MAX_NEW_CHILDREN, rng
             )
-            for cluster in members(labels).values():
+            for cluster in positions_by_label(labels).values():
                 if len(cluster) > 1:
                     new_parent = draft.add_group(node)
                     for child in children[cluster].tolist():

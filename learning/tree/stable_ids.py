@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from ..corpus import Ints, members
+from ..corpus import Ints, positions_by_label
 from ..hierarchy import Tree, lowest_common_ancestor
 from ..weighted_space import WeightedSpace
 from .draft import Draft
@@ -87,7 +87,7 @@ def _prototypes(parent: Ints, group: Ints, known: Ints, space: WeightedSpace) ->
     missing = (prototype < 0) & (size > 0)
     rows = np.flatnonzero(missing[group])
     below = np.flatnonzero(missing[parent] & (size > 0) & (parent >= 0))
-    direct_rows, children = members(group[rows]), members(parent[below])
+    direct_rows, children = positions_by_label(group[rows]), positions_by_label(parent[below])
     for node in np.flatnonzero(missing)[::-1].tolist():
         direct, inner = rows[direct_rows.get(node, slice(0))], below[children.get(node, slice(0))]
         candidates = np.concatenate([direct, prototype[inner]])

@@ -54,19 +54,19 @@ def in_group(library: Library, view: str, group: str) -> list[int]:
 
 def group_of(library: Library, view: int, track: int) -> int:
     """Return the id of the group that directly holds a track in a view, or else of the root."""
-    path = groups.path_to(library.db, view, track)
+    path = groups.containing_track(library.db, view, track)
     return path[-1].id if path else groups.ROOT
 
 
 def group_paths(library: Library, track: int) -> dict[str, list[str]]:
     """Return the names of the groups that hold a track in each view, top first."""
     return {
-        view.name: [group.name for group in groups.path_to(library.db, view.id, track)]
+        view.name: [group.name for group in groups.containing_track(library.db, view.id, track)]
         for view in views.every(library.db)
     }
 
 
-def why(library: Library, track: Track) -> str:
+def grouping_reason(library: Library, track: Track) -> str:
     """Return a sentence for the user on why a track is in its group of the learned view."""
     from ...storage.user_data import lessons
     from ..organise import suggesting
@@ -74,7 +74,7 @@ def why(library: Library, track: Track) -> str:
     if track.state != "analysed":
         reasons = {"pending": "It is waiting to be analysed.", "missing": "Its file is away."}
         return reasons.get(track.state, f"It cannot be analysed: {track.error}.")
-    lesson_by_kind = {lesson.kind: lesson for lesson in lessons.about(library.db, track.id)}
+    lesson_by_kind = {lesson.kind: lesson for lesson in lessons.of_track(library.db, track.id)}
     if track.guessed:
         return "It was filed on a suggestion, and teaches nothing until you confirm it."
     if track.filed and "move" in lesson_by_kind:
@@ -89,7 +89,7 @@ def why(library: Library, track: Track) -> str:
     if lesson_by_kind.keys() & {"closer", "together", "apart"}:
         return "Your answers about it, and its sound, put it here."
     for best in suggesting.suggestions(library, [track.id]).get(track.id, [])[:1]:
-        path = groups.path_to(library.db, views.LEARNED, track.id)
+        path = groups.containing_track(library.db, views.LEARNED, track.id)
         if any(group.path == best.name for group in path):
             return f"Suggested for {best.name} ({best.confidence:.0%} sure): {best.reason}."
         return f"It fits no folder well, so it is grouped by sound. The nearest is {best.name}."
@@ -98,9 +98,9 @@ def why(library: Library, track: Track) -> str:
 
 def summarise_group(library: Library, ids: list[int]) -> GroupSummary:
     """Return what these tracks have in common, judged from a sample of them."""
-    from ...engine.groups import distinctive_traits, sample_of, trait_shares
+    from ...engine.groups import distinctive_traits, sample_for_traits, trait_shares
 
-    sample = library.tracks(sample_of(ids))
+    sample = library.tracks(sample_for_traits(ids))
     traits = distinctive_traits(trait_shares(sample), {})
     tempos = sorted(track.bpm for track in sample if track.bpm)
     quarter = len(tempos) // 4

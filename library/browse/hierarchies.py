@@ -109,7 +109,7 @@ def hierarchy(library: Library, name: str) -> Hierarchy:
     return Hierarchy(view.id, view.name, view.method is not None, view.revision, nodes)
 
 
-def with_members(library: Library, name: str) -> HierarchyWithMembers:
+def hierarchy_with_members(library: Library, name: str) -> HierarchyWithMembers:
     """Read a view's tree together with each group's tracks, which are in album order."""
     with library.db.reading():
         tree = hierarchy(library, name)

@@ -71,7 +71,7 @@ def constraints(
         chosen = lessons.by_ids(library, [lesson])[0]
         about, view = chosen.tracks, chosen.view if chosen.kind != "mood" else view
     library.learned_view(view)
-    return audit(library.db, engine_requests.settled_view(library, view), about, sample_size)
+    return audit(library.db, engine_requests.view_with_model(library, view), about, sample_size)
 
 
 def flat_groups(

@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 
 from ...conventions.musical_keys import parse_key
 from ...conventions.spelling import fold, valid_unicode
-from ...engine.groups import QUADRANTS
+from ...engine.groups import MOOD_QUADRANTS
 from ...storage.errors import TunetreeError
 from ...storage.queries.search import FLAGS, NUMBER_FIELDS, TEXT_FIELDS, Term
 
 # Terms beyond this number are ignored, since SQLite limits the depth of a condition.
 MAX_TERMS = 100
 FIELDS = (*(field for field in TEXT_FIELDS if field != "any"), *NUMBER_FIELDS, "is")
-MOODS = tuple(QUADRANTS)
+MOODS = tuple(MOOD_QUADRANTS)
 
 # The groups are a leading minus, a field's name, a quoted value, its closing quote and a bare
 # value.

@@ -52,7 +52,7 @@ def similar(
     feedback = {
         lesson.tracks[1]: lesson.value == "more"
         for seed in seeds
-        for lesson in lessons.about(library.db, seed)
+        for lesson in lessons.of_track(library.db, seed)
         if (lesson.kind, lesson.view, lesson.tracks[0]) == ("feedback", view_id, seed)
     }
     more = [track for track, wanted in feedback.items() if wanted]
@@ -81,7 +81,10 @@ def duplicates(library: Library) -> list[list[Track]]:
         from ...engine.model import find_recordings
 
         find_recordings(db)
-    sets = [sorted(library.tracks(ids), key=_quality, reverse=True) for ids in analyses.copies(db)]
+    sets = [
+        sorted(library.tracks(ids), key=_quality, reverse=True)
+        for ids in analyses.duplicate_groups(db)
+    ]
     return sorted(sets, key=lambda copies: copies[0].path)
 
 

@@ -11,7 +11,7 @@ from ...storage.errors import TunetreeError
 from ...storage.user_data import exports
 from ...storage.user_data.exports import Export
 from .. import engine_requests
-from ..browse.hierarchies import Node, with_members
+from ..browse.hierarchies import Node, hierarchy_with_members
 from ..library import Library
 from .playlists import playlist_entry
 
@@ -48,11 +48,11 @@ def export(
     if Path(library.root).resolve().is_relative_to(target.resolve()):
         raise TunetreeError(f"{target} holds the library itself; export to a folder of its own")
     record = Export(
-        str(target), format, engine_requests.settled_view(library, view).id, relative, 0
+        str(target), format, engine_requests.view_with_model(library, view).id, relative, 0
     )
     count, revision = _write(library, record)
     if keep:
-        exports.keep(library.db, replace(record, revision=revision))
+        exports.save(library.db, replace(record, revision=revision))
     return count
 
 
@@ -61,7 +61,7 @@ def _write(library: Library, export: Export) -> tuple[int, int]:
     from ...integrations.exports import export_links, export_m3u, export_rekordbox
 
     with library.db.reading():
-        tree, members = with_members(library, views.by_id(library.db, export.view).name)
+        tree, members = hierarchy_with_members(library, views.by_id(library.db, export.view).name)
 
         def crate(node: Node) -> Crate:
             entries = tuple(map(playlist_entry, library.tracks(members[node.id])))
@@ -87,7 +87,7 @@ def kept_exports(library: Library) -> list[KeptExport]:
 
 def stop_keeping(library: Library, target: Path) -> None:
     """Stop keeping the export at `target` current. Its files are left as they are."""
-    if not exports.drop(library.db, str(target.absolute())):
+    if not exports.delete(library.db, str(target.absolute())):
         raise TunetreeError(f"{target} is not kept current; see `tunetree export list`")
 
 

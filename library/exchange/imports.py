@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from ...conventions.artist_names import without_guests
+from ...conventions.artist_names import without_featured_artists
 from ...conventions.spelling import name_key, song_key, valid_unicode
 from ...integrations import m3u
-from ...integrations.accents import composed
+from ...integrations.accents import compose_accents
 from ...storage.queries import search, tracks
 from ...storage.user_data import evidence
 from .. import engine_requests
@@ -46,7 +46,7 @@ class _Matcher:
         absent = search.matching(library.db, [search.Term("missing")])
         present = search.matching(library.db, [search.Term("missing", negated=True)])
         self.paths = library.paths(absent) | library.paths(present)
-        self._by_path = {composed(path): track for track, path in self.paths.items()}
+        self._by_path = {compose_accents(path): track for track, path in self.paths.items()}
         self._songs: dict[str, int] = {}
         self._loose_songs: dict[str, int] = {}
         for track, title, artists in tracks.songs(library.db):
@@ -58,7 +58,7 @@ class _Matcher:
     def _find(self, path: str | None, artist: str | None, title: str | None) -> int | None:
         for spelling in (path, os.path.expanduser(path.replace("\\", "/"))) if path else ():
             absolute = os.path.normpath(os.path.join(self._root, spelling))
-            if track := self._by_path.get(composed(absolute)):
+            if track := self._by_path.get(compose_accents(absolute)):
                 return track
         if not artist or not title:
             return None
@@ -69,7 +69,7 @@ class _Matcher:
 
 def _loose_song_key(artist: str, title: str) -> str:
     """Return a key for a song that ignores featured artists and edition suffixes."""
-    return song_key(without_guests(artist), _EDITION.sub("", title))
+    return song_key(without_featured_artists(artist), _EDITION.sub("", title))
 
 
 def _current_ids(library: Library, paths: Mapping[int, str]) -> dict[int, int]:

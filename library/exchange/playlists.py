@@ -24,7 +24,7 @@ _SUFFIXES = (".m3u", ".m3u8")
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlaylistOptions:
     """The length of a playlist, the tracks that it may draw on, and the view that judges them.
 
     Without `count` or `minutes`, it has `DEFAULT_COUNT` tracks.
@@ -52,7 +52,11 @@ class ForgottenTrack(NamedTuple):
 
 
 def _builder(
-    library: Library, options: Choice, *, without: Sequence[int] = (), ends: Sequence[int] = ()
+    library: Library,
+    options: PlaylistOptions,
+    *,
+    without: Sequence[int] = (),
+    ends: Sequence[int] = (),
 ) -> "PlaylistBuilder":
     from ...engine.queries import PlaylistBounds, PlaylistBuilder
 
@@ -75,7 +79,10 @@ def _require_tracks(library: Library, ids: list[int]) -> list[Track]:
 
 
 def like(
-    library: Library, options: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
+    library: Library,
+    options: PlaylistOptions,
+    seeds: Sequence[Track] = (),
+    unlike: Sequence[Track] = (),
 ) -> list[Track]:
     """Return tracks similar to the seeds, without the seeds. With no seeds, any track may come."""
     liked, disliked = require_features(seeds), require_features(unlike)
@@ -83,14 +90,17 @@ def like(
     return _require_tracks(library, builder.best(liked, disliked, options.random_seed))
 
 
-def path(library: Library, options: Choice, start: Track, end: Track) -> list[Track]:
+def path(library: Library, options: PlaylistOptions, start: Track, end: Track) -> list[Track]:
     """Return tracks that lead gradually from `start` to `end`, both of which are included."""
     ends = require_features([start, end])
     return _require_tracks(library, _builder(library, options, ends=ends).path(*ends))
 
 
 def dj_set(
-    library: Library, options: Choice, seeds: Sequence[Track] = (), unlike: Sequence[Track] = ()
+    library: Library,
+    options: PlaylistOptions,
+    seeds: Sequence[Track] = (),
+    unlike: Sequence[Track] = (),
 ) -> list[Track]:
     """Return tracks whose tempos and keys mix in order, from the first seed if that is allowed."""
     liked, disliked = require_features(seeds), require_features(unlike)
@@ -98,7 +108,7 @@ def dj_set(
     return _require_tracks(library, builder.dj_set(liked, disliked, options.random_seed))
 
 
-def forgotten(library: Library, options: Choice) -> list[ForgottenTrack]:
+def forgotten(library: Library, options: PlaylistOptions) -> list[ForgottenTrack]:
     """Return tracks that have long gone unplayed and resemble what the user has played lately."""
     resembles = dict(_builder(library, options).forgotten(options.random_seed))
     labels = {

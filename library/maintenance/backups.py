@@ -37,7 +37,7 @@ def restore(
     """
     from ...engine import restoring
 
-    with backups.opened(backup_file, scratch=library.state_dirs.data) as saved:
+    with backups.open_copy(backup_file, scratch=library.state_dirs.data) as saved:
         engine_requests.scan(library, heartbeat=heartbeat)
         restored = restoring.restore(library.db, saved, time.time())
     with library.db.writing():
@@ -61,7 +61,7 @@ def backup_before_purge(library: Library) -> Path:
 
 def daily_backup_is_due(library: Library) -> bool:
     """Say whether today has no backup yet, and the library has any user data to back up."""
-    return not _daily_path(library.state_dirs).exists() and history.anything_given(library.db)
+    return not _daily_path(library.state_dirs).exists() and history.has_user_data(library.db)
 
 
 def write_daily_backup(state_dirs: StateDirs) -> None:

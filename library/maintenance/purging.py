@@ -49,6 +49,6 @@ def purge(library: Library, planned: PurgePlan) -> tuple[int, Path]:
     with db.writing():
         missing = [file.track for file in files.by_ids(db, planned.tracks) if file.missing_at]
         files.purge(db, missing)
-        facts.mark(db, "lesson_tick")
+        facts.mark_changed(db, "lesson_tick")
     engine_requests.wait_for(library, "update")
     return len(missing), backup

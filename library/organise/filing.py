@@ -110,7 +110,7 @@ def file_suggested(
             'with filing set to "never" no file moves, and the learned view already shows each'
             " suggestion; accept one with `tunetree file TRACK --to FOLDER`"
         )
-    engine_requests.settled_view(library, "learned")
+    engine_requests.view_with_model(library, "learned")
     by_destination = suggesting.inbox_by_destination(library, min_confidence)
     return _file(library, by_destination, mode=mode, guessed=True, dry_run=dry_run)
 
@@ -158,6 +158,12 @@ def _carry_out(
     db, filing = library.db, None
     try:
         with db.writing():
+            tracks = {transfer.track for transfer in transfers if transfer.track}
+            if tracks - library.paths(tracks).keys():
+                raise TunetreeError(
+                    "one of those tracks has just been purged, or recognised as one that moved;"
+                    " file them again"
+                )
             filing = journal.add(db, transfers, time.time(), guessed=guessed)
         engine_requests.wait_for(library, "update")
     except KeyboardInterrupt:
@@ -191,7 +197,7 @@ def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: 
     return Outcome(f"{verb} {counted(count, 'track')}{ending}", steps)
 
 
-def catch_up(library: Library) -> None:
+def scan_for_manual_moves(library: Library) -> None:
     """Scan for moves that the user made by hand, unless a running engine does that already.
 
     A filing must be planned from the files' current paths, and its lesson must come after the
@@ -235,7 +241,7 @@ def undo(library: Library) -> Outcome:
     for filing in journal.undoable(db, after=given[-1].sequence if given else 0):
         planned = plan_undo(db, journal.by_id(db, filing))
         if any(transfer.given_up and transfer.error for transfer in planned):
-            catch_up(library)  # The files may only have been moved.
+            scan_for_manual_moves(library)  # The files may only have been moved.
             planned = plan_undo(db, journal.by_id(db, filing))
         if planned:
             with db.writing():

@@ -23,7 +23,7 @@ class FilingArguments:
     folders: list[str]
 
 
-def named(library: Library, references: Iterable[str]) -> FilingArguments:
+def resolve_arguments(library: Library, references: Iterable[str]) -> FilingArguments:
     """Resolve arguments, each of which is a track's id, a track's path or a folder's path."""
     ids: list[int] = []
     folders = []

@@ -77,5 +77,5 @@ def set_role(library: Library, typed: str, role: Role | None) -> None:
         rescan = outside or "ignore" in (role, folder_tree.ensure(path).chosen_role)
         folder_tree.choose_role(path, role)
         folder_tree.refresh_roles()
-        facts.mark(db, "lesson_tick")
+        facts.mark_changed(db, "lesson_tick")
     engine_requests.wait_for(library, "scan" if rescan else "relearn")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from ...engine.catalog import filing_units
-from ...engine.options import SOURCES
+from ...engine.options import EVIDENCE_SOURCES
 from ...engine.paths import ancestors
 from ...storage.derived import suggestions as stored
 from ...storage.queries import album_tracks
@@ -44,11 +44,11 @@ def _reason(evidence: str, like: str | None) -> str:
     """Word a suggestion's stored evidence. `like` is the label of the most similar filed track."""
     if evidence == stored.PLACED:
         return "you placed it there"
-    if evidence == stored.UNHEARD:
+    if evidence == stored.NO_EXAMPLES:
         return "nothing in your folders could be described, so this is no more than a guess"
     if evidence == "artist":
         return "the same artist is filed there" + (f", and it is like {like}" if like else "")
-    basis = f"by its {evidence}" if evidence in SOURCES else f"in {evidence}"
+    basis = f"by its {evidence}" if evidence in EVIDENCE_SOURCES else f"in {evidence}"
     credit = "".join(f" ({line})" for line in credit_lines([evidence]))
     return f"like {like or 'the tracks there'}, mostly {basis}{credit}"
 
@@ -56,7 +56,7 @@ def _reason(evidence: str, like: str | None) -> str:
 def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Suggestion]]:
     """Return up to three folders, best first, for each of these tracks that has any."""
     with library.db.reading():
-        rows = stored.of(library.db, tracks)
+        rows = stored.of_tracks(library.db, tracks)
         labels = {t.id: t.label for t in library.tracks({c.like for c, _ in rows if c.like})}
         root = library.root.rstrip("/")
     by_track = defaultdict(list)
@@ -68,7 +68,7 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
     return dict(by_track)
 
 
-def together(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
+def combined_suggestions(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
     """Return the folders for tracks that are filed as one, such as a compilation, best first.
 
     A folder's confidence is its mean over the tracks that have suggestions.
@@ -103,7 +103,10 @@ def _inbox_items(library: Library) -> list[_InboxItem]:
             if len(choices) == 1:
                 items.append(_InboxItem(ids, *choices.pop()))
             elif choices:
-                best, placed = together(library, ids)[0], all(choice.placed for choice in choices)
+                best, placed = (
+                    combined_suggestions(library, ids)[0],
+                    all(choice.placed for choice in choices),
+                )
                 items.append(_InboxItem(ids, best.name, best.confidence, placed))
     return sorted(items, key=lambda unit: (-unit.confidence, unit.tracks[0]))
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...conventions.spelling import valid_unicode
-from ...engine.groups import QUADRANTS, folder_of, named_key
-from ...integrations.errors import fault_at
+from ...engine.groups import MOOD_QUADRANTS, folder_id_of_key, named_group_key
+from ...integrations.errors import error_at_line
 from ...storage.derived import groups, views
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
@@ -89,8 +89,8 @@ def feedback(
 
 def correct_mood(library: Library, tracks: Sequence[Track], mood: str) -> Lesson:
     """Teach that these tracks have the given mood. The moods of similar tracks shift too."""
-    if mood not in QUADRANTS:
-        raise TunetreeError(f"`{mood}` is no mood; use {', '.join(QUADRANTS)}")
+    if mood not in MOOD_QUADRANTS:
+        raise TunetreeError(f"`{mood}` is no mood; use {', '.join(MOOD_QUADRANTS)}")
     _prepare_view(library, "learned")
     lesson = lessons.Lesson(
         "mood", "answer", views.MOOD, time.time(), _distinct_ids(tracks), value=mood
@@ -121,7 +121,7 @@ def _address(node: Node) -> tuple[int | None, tuple[str, ...]]:
     names: list[str] = []
     for group in node.path_from_root():
         if group.folder:
-            folder, names = folder_of(str(group.key)), []
+            folder, names = folder_id_of_key(str(group.key)), []
         elif group.key:
             names.append(group.name)
     return folder, tuple(names)
@@ -145,7 +145,7 @@ def _add_rename_lesson(
     )
     lesson_id = _store(library, lesson)
     if node.key is None:
-        groups.set_key(library.db, tree.view, node.id, named_key(lesson_id, len(names) - 1))
+        groups.set_key(library.db, tree.view, node.id, named_group_key(lesson_id, len(names) - 1))
     return lesson_id
 
 
@@ -224,7 +224,7 @@ def read_lessons(library: Library, path: Path, view: str) -> list[lessons.Lesson
         try:
             tracks = _distinct_ids([library.track(name, typed=False) for name in row.tracks])
         except TunetreeError as error:
-            raise fault_at(path, row.line, str(error)) from error
+            raise error_at_line(path, row.line, str(error)) from error
         kind: Kind = row.kind  # type: ignore[assignment]
         parsed.append(lessons.Lesson(kind, "file", view_id, now, tracks))
     return parsed

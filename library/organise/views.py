@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...audio.facets import DEFAULT_FACETS
-from ...engine.options import SOURCES
+from ...engine.options import EVIDENCE_SOURCES
 from ...learning.methods import VIEW_METHODS
 from ...storage.derived import views
 from ...storage.derived.views import View
@@ -15,7 +15,7 @@ __all__ = ["VIEW_METHODS", "View"]
 
 # A view's name has at most this many characters, so that it fits in the browser's bar.
 MAX_NAME_LENGTH = 40
-ALL_FACETS = (*DEFAULT_FACETS, *dict.fromkeys(SOURCES.values()))
+ALL_FACETS = (*DEFAULT_FACETS, *dict.fromkeys(EVIDENCE_SOURCES.values()))
 # The 35 features of the k-means paper form a facet that cannot be combined with others.
 PAPER_FACET = "paper"
 

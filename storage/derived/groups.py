@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..database import IN_LIST, Database, decoded, encoded, listed
+from ..database import IN_LIST, Database, decode_path, encode_path, to_json_list
 from . import views
 
 # The id of the top group in every view.
@@ -25,7 +25,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class GroupLevel:
     """One level of a track's position in a view, such as its artist or, below that, its album.
 
     It describes a group that may not exist yet. The fields mean the same as those of `Group`.
@@ -43,7 +43,7 @@ _COLUMNS = "id, parent_id, key, name, sort_key, folder_id, prototype, path"
 
 def _select(db: Database, sql: str, *parameters: object) -> list[Group]:
     return [
-        Group(group, parent, key, name, sort_key, folder, prototype, decoded(path))
+        Group(group, parent, key, name, sort_key, folder, prototype, decode_path(path))
         for group, parent, key, name, sort_key, folder, prototype, path in db.execute(
             sql, parameters
         )
@@ -56,7 +56,7 @@ def of_view(db: Database, view: int) -> list[Group]:
     return _select(db, sql, view)
 
 
-def path_to(db: Database, view: int, track: int) -> list[Group]:
+def containing_track(db: Database, view: int, track: int) -> list[Group]:
     """Return the groups that contain a track at any depth, top first, without the root."""
     return _select(
         db,
@@ -80,7 +80,7 @@ def sizes(db: Database, view: int) -> dict[int, int]:
 def tracks_in(db: Database, view: int, groups: Iterable[int]) -> list[int]:
     """Return the ids of the tracks that lie directly in any of these groups."""
     sql = f"SELECT track_id FROM members WHERE view_id = ? AND group_id {IN_LIST}"
-    return db.column(sql, (view, listed(groups)))
+    return db.column(sql, (view, to_json_list(groups)))
 
 
 def save(db: Database, view: int, groups: Iterable[Group]) -> None:
@@ -97,7 +97,7 @@ def save(db: Database, view: int, groups: Iterable[Group]) -> None:
                 g.sort_key,
                 g.folder,
                 g.prototype,
-                encoded(g.path),
+                encode_path(g.path),
             )
             for g in groups
         ],
@@ -106,7 +106,7 @@ def save(db: Database, view: int, groups: Iterable[Group]) -> None:
 
 def delete(db: Database, view: int, ids: Iterable[int]) -> None:
     """Delete groups. The caller must put their tracks into other groups."""
-    db.execute(f"DELETE FROM groups WHERE view_id = ? AND id {IN_LIST}", (view, listed(ids)))
+    db.execute(f"DELETE FROM groups WHERE view_id = ? AND id {IN_LIST}", (view, to_json_list(ids)))
 
 
 def set_key(db: Database, view: int, group: int, key: str) -> None:
@@ -131,7 +131,9 @@ def drop_missing(db: Database, view: int) -> None:
     )
 
 
-def set_paths(db: Database, view: int, levels_by_track: Mapping[int, Sequence[Step]]) -> None:
+def assign_by_levels(
+    db: Database, view: int, levels_by_track: Mapping[int, Sequence[GroupLevel]]
+) -> None:
     """Put each track into the group that its levels lead to, creating groups as needed.
 
     The levels run from the top of the view downwards. A track without levels goes into the root.
@@ -148,7 +150,7 @@ def set_paths(db: Database, view: int, levels_by_track: Mapping[int, Sequence[St
     set_members(db, view, members)
 
 
-def _save_child(db: Database, view: int, parent: int, level: Step, track: int) -> int:
+def _save_child(db: Database, view: int, parent: int, level: GroupLevel, track: int) -> int:
     """Create or update the child of `parent` that has the level's key, and return its id."""
     existing = db.value(
         "SELECT id FROM groups WHERE view_id = ? AND parent_id = ? AND key = ?",

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
-from ..database import IN_LIST, Database, listed, unlisted
+from ..database import IN_LIST, Database, from_json_list, to_json_list
 from ..queries.tracks import Mood
 from ..scanned import tags
-from ..scanned.files import joined
+from ..scanned.files import join_path
 
 # An SQL value that the tracks of one album share. A track that is on a compilation, or has no
 # album, gets a value that no other track has.
@@ -16,7 +16,7 @@ _ALBUM_OR_TRACK = "CASE WHEN album_id < 0 OR compilation THEN -track_id ELSE alb
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class TrackRecord:
     """A track's location, tags and analysis, from which its listing is derived."""
 
     track: int
@@ -61,7 +61,7 @@ class Listing:
 _FIELDS = [field.name for field in fields(Listing)]
 
 
-def records(db: Database, ids: Iterable[int]) -> list[Record]:
+def records(db: Database, ids: Iterable[int]) -> list[TrackRecord]:
     """Return the records of these tracks, missing ones included, in no particular order."""
     rows = db.execute(
         f"""SELECT tracks.id, missing_at IS NOT NULL, recording IS NOT NULL, analyses.duration,
@@ -70,10 +70,10 @@ def records(db: Database, ids: Iterable[int]) -> list[Record]:
             FROM tracks JOIN folders ON folders.id = folder_id
             LEFT JOIN tags ON track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id
             WHERE tracks.id {IN_LIST}""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )
     return [
-        Record(
+        TrackRecord(
             track=track,
             missing=missing,
             has_features=has_features,
@@ -82,9 +82,9 @@ def records(db: Database, ids: Iterable[int]) -> list[Record]:
             key=key,
             valence=valence,
             arousal=arousal,
-            words=unlisted(words),
+            words=from_json_list(words),
             folder=os.fsdecode(folder),
-            path=joined(folder, name),
+            path=join_path(folder, name),
             tags=tags.from_row(tuple(tag_columns)),
         )
         for (
@@ -107,7 +107,7 @@ def save(db: Database, listings: Iterable[Listing]) -> None:
 def moods(db: Database, ids: Iterable[int]) -> dict[int, str | None]:
     """Return the name of each track's stored mood, or None for a track that has none."""
     sql = f"SELECT track_id, mood FROM listings WHERE track_id {IN_LIST}"
-    return dict(db.execute(sql, (listed(ids),)))
+    return dict(db.execute(sql, (to_json_list(ids),)))
 
 
 def set_moods(db: Database, moods: Mapping[int, Mood | None]) -> None:
@@ -126,4 +126,4 @@ def album_count(db: Database, ids: Iterable[int]) -> int:
     A track that has no album, or is on a compilation, counts as an album by itself.
     """
     sql = f"SELECT count(DISTINCT {_ALBUM_OR_TRACK}) FROM listings WHERE track_id {IN_LIST}"
-    return int(db.value(sql, (listed(ids),)))
+    return int(db.value(sql, (to_json_list(ids),)))

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 from .views import LEARNED
 
 # The `evidence` of a candidate that the user chose with `teach place`.
 PLACED = "placed"
 # The `evidence` of a fallback candidate, given while no taste folder holds a track with features.
-UNHEARD = "unheard"
+NO_EXAMPLES = "unheard"
 _FIRST_IN_INBOXES = f"""
     FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id
     JOIN suggestions ON track_id = tracks.id AND rank = 0
@@ -28,7 +28,7 @@ class Candidate:
     group: int
     confidence: float  # from 0 to 1
     like: int | None  # the id of the most similar track in the group
-    evidence: str  # the facet or source that counted most, or `PLACED` or `UNHEARD`
+    evidence: str  # the facet or source that counted most, or `PLACED` or `NO_EXAMPLES`
 
 
 class SuggestedFolder(NamedTuple):
@@ -51,7 +51,7 @@ def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Can
     if tracks is None:
         db.execute("DELETE FROM suggestions")
     else:
-        db.execute(f"DELETE FROM suggestions WHERE track_id {IN_LIST}", (listed(tracks),))
+        db.execute(f"DELETE FROM suggestions WHERE track_id {IN_LIST}", (to_json_list(tracks),))
     db.executemany(
         "REPLACE INTO suggestions SELECT id, ?2, ?3, ?4, ?5, ?6 FROM tracks WHERE id = ?1",
         ((c.track, c.rank, c.group, c.confidence, c.like, c.evidence) for c in candidates),
@@ -61,16 +61,16 @@ def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Can
 def leading_to(db: Database, groups: Iterable[int]) -> list[int]:
     """Return the ids of the tracks for which any of these groups is suggested."""
     sql = f"SELECT DISTINCT track_id FROM suggestions WHERE group_id {IN_LIST}"
-    return db.column(sql, (listed(groups),))
+    return db.column(sql, (to_json_list(groups),))
 
 
-def of(db: Database, tracks: Iterable[int]) -> list[SuggestedFolder]:
+def of_tracks(db: Database, tracks: Iterable[int]) -> list[SuggestedFolder]:
     """Return the candidates of these tracks, ordered by track and then best first."""
     rows = db.execute(
         f"""SELECT track_id, rank, group_id, confidence, like_id, evidence, path
             FROM suggestions JOIN groups ON view_id = {LEARNED} AND id = group_id
             WHERE track_id {IN_LIST} AND path IS NOT NULL ORDER BY track_id, rank""",
-        (listed(tracks),),
+        (to_json_list(tracks),),
     )
     return [
         SuggestedFolder(

@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-from ..database import Database, listed, unlisted
+from ..database import Database, from_json_list, to_json_list
 
 # The ids of the views that every library has. Only `LEARNED` learns from the taste folders.
 LEARNED, ARTIST, MOOD, FOLDERS = BUILT_IN = (1, 2, 3, 4)
@@ -79,7 +79,7 @@ def _from_row(row: sqlite3.Row) -> View:
         revision=row["revision"],
         vector_file=row["generation"],
         model=row["model"],
-        facets=unlisted(row["facets"]),
+        facets=from_json_list(row["facets"]),
         report=Report(**report),
     )
 
@@ -97,7 +97,7 @@ def add(db: Database, name: str, method: str, facets: tuple[str, ...], albums: b
     """Create a learned view with an empty root group, and return the view's id."""
     view = db.insert(
         "INSERT INTO views (name, method, facets, albums) VALUES (?, ?, ?, ?)",
-        (name, method, listed(facets), albums),
+        (name, method, to_json_list(facets), albums),
     )
     db.execute(
         "INSERT INTO groups (view_id, id, name, sort_key) VALUES (?, 0, ?, '')", (view, name)
@@ -111,7 +111,7 @@ def configure(db: Database, view: int, method: str, facets: tuple[str, ...], alb
         """UPDATE views SET method = ?, facets = ?, albums = ?, generation = NULL, learned = -1,
                             report = '{"provisional": true}'
            WHERE id = ?""",
-        (method, listed(facets), albums, view),
+        (method, to_json_list(facets), albums, view),
     )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 from ..scanned.folders import IN_SUBTREE, subtree
 
 
@@ -49,7 +49,7 @@ def _select(db: Database, condition: str, *parameters: object) -> list[AlbumTrac
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[AlbumTrack]:
     """Return those of these tracks whose files are present, in no particular order."""
-    return _select(db, f"tracks.id {IN_LIST}", listed(ids))
+    return _select(db, f"tracks.id {IN_LIST}", to_json_list(ids))
 
 
 def below(db: Database, folder: str) -> list[AlbumTrack]:

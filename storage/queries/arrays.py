@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 
 Ids = NDArray[np.int64]
 # Features are stored as little-endian 16-bit floats.
@@ -131,7 +131,7 @@ def read_vectors(
     rows = db.execute(
         f"""SELECT tracks.id, vector FROM tracks CROSS JOIN features USING (analysis_id)
             WHERE tracks.id {IN_LIST} AND family = ? AND version = ?""",
-        (listed(tracks.tolist()), facet, version),
+        (to_json_list(tracks.tolist()), facet, version),
     ).fetchall()
     if rows:
         ids, vectors = zip(*rows, strict=True)

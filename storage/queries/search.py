@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...conventions.musical_keys import CAMELOT_ORDER
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 
 _FROM_PLAYS = "FROM plays WHERE plays.track_id = listings.track_id"
 # The start of a condition on a track and its folder. Each use closes the bracket.
@@ -105,7 +105,7 @@ def matching(
     conditions = [_condition(term) for term in terms]
     if within:
         members = f"SELECT track_id FROM members WHERE view_id = ? AND group_id {IN_LIST}"
-        conditions.append((f"track_id IN ({members})", [within.view, listed(within.groups)]))
+        conditions.append((f"track_id IN ({members})", [within.view, to_json_list(within.groups)]))
     where = " AND ".join(sql for sql, _ in conditions) or "true"
     ordering = f"{_ORDERS[order]} {'DESC' if descending else 'ASC'}"
     if order != "artist":

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from ...conventions.spelling import valid_unicode
 from .. import facts
-from ..database import IN_LIST, Database, Row, listed, unlisted
-from ..scanned.files import joined
+from ..database import IN_LIST, Database, Row, from_json_list, to_json_list
+from ..scanned.files import join_path
 
 State = Literal["pending", "analysed", "failed", "missing"]
 
@@ -106,10 +106,10 @@ def _from_row(row: Row, root: str) -> Track:
         guessed=guessed,
         has_features=has_features,
         album_id=album_id,
-        path=os.path.join(root, joined(folder, name)),
+        path=os.path.join(root, join_path(folder, name)),
         title=title or valid_unicode(os.path.splitext(os.fsdecode(name))[0]),
-        artists=unlisted(artists),
-        words=unlisted(words),
+        artists=from_json_list(artists),
+        words=from_json_list(words),
         mood=mood and Mood(mood, valence, arousal),
     )
 
@@ -131,7 +131,7 @@ def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:
            LEFT JOIN listings ON listings.track_id = tracks.id
            LEFT JOIN tags ON tags.track_id = tracks.id
            LEFT JOIN analyses ON analyses.id = analysis_id""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )
     return [_from_row(row, root) for row in rows]
 
@@ -142,9 +142,9 @@ def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
     rows = db.execute(
         f"""SELECT tracks.id, path, name FROM tracks JOIN folders ON folders.id = folder_id
             WHERE tracks.id {IN_LIST}""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )
-    return {track: os.path.join(root, joined(folder, name)) for track, folder, name in rows}
+    return {track: os.path.join(root, join_path(folder, name)) for track, folder, name in rows}
 
 
 def members(db: Database, view: int) -> Iterator[tuple[int, int]]:
@@ -166,7 +166,9 @@ def songs(db: Database) -> Iterator[Song]:
            WHERE title IS NOT NULL ORDER BY missing_at IS NULL, id DESC"""
     )
     for track, title, artists, album_artist in rows:
-        yield Song(track, title, unlisted(artists) or ((album_artist,) if album_artist else ()))
+        yield Song(
+            track, title, from_json_list(artists) or ((album_artist,) if album_artist else ())
+        )
 
 
 def mood_grid(db: Database, columns: int, rows: int) -> list[MoodCell]:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from .. import facts
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def save(db: Database, sound: bytes, analysis: Analysis) -> list[int]:
         f"""INSERT INTO analyses (sound, {columns}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
             ON CONFLICT (sound) DO UPDATE
             SET ({columns}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)""",
-        (sound, *values, listed(a.words), a.highlight),
+        (sound, *values, to_json_list(a.words), a.highlight),
     )
     analysis_id = db.value("SELECT id FROM analyses WHERE sound = ?", (sound,))
     db.executemany(
@@ -117,7 +117,7 @@ def to_probe(db: Database, skip: Iterable[int], limit: int) -> list[int]:
 
     Pending tracks come first, then failed and analysed ones, each with the latest change first.
     """
-    skipped = listed(skip)
+    skipped = to_json_list(skip)
     tracks: list[int] = []
     for state in ("pending", "failed", "analysed"):
         tracks += db.column(
@@ -136,7 +136,7 @@ def to_analyse(
     First come those without one, latest first, if their files were last written by the Unix time
     `settled_by`. Then come those whose analysis has another version than `version`.
     """
-    skipped = listed(skip)
+    skipped = to_json_list(skip)
     tracks = db.column(
         f"""SELECT id FROM tracks WHERE state = 'pending' AND probed = 1 AND written_at <= ?
             AND id NOT {IN_LIST} ORDER BY written_at DESC LIMIT ?""",
@@ -153,7 +153,7 @@ def to_analyse(
 def any_pending(db: Database, skip: Iterable[int]) -> bool:
     """Say whether any track other than those in `skip` still waits for its first analysis."""
     sql = f"SELECT 1 FROM tracks WHERE state = 'pending' AND id NOT {IN_LIST}"
-    return db.value(sql, (listed(skip),)) is not None
+    return db.value(sql, (to_json_list(skip),)) is not None
 
 
 def set_recordings(db: Database, recordings: Mapping[int, int]) -> None:
@@ -164,7 +164,7 @@ def set_recordings(db: Database, recordings: Mapping[int, int]) -> None:
     )
 
 
-def copies(db: Database) -> list[list[int]]:
+def duplicate_groups(db: Database) -> list[list[int]]:
     """Return the ids of each group of two or more present tracks that hold the same recording."""
     sets = db.column(
         """SELECT group_concat(id) FROM tracks WHERE state = 'analysed'
@@ -177,7 +177,7 @@ def recordings(db: Database, ids: Iterable[int]) -> dict[int, int]:
     """Return the recording of each of these tracks that is present and has features."""
     sql = f"""SELECT id, recording FROM tracks
               WHERE id {IN_LIST} AND +recording IS NOT NULL AND missing_at IS NULL"""
-    return dict(db.execute(sql, (listed(ids),)))
+    return dict(db.execute(sql, (to_json_list(ids),)))
 
 
 def copies_of(db: Database, ids: Iterable[int]) -> list[int]:
@@ -185,5 +185,5 @@ def copies_of(db: Database, ids: Iterable[int]) -> list[int]:
     return db.column(
         f"""SELECT id FROM tracks WHERE recording IN
             (SELECT recording FROM tracks WHERE id {IN_LIST})""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .. import facts
-from ..database import IN_LIST, Database, Row, listed
+from ..database import IN_LIST, Database, Row, to_json_list
 from ..user_data import history
 from .folders import IN_SUBTREE, subtree
 
@@ -74,18 +74,18 @@ _SELECT_FILES = """
     LEFT JOIN tags ON tags.track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id"""
 
 
-def joined(folder: bytes, name: bytes) -> str:
+def join_path(folder: bytes, name: bytes) -> str:
     """Return a file's path, given the stored bytes of its folder's path and of its name."""
     return os.fsdecode(folder + b"/" + name if folder else name)
 
 
 def _select(db: Database, condition: str, *parameters: object) -> list[TrackFile]:
     rows = db.execute(f"{_SELECT_FILES} WHERE {condition}", parameters)
-    return [TrackFile(joined(row[0], row[1]), Stat(*row[2:6]), *row[6:]) for row in rows]
+    return [TrackFile(join_path(row[0], row[1]), Stat(*row[2:6]), *row[6:]) for row in rows]
 
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[TrackFile]:
-    return _select(db, f"tracks.id {IN_LIST}", listed(ids))
+    return _select(db, f"tracks.id {IN_LIST}", to_json_list(ids))
 
 
 def every(db: Database) -> list[TrackFile]:
@@ -115,7 +115,7 @@ def sample(db: Database, count: int) -> list[TrackFile]:
 
 def missing_of_size(db: Database, sizes: Iterable[int]) -> list[TrackFile]:
     """Return the missing tracks whose files had one of these sizes in bytes."""
-    return _select(db, f"state = 'missing' AND size {IN_LIST}", listed(sizes))
+    return _select(db, f"state = 'missing' AND size {IN_LIST}", to_json_list(sizes))
 
 
 def any_missing(db: Database) -> bool:
@@ -141,14 +141,15 @@ def present(db: Database, scope: str | None = None) -> Iterator[PresentFile]:
             f"{sql} AND {IN_SUBTREE} UNION ALL {sql} AND folders.path = ? AND name = ?",
             (*subtree(scope), *os.path.split(os.fsencode(scope))),
         )
-    return (PresentFile(joined(row[0], row[1]), row[2], Stat(*row[3:])) for row in rows)
+    return (PresentFile(join_path(row[0], row[1]), row[2], Stat(*row[3:])) for row in rows)
 
 
 def touch(db: Database, ids: Iterable[int]) -> None:
     """Stamp tracks with a new tick of the change counter, so that the views update them."""
     if ids := list(ids):
         db.execute(
-            f"UPDATE tracks SET touched = ? WHERE id {IN_LIST}", (facts.advance(db), listed(ids))
+            f"UPDATE tracks SET touched = ? WHERE id {IN_LIST}",
+            (facts.advance(db), to_json_list(ids)),
         )
 
 
@@ -203,13 +204,13 @@ def copy_analysis(db: Database, original: int, copy: int) -> None:
 
 def mark_missing(db: Database, ids: Iterable[int], now: float) -> None:
     """Mark tracks as missing, and queue them for the search for copies that can replace them."""
-    tracks = listed(ids)
+    tracks = to_json_list(ids)
     db.execute(f"UPDATE tracks SET missing_at = ? WHERE id {IN_LIST}", (now, tracks))
     db.execute("INSERT OR IGNORE INTO newly_missing SELECT value FROM json_each(?)", (tracks,))
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
-    db.execute(f"DELETE FROM tracks WHERE id {IN_LIST}", (listed(ids),))
+    db.execute(f"DELETE FROM tracks WHERE id {IN_LIST}", (to_json_list(ids),))
 
 
 def purge(db: Database, ids: Iterable[int]) -> None:
@@ -222,7 +223,7 @@ def purge(db: Database, ids: Iterable[int]) -> None:
     db.execute(
         f"""DELETE FROM lessons WHERE kind IN ('closer', 'together', 'apart', 'feedback')
             AND id IN (SELECT lesson_id FROM lesson_tracks WHERE track_id {IN_LIST})""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )
     history.transfer_to_copies(db, ids)
     delete(db, ids)
@@ -233,7 +234,7 @@ def purge(db: Database, ids: Iterable[int]) -> None:
 
 def set_guessed(db: Database, ids: Iterable[int], guessed: bool) -> None:
     """Set whether tracks were filed on a suggestion that the user has not confirmed."""
-    db.execute(f"UPDATE tracks SET guessed = ? WHERE id {IN_LIST}", (guessed, listed(ids)))
+    db.execute(f"UPDATE tracks SET guessed = ? WHERE id {IN_LIST}", (guessed, to_json_list(ids)))
 
 
 def state_counts(db: Database) -> dict[str, int]:

@@ -7,7 +7,7 @@ are missing.
 
 from collections.abc import Iterable
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 
 
 def of(db: Database, ids: Iterable[int], version: int) -> dict[int, bytes]:
@@ -18,7 +18,7 @@ def of(db: Database, ids: Iterable[int], version: int) -> dict[int, bytes]:
                  WHERE sound = tracks.sound AND family = 'fingerprint' AND version = ?1),
                 (SELECT vector FROM fingerprints WHERE sound = tracks.sound AND version = ?1))
             FROM tracks WHERE id {IN_LIST}""",
-        (version, listed(ids)),
+        (version, to_json_list(ids)),
     )
     return {track: vector for track, vector in rows if vector}
 
@@ -29,5 +29,5 @@ def preserve(db: Database, ids: Iterable[int]) -> None:
         f"""INSERT OR REPLACE INTO fingerprints
             SELECT sound, version, vector FROM tracks JOIN features USING (analysis_id)
             WHERE family = 'fingerprint' AND id {IN_LIST}""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )

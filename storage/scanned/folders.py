@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 
 Role = Literal["taste", "catalog", "inbox", "ignore"]
 ROLES: tuple[Role, ...] = ("taste", "catalog", "inbox", "ignore")
@@ -104,7 +104,7 @@ def outside_inboxes(db: Database) -> list[str]:
 
 def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
     """Return the path of each of these folders, by id."""
-    return {folder.id: folder.path for folder in _select(db, f"id {IN_LIST}", (listed(ids),))}
+    return {folder.id: folder.path for folder in _select(db, f"id {IN_LIST}", (to_json_list(ids),))}
 
 
 def by_paths(db: Database, paths: Iterable[str]) -> dict[str, Folder]:
@@ -113,11 +113,11 @@ def by_paths(db: Database, paths: Iterable[str]) -> dict[str, Folder]:
     return {folder.path: folder for one in selected for folder in one}
 
 
-def holding(db: Database, tracks: Iterable[int]) -> dict[int, Folder]:
+def of_tracks(db: Database, tracks: Iterable[int]) -> dict[int, Folder]:
     """Return the folder of each of these tracks that is present."""
     sql = f"SELECT id, folder_id FROM tracks WHERE missing_at IS NULL AND id {IN_LIST}"
-    ids = dict(db.execute(sql, (listed(tracks),)))
-    selected = {f.id: f for f in _select(db, f"id {IN_LIST}", (listed(set(ids.values())),))}
+    ids = dict(db.execute(sql, (to_json_list(tracks),)))
+    selected = {f.id: f for f in _select(db, f"id {IN_LIST}", (to_json_list(set(ids.values())),))}
     return {track: selected[folder] for track, folder in ids.items()}
 
 
@@ -228,4 +228,6 @@ def set_inodes(db: Database, inodes: Mapping[str, int]) -> None:
 
 def track_ids(db: Database, folder_ids: Iterable[int]) -> list[int]:
     """Return the ids of the tracks directly in these folders, missing ones included."""
-    return db.column(f"SELECT id FROM tracks WHERE folder_id {IN_LIST}", (listed(folder_ids),))
+    return db.column(
+        f"SELECT id FROM tracks WHERE folder_id {IN_LIST}", (to_json_list(folder_ids),)
+    )

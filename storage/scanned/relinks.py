@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 from ..user_data import history
 from .files import TrackFile, by_ids, delete, mark_missing, touch
 
@@ -29,7 +29,7 @@ def with_related_tracks(db: Database, ids: Iterable[int]) -> list[TrackFile]:
                   ) JOIN tracks AS other USING (folder_id)
                   WHERE other.name > CAST(stem AS BLOB)
                     AND other.name < CAST(stem || x'7f' AS BLOB)""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )
     return by_ids(db, related)
 
@@ -50,7 +50,7 @@ def later_of_same_length(
             CROSS JOIN tracks AS other ON other.analysis_id = alike.id
             WHERE given.id {IN_LIST} AND other.added_at > given.added_at
               AND other.missing_at IS NULL""",
-        (seconds, share, listed(ids)),
+        (seconds, share, to_json_list(ids)),
     )
 
 
@@ -125,7 +125,7 @@ def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[
         f"""SELECT track_id, new.id FROM tracks AS new
             CROSS JOIN former_files USING (sound, folder_id, name)
             WHERE new.id {IN_LIST} AND new.id != track_id GROUP BY new.id""",
-        (listed(new),),
+        (to_json_list(new),),
     ).fetchall()
     for track, new_track in returned:
         columns = f"{_FILE_COLUMNS}, guessed, touched"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 from ...conventions.spelling import fold, song_key, valid_unicode
-from ..database import IN_LIST, Database, Row, listed, unlisted
+from ..database import IN_LIST, Database, Row, from_json_list, to_json_list
 from .folders import IN_SUBTREE, subtree
 
 
@@ -55,13 +55,13 @@ def from_row(row: Row) -> Tags:
     """Return the tags in a row of `COLUMNS`, which an outer join may have left null."""
     if row[0] is None:
         return Tags()
-    return Tags(*map(unlisted, row[:_LIST_FIELD_COUNT]), *row[_LIST_FIELD_COUNT:])  # type: ignore[arg-type]
+    return Tags(*map(from_json_list, row[:_LIST_FIELD_COUNT]), *row[_LIST_FIELD_COUNT:])  # type: ignore[arg-type]
 
 
 def of(db: Database, ids: Iterable[int]) -> dict[int, Tags]:
     """Return the tags of each of these tracks that has been probed, by track id."""
     rows = db.execute(
-        f"SELECT track_id, {COLUMNS} FROM tags WHERE track_id {IN_LIST}", (listed(ids),)
+        f"SELECT track_id, {COLUMNS} FROM tags WHERE track_id {IN_LIST}", (to_json_list(ids),)
     )
     return {row[0]: from_row(row[1:]) for row in rows}
 
@@ -86,11 +86,11 @@ def with_same_song(db: Database, files: Sequence[TaggedFile]) -> list[TaggedFile
         "tags JOIN tracks ON track_id = tracks.id JOIN folders ON folder_id = folders.id WHERE"
     )
     matches = _files(
-        db, f"{from_clause} song_key {IN_LIST}", (listed(f.song for f in files if f.song),)
+        db, f"{from_clause} song_key {IN_LIST}", (to_json_list(f.song for f in files if f.song),)
     )
     if stems := [f"{valid_unicode(file.stem)}." for file in files if not file.song]:
         by_stem = f"SELECT id FROM tracks WHERE rtrim(name, replace(name, '.', '')) {IN_LIST}"
-        matches += _files(db, f"{from_clause} track_id IN ({by_stem})", (listed(stems),))
+        matches += _files(db, f"{from_clause} track_id IN ({by_stem})", (to_json_list(stems),))
     return list({file.track: file for file in matches}.values())
 
 
@@ -119,16 +119,16 @@ def save(db: Database, track: int, tags: Tags) -> None:
             track,
             song,
             tags.album and fold(tags.album),
-            *map(listed, values[:_LIST_FIELD_COUNT]),
+            *map(to_json_list, values[:_LIST_FIELD_COUNT]),
             *values[_LIST_FIELD_COUNT:],
         ),
     )
 
 
-def album_mates(db: Database, ids: Iterable[int]) -> list[int]:
+def with_same_album_title(db: Database, ids: Iterable[int]) -> list[int]:
     """Return the ids of all tracks that have the same album title as one of these tracks."""
     return db.column(
         f"""SELECT track_id FROM tags WHERE album_key IN
             (SELECT album_key FROM tags WHERE track_id {IN_LIST})""",
-        (listed(ids),),
+        (to_json_list(ids),),
     )

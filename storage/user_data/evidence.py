@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from .. import facts
-from ..database import Database, unlisted
+from ..database import Database, from_json_list
 
 # What a fact's value is: a "similar" artist or a "tag". A "fetched" fact has no value, and records
 # that the source has been asked about the artist.
@@ -26,7 +26,7 @@ def _insert(db: Database, table: str, rows: Iterable[tuple[object, ...]], column
     values = ", ".join("?" * column_count)
     added = db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({values})", rows).rowcount
     if added > 0:
-        facts.mark(db, "evidence_tick")
+        facts.mark_changed(db, "evidence_tick")
     return max(added, 0)
 
 
@@ -42,7 +42,7 @@ def add_live_play(db: Database, track: int, at: int) -> None:
     relearned after every song.
     """
     if at - (db.value("SELECT max(at) FROM plays") or 0) > SITTING_GAP_S:
-        facts.mark(db, "evidence_tick")
+        facts.mark_changed(db, "evidence_tick")
     db.execute("INSERT OR IGNORE INTO plays SELECT id, ?, '' FROM tracks WHERE id = ?", (at, track))
 
 
@@ -88,7 +88,7 @@ def last_plays(db: Database) -> dict[int, int]:
 def tag_values(db: Database, column: TagList) -> Iterator[tuple[int, str]]:
     """Yield (track id, value) for every value that any track has in one tag."""
     rows = db.execute(f"SELECT track_id, {column} FROM tags WHERE {column} != '[]'")
-    return ((track, value) for track, values in rows for value in unlisted(values))
+    return ((track, value) for track, values in rows for value in from_json_list(values))
 
 
 def years(db: Database) -> Iterator[tuple[int, int]]:

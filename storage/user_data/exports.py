@@ -30,7 +30,7 @@ def every(db: Database) -> list[Export]:
     ]
 
 
-def keep(db: Database, export: Export) -> None:
+def save(db: Database, export: Export) -> None:
     """Store an export, replacing any that has the same target."""
     db.execute(
         "INSERT OR REPLACE INTO exports VALUES (?, ?, ?, ?, ?)",
@@ -38,7 +38,7 @@ def keep(db: Database, export: Export) -> None:
     )
 
 
-def drop(db: Database, target: str) -> bool:
+def delete(db: Database, target: str) -> bool:
     """Stop keeping an export current, and return whether it was stored. Its files are left."""
     return db.execute("DELETE FROM exports WHERE target = ?", (os.fsencode(target),)).rowcount > 0
 

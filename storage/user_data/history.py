@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..database import IN_LIST, Database, listed
+from ..database import IN_LIST, Database, to_json_list
 from ..derived.views import BUILT_IN
 
 _TABLES = ("lesson_tracks", "plays", "playlist_tracks", "journal")
@@ -12,7 +12,7 @@ _IS_COPY_LESSON = "EXISTS (SELECT 1 FROM lessons WHERE id = lesson_id AND source
 def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
     """Return those of these tracks that have any history."""
     exists = " OR ".join(f"EXISTS (SELECT 1 FROM {t} WHERE track_id = value)" for t in _TABLES)
-    return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (listed(ids),)))
+    return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (to_json_list(ids),)))
 
 
 def transfer(db: Database, *, from_track: int, to_track: int) -> None:
@@ -28,7 +28,7 @@ def transfer_to_copies(db: Database, ids: Iterable[int]) -> None:
     copy = """(SELECT min(copy.id) FROM tracks AS gone, tracks AS copy
                WHERE gone.id = track_id AND copy.missing_at IS NULL
                AND (copy.sound = gone.sound OR copy.recording = gone.recording))"""
-    tracks = listed(ids)
+    tracks = to_json_list(ids)
     for table in ("plays", "playlist_tracks"):
         db.execute(
             f"""UPDATE OR IGNORE {table} SET track_id = coalesce({copy}, track_id)
@@ -50,7 +50,7 @@ def transfer_copy_lesson(db: Database, *, from_track: int, to_track: int) -> Non
     )
 
 
-def anything_given(db: Database) -> bool:
+def has_user_data(db: Database) -> bool:
     """Say whether the library holds anything that a scan could not rebuild."""
     tables = (
         *_TABLES,

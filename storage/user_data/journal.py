@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from ..database import Database, Row, decoded, encoded
+from ..database import Database, Row, decode_path, encode_path
 from . import sequence
 
 State = Literal["planned", "done", "undoing"]
@@ -81,12 +81,12 @@ def batches(transfers: Iterable[Transfer]) -> list[list[Transfer]]:
 
 def _to_row(transfer: Transfer) -> list[object]:
     values = ((name, getattr(transfer, name)) for name in _FIELDS)
-    return [encoded(value) if name in _PATH_FIELDS else value for name, value in values]
+    return [encode_path(value) if name in _PATH_FIELDS else value for name, value in values]
 
 
 def _from_row(row: Row) -> Transfer:
     values = zip(_FIELDS, row, strict=True)
-    return Transfer(*(decoded(v) if name in _PATH_FIELDS else v for name, v in values))  # type: ignore[arg-type]
+    return Transfer(*(decode_path(v) if name in _PATH_FIELDS else v for name, v in values))  # type: ignore[arg-type]
 
 
 def by_id(db: Database, filing: int) -> Filing:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .. import facts
-from ..database import IN_LIST, Database, decoded, encoded, listed, unlisted
+from ..database import IN_LIST, Database, decode_path, encode_path, from_json_list, to_json_list
 from ..scanned import files
 from . import effects, sequence
 from .effects import Effect
@@ -76,11 +76,11 @@ def _from_row(row: sqlite3.Row) -> Lesson:
         given_by=row["source"],
         view=row["view_id"],
         at=row["at"],
-        tracks=unlisted(row["tracks"]),
-        origin=decoded(row["origin"]),
-        destination=decoded(row["destination"]),
+        tracks=from_json_list(row["tracks"]),
+        origin=decode_path(row["origin"]),
+        destination=decode_path(row["destination"]),
         folder=row["folder_id"],
-        names=unlisted(row["names"]),
+        names=from_json_list(row["names"]),
         value=row["value"],
         filing=row["filing_id"],
         id=row["id"],
@@ -102,14 +102,14 @@ def newest(db: Database) -> list[Lesson]:
 
 
 def of_view(db: Database, view: int, kinds: Iterable[Kind]) -> list[Lesson]:
-    return _select(db, f"view_id = ? AND kind {IN_LIST}", view, listed(kinds))
+    return _select(db, f"view_id = ? AND kind {IN_LIST}", view, to_json_list(kinds))
 
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[Lesson]:
-    return _select(db, f"id {IN_LIST}", listed(ids))
+    return _select(db, f"id {IN_LIST}", to_json_list(ids))
 
 
-def about(db: Database, track: int) -> list[Lesson]:
+def of_track(db: Database, track: int) -> list[Lesson]:
     """Return the lessons in force for a track, oldest first."""
     lesson_ids = "SELECT lesson_id FROM lesson_tracks WHERE track_id = ? AND superseded_by IS NULL"
     return _select(db, f"id IN ({lesson_ids})", track)
@@ -136,16 +136,16 @@ def latest_move_during(
     return moves[-1] if moves else None
 
 
-def corrections(db: Database, tracks: Iterable[int] | None = None) -> list[MovedTrack]:
+def moved_tracks(db: Database, tracks: Iterable[int] | None = None) -> list[MovedTrack]:
     """Return the tracks of all move lessons in force, or only those among `tracks`."""
     track_filter = "" if tracks is None else f"AND track_id {IN_LIST}"
     rows = db.execute(
         f"""SELECT id, track_id, came_from, folder_id
             FROM lesson_tracks JOIN lessons ON id = lesson_id WHERE kind = 'move'
             AND retracted_at IS NULL AND superseded_by IS NULL {track_filter}""",
-        () if tracks is None else (listed(tracks),),
+        () if tracks is None else (to_json_list(tracks),),
     )
-    return [MovedTrack(row[0], row[1], unlisted(row[2]), row[3]) for row in rows]
+    return [MovedTrack(row[0], row[1], from_json_list(row[2]), row[3]) for row in rows]
 
 
 def ever_corrected_moods(db: Database) -> list[int]:
@@ -169,10 +169,10 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
             lesson.given_by,
             lesson.view,
             lesson.at,
-            encoded(lesson.origin),
-            encoded(lesson.destination),
+            encode_path(lesson.origin),
+            encode_path(lesson.destination),
             lesson.folder,
-            listed(lesson.names),
+            to_json_list(lesson.names),
             lesson.value,
             lesson.filing,
             sequence.next_number(db, lesson.at),
@@ -193,7 +193,7 @@ def extend(
     db.execute(
         """UPDATE lessons SET until = max(until, ?), sequence = ?, origin = ?, destination = ?,
                               effect = NULL WHERE id = ?""",
-        (more.at, order, encoded(more.origin), encoded(more.destination), lesson_id),
+        (more.at, order, encode_path(more.origin), encode_path(more.destination), lesson_id),
     )
     _add_tracks(db, lesson_id, more, came_from)
 
@@ -207,18 +207,23 @@ def _add_tracks(
             f"""UPDATE lesson_tracks SET superseded_by = ?
                 WHERE track_id {IN_LIST} AND superseded_by IS NULL AND EXISTS
                 (SELECT 1 FROM lessons WHERE id = lesson_id AND view_id = ? AND kind {IN_LIST})""",
-            (lesson_id, listed(lesson.tracks), lesson.view, listed(superseded)),
+            (lesson_id, to_json_list(lesson.tracks), lesson.view, to_json_list(superseded)),
         )
     start = db.value("SELECT max(position) FROM lesson_tracks WHERE lesson_id = ?", (lesson_id,))
     db.executemany(
         "INSERT INTO lesson_tracks VALUES (?, ?, ?, ?, NULL)",
         [
-            (lesson_id, (start or 0) + 1 + i, track, listed(came_from[i] if came_from else ()))
+            (
+                lesson_id,
+                (start or 0) + 1 + i,
+                track,
+                to_json_list(came_from[i] if came_from else ()),
+            )
             for i, track in enumerate(lesson.tracks)
         ],
     )
     files.touch(db, lesson.tracks)
-    facts.mark(db, "lesson_tick")
+    facts.mark_changed(db, "lesson_tick")
 
 
 def move_back(db: Database, lesson_id: int, tracks: list[int]) -> None:
@@ -226,7 +231,7 @@ def move_back(db: Database, lesson_id: int, tracks: list[int]) -> None:
     db.execute(
         f"""UPDATE lesson_tracks SET superseded_by = NULL
             WHERE superseded_by = ? AND track_id {IN_LIST}""",
-        (lesson_id, listed(tracks)),
+        (lesson_id, to_json_list(tracks)),
     )
     withdraw(db, lesson_id, tracks)
 
@@ -238,9 +243,9 @@ def withdraw(db: Database, lesson_id: int, tracks: list[int]) -> None:
     """
     db.execute(
         f"UPDATE lesson_tracks SET superseded_by = ?1 WHERE lesson_id = ?1 AND track_id {IN_LIST}",
-        (lesson_id, listed(tracks)),
+        (lesson_id, to_json_list(tracks)),
     )
-    facts.mark(db, "lesson_tick")
+    facts.mark_changed(db, "lesson_tick")
 
 
 def retract(db: Database, lesson: Lesson, now: float) -> None:
@@ -253,10 +258,10 @@ def retract(db: Database, lesson: Lesson, now: float) -> None:
         db.execute(
             f"""UPDATE lesson_tracks SET superseded_by = NULL
                 WHERE track_id {IN_LIST} AND superseded_by = ?""",
-            (listed(lesson.tracks), lesson.id),
+            (to_json_list(lesson.tracks), lesson.id),
         )
     files.touch(db, lesson.tracks)
-    facts.mark(db, "lesson_tick")
+    facts.mark_changed(db, "lesson_tick")
 
 
 def undo_filing(db: Database, filing: int, tracks: list[int]) -> None:
@@ -279,7 +284,7 @@ def set_overruled(db: Database, view: int, ids: Iterable[int]) -> None:
     db.execute(
         "UPDATE lessons SET overruled = NOT overruled"
         f" WHERE view_id = ? AND overruled != (id {IN_LIST})",
-        (view, listed(ids)),
+        (view, to_json_list(ids)),
     )
 
 

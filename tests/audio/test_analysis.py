@@ -9,19 +9,19 @@ import pytest
 from tunetree.audio.analysis import Analysis, analyse
 from tunetree.audio.facets import ALL_FACETS, DEFAULT_FACETS, FACET_WEIGHTS
 from tunetree.audio.filterbanks import prepare
-from tunetree.audio.models import SHIPPED
+from tunetree.audio.models import SHIPPED_MODELS_PATH
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import STYLES, synthesise, write_audio
 
-SECONDS = np.arange(12 * RATE) / RATE
+SECONDS = np.arange(12 * SAMPLE_RATE) / SAMPLE_RATE
 
 
 @pytest.fixture
 def analysed(tmp_path):
     """Return a function that writes samples to a file and analyses that file."""
 
-    def analyse_samples(samples, suffix="wav", rate=RATE):
+    def analyse_samples(samples, suffix="wav", rate=SAMPLE_RATE):
         write_audio(tmp_path / f"a.{suffix}", samples, rate=rate)
         return analyse(tmp_path / f"a.{suffix}")
 
@@ -65,9 +65,9 @@ def cadence(tonic, third):
 ODD_SOUNDS = {
     "one second": synthesise("rock", 0, seconds=1),
     "tone": 0.5 * np.sin(2 * np.pi * 440 * SECONDS),
-    "nyquist": 0.5 * (-1.0) ** np.arange(3 * RATE),
-    "noise": np.random.default_rng(0).uniform(-1, 1, 3 * RATE),
-    "two clicks": np.isin(np.arange(9 * RATE), [10, 8 * RATE]) * 1.0,
+    "nyquist": 0.5 * (-1.0) ** np.arange(3 * SAMPLE_RATE),
+    "noise": np.random.default_rng(0).uniform(-1, 1, 3 * SAMPLE_RATE),
+    "two clicks": np.isin(np.arange(9 * SAMPLE_RATE), [10, 8 * SAMPLE_RATE]) * 1.0,
 }
 
 
@@ -85,22 +85,22 @@ def test_odd_sounds_give_every_facet_within_bounds(analysed, name):
 
 @pytest.mark.parametrize(
     "samples",
-    [np.zeros(5 * RATE), np.full(5 * RATE, 0.3), synthesise("rock", 0, seconds=0.5)],
+    [np.zeros(5 * SAMPLE_RATE), np.full(5 * SAMPLE_RATE, 0.3), synthesise("rock", 0, seconds=0.5)],
     ids=["silence", "offset", "short"],
 )
 def test_silence_and_very_short_tracks_have_only_a_duration(analysed, samples):
-    assert analysed(samples) == Analysis(pytest.approx(len(samples) / RATE))
+    assert analysed(samples) == Analysis(pytest.approx(len(samples) / SAMPLE_RATE))
 
 
 @pytest.mark.parametrize(
     ("change", "suffix", "rate"),
     [
-        (lambda samples: samples, "mp3", RATE),
-        (lambda samples: samples, "opus", RATE),
-        (lambda samples: np.column_stack([samples, samples]), "m4a", RATE),
-        (lambda samples: resample(samples, RATE, 48_000), "ogg", 48_000),
-        (lambda samples: samples / 10, "flac", RATE),
-        (lambda samples: np.pad(samples, (5 * RATE, 0)), "flac", RATE),
+        (lambda samples: samples, "mp3", SAMPLE_RATE),
+        (lambda samples: samples, "opus", SAMPLE_RATE),
+        (lambda samples: np.column_stack([samples, samples]), "m4a", SAMPLE_RATE),
+        (lambda samples: resample(samples, SAMPLE_RATE, 48_000), "ogg", 48_000),
+        (lambda samples: samples / 10, "flac", SAMPLE_RATE),
+        (lambda samples: np.pad(samples, (5 * SAMPLE_RATE, 0)), "flac", SAMPLE_RATE),
     ],
     ids=["mp3", "opus", "stereo aac", "48 kHz vorbis", "20 dB down", "leading silence"],
 )
@@ -173,6 +173,6 @@ def test_analysis_imports_nothing_slow_once_the_banks_are_cached(tmp_path):
 
 
 def test_the_models_and_the_vectors_keep_to_their_size():
-    assert SHIPPED.stat().st_size < 3_000_000
+    assert SHIPPED_MODELS_PATH.stat().st_size < 3_000_000
     assert sum(facet.width for facet in ALL_FACETS if facet.name in DEFAULT_FACETS) <= 224
     assert sum(FACET_WEIGHTS[facet] for facet in DEFAULT_FACETS) == pytest.approx(1)

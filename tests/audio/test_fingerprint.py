@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tunetree.audio.analysis import analyse
-from tunetree.audio.features.spectrograms import transform
+from tunetree.audio.features.spectrograms import compute_spectra
 from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import STYLES, synthesise, write_audio
 
 
@@ -31,19 +31,19 @@ def test_copies_in_other_codecs_share_a_label(tmp_path, style, seconds):
 
 def test_tracks_that_only_open_alike_or_differ_in_length_are_not_copies(tmp_path):
     piece = synthesise("rock", 1, seconds=50)
-    other_ending = np.concatenate([piece[: 10 * RATE], synthesise("rock", 2, seconds=40)])
-    sounds = [(samples, "wav") for samples in (piece, other_ending, piece[: 45 * RATE])]
+    other_ending = np.concatenate([piece[: 10 * SAMPLE_RATE], synthesise("rock", 2, seconds=40)])
+    sounds = [(samples, "wav") for samples in (piece, other_ending, piece[: 45 * SAMPLE_RATE])]
     assert len(set(labels_of(tmp_path, sounds))) == 3
 
 
 def test_pieces_of_one_synthesiser_and_neighbouring_tones_are_all_distinct():
-    seconds = np.arange(8 * RATE, dtype=np.float32) / RATE
+    seconds = np.arange(8 * SAMPLE_RATE, dtype=np.float32) / SAMPLE_RATE
     sounds = [synthesise(style, seed) for style in STYLES for seed in range(8)]
     sounds += [
         np.sin(2 * np.pi * hertz * seconds)
         for hertz in (220, 225, 440, 445, 3000, 3050, 5000, 5100)
     ]
-    fingerprints = np.array([fingerprint(transform(sound).long) for sound in sounds])
+    fingerprints = np.array([fingerprint(compute_spectra(sound).long) for sound in sounds])
     assert len(set(same_recordings(fingerprints, np.full(len(sounds), 8.0)))) == len(sounds)
 
 

@@ -60,7 +60,7 @@ async def file(session: Session, selection: Selection) -> None:
     if not tracks:
         return
     ids = [] if selection.group else [track.id for track in tracks]
-    suggested = await session.read(suggesting.together, library, ids)
+    suggested = await session.read(suggesting.combined_suggestions, library, ids)
     notes = {suggestion.name: f"{suggestion.confidence:.0%} sure" for suggestion in suggested}
     names = dict.fromkeys([*notes, *await session.read(folders.taste_folders, library)])
     options = [Option(name, name, notes.get(name, "")) for name in names]

@@ -52,7 +52,7 @@ async def playlist(session: Session, selection: Selection) -> None:
     session.open(PlaylistPage(session, f"{kind}: {selection.name}", tracks))
 
 
-async def _ask_length(session: Session) -> playlists.Choice | None:
+async def _ask_length(session: Session) -> playlists.PlaylistOptions | None:
     """Ask for a number of tracks or minutes and an optional query. Return None if cancelled."""
     about = "A number of tracks, or minutes as in 60m. A query may follow: 60m bpm:120..128"
     typed = await session.ask(Prompt("How long?", str(playlists.DEFAULT_COUNT), about))
@@ -62,4 +62,4 @@ async def _ask_length(session: Session) -> playlists.Choice | None:
         raise TunetreeError(f"`{typed}` is no length; give tracks as 25, or minutes as 60m")
     number, query = int(match[1]), match[3] or ""
     count, minutes = (None, number) if match[2] else (number, None)
-    return playlists.Choice(count, minutes, query, view=session.view)
+    return playlists.PlaylistOptions(count, minutes, query, view=session.view)

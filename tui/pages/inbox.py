@@ -67,7 +67,7 @@ class InboxList(RowList[FilingUnit]):
         """Return a unit's name and suggestions. They are cached, and so match the screen."""
         if (first := unit[0]) not in self._cache:
             name = _unit_name(self.library.tracks(unit))
-            self._cache[first] = name, suggesting.together(self.library, unit)
+            self._cache[first] = name, suggesting.combined_suggestions(self.library, unit)
         return self._cache[first]
 
     def format_row(self, item: FilingUnit, width: int) -> list[Span]:

@@ -18,7 +18,7 @@ class RediscoverPage(TrackListPage):
         session, forgotten = self.session, []
         try:
             if await session.has_model():
-                choice = playlists.Choice(view=session.view)
+                choice = playlists.PlaylistOptions(view=session.view)
                 forgotten = await session.compute(playlists.forgotten, self.library, choice)
         finally:
             self._reasons = {track.id: reason for track, reason in forgotten}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...library import Track
-from ...library.wording import clock, counted
+from ...library.wording import counted, format_duration
 from ..session import Selection, Session
 from ..widgets.track_columns import STANDARD, Column
 from .base import TrackPage
@@ -20,7 +20,7 @@ class TrackListPage(TrackPage):
 
     def fill(self, tracks: Sequence[Track], empty_text: str, cursor: int | None = 0) -> None:
         """Show tracks with their count and total duration, or `empty_text` if there are none."""
-        length = clock(sum(track.duration or 0 for track in tracks))
+        length = format_duration(sum(track.duration or 0 for track in tracks))
         self.table.empty_text = empty_text
         self.set_titles(self.title, f"{counted(len(tracks), 'track')}, {length}")
         self.list_tracks([track.id for track in tracks], cursor)

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from ...library import Library, Track
 from ...library.browse import browsing, similarity
 from ...library.browse.hierarchies import Hierarchy, Node
-from ...library.wording import camelot, clock, counted
+from ...library.wording import camelot, counted, format_duration
 from .. import styled
 from ..session import Selection, Session
 from ..threads import exclusive_job
@@ -116,13 +116,13 @@ def _track_facts(library: Library, track: Track, tall: bool) -> Iterator[Entry]:
             (track.mood.name, styled.MOOD_COLOURS[track.mood.name])
             if track.mood
             else ("", styled.PLAIN),
-            (clock(track.duration), styled.MUTED),
+            (format_duration(track.duration), styled.MUTED),
         )
     )
     if track.words:
         yield prose(", ".join(track.words), styled.PRIMARY, lines=1 + tall)
     yield from [BLANK] * tall
-    yield prose(browsing.why(library, track), lines=4 if tall else 3)
+    yield prose(browsing.grouping_reason(library, track), lines=4 if tall else 3)
     if tall:
         yield prose(track.path.removeprefix(f"{library.root}/"), styled.FAINT, lines=2)
 

@@ -1,7 +1,7 @@
 """The line below the page that shows what is playing and the status of the library."""
 
 from ...library.status import Status
-from ...library.wording import clock
+from ...library.wording import format_duration
 from .. import styled
 from ..session import Session
 from ..styled import Span
@@ -35,7 +35,7 @@ class StatusBar(ButtonBar):
             left = [(styled.fit(f" {styled.abbreviate_home(status.root)}", room), styled.FAINT)]
         else:
             track = session.queue.get(now.path)
-            times = f" {clock(now.position)} / {clock(now.duration)} "
+            times = f" {format_duration(now.position)} / {format_duration(now.duration)} "
             meter = styled.bar(now.position / (now.duration or 1), room // 5, styled.PRIMARY)
             sign = (" ‖ paused  ", styled.WARNING) if now.paused else (" ▶ ", styled.PRIMARY)
             cells = room - styled.cell_width([sign, *meter]) - len(times) - 1

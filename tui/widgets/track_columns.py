@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...library import Track
 from ...library.browse.browsing import Order
-from ...library.wording import camelot, clock
+from ...library.wording import camelot, format_duration
 from .. import styled
 
 
@@ -38,7 +38,9 @@ def _mood_style(track: Track) -> str:
 
 TITLE = Column("Title", lambda t: t.title, 20, 4, "title", style=_title_style)
 ARTIST = Column("Artist", lambda t: t.artist, 11, 2, "artist", drop_rank=1)
-TIME = Column("Time", lambda t: clock(t.duration), 5, 0, "duration", drop_rank=5, right=True)
+TIME = Column(
+    "Time", lambda t: format_duration(t.duration), 5, 0, "duration", drop_rank=5, right=True
+)
 STANDARD = (
     TITLE,
     ARTIST,

@@ -13,14 +13,14 @@ from mutagen.ogg import OggPage
 from benchmarks.music import Encoding, transcode
 from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.errors import UnreadableError
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import write_audio
 
 LENGTH = 48
 MAX_BYTES_READ = 6_000_000
 
 
-def sweep(seconds, rate=RATE):
+def sweep(seconds, rate=SAMPLE_RATE):
     """Return a rising tone whose pitch shows the time: 200 Hz, plus 50 Hz for each second."""
     time = np.arange(int(seconds * rate)) / rate
     return 0.5 * np.sin(2 * np.pi * (200 * time + 25 * time**2)).astype(np.float32)
@@ -28,8 +28,8 @@ def sweep(seconds, rate=RATE):
 
 def sweep_time(excerpt):
     """Return the second of the sweep at which `excerpt` starts."""
-    second = excerpt.samples[RATE : 2 * RATE]
-    power = np.abs(np.fft.rfft(second * np.hanning(RATE))) ** 4
+    second = excerpt.samples[SAMPLE_RATE : 2 * SAMPLE_RATE]
+    power = np.abs(np.fft.rfft(second * np.hanning(SAMPLE_RATE))) ** 4
     return (power @ np.arange(len(power)) / power.sum() - 200) / 50 - 1.5
 
 
@@ -54,14 +54,14 @@ def write_dsf(path, samples, rate):
 def headerless_mp3(tmp_path_factory):
     """The bytes of 20 s of variable bit rate with no header: a quiet half, then a busy one."""
     folder = tmp_path_factory.mktemp("vbr")
-    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 10 * RATE)
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 10 * SAMPLE_RATE)
     for name, kbps, part in (("low", 32, sweep(10)), ("high", 160, noise)):
         write_audio(folder / "in.wav", part)
         bare = {"write_xing": "0", "id3v2_version": "0"}
         transcode(
             folder / "in.wav",
             folder / f"{name}.mp3",
-            Encoding(".mp3", "libmp3lame", kbps, RATE, "mono", container_options=bare),
+            Encoding(".mp3", "libmp3lame", kbps, SAMPLE_RATE, "mono", container_options=bare),
         )
     return (folder / "low.mp3").read_bytes() + (folder / "high.mp3").read_bytes()
 
@@ -72,14 +72,14 @@ def headerless_mp3(tmp_path_factory):
 def test_every_format_is_decoded_at_the_stated_moments_whatever_its_extension(tmp_path, suffix):
     path = tmp_path / f"sweep.{suffix}"
     if suffix == "dsf":
-        write_dsf(path, sweep(LENGTH, 8 * RATE), 8 * RATE)
+        write_dsf(path, sweep(LENGTH, 8 * SAMPLE_RATE), 8 * SAMPLE_RATE)
     else:
         write_audio(path, sweep(LENGTH))
     decoded = decode_excerpts(
         path.rename(tmp_path / ("wrong.FLAC" if suffix == "mp3" else "wrong.MP3"))
     )
     assert decoded.duration == pytest.approx(LENGTH, abs=0.3)
-    assert len(decoded.samples) / RATE == pytest.approx(30, abs=0.01)
+    assert len(decoded.samples) / SAMPLE_RATE == pytest.approx(30, abs=0.01)
     # WavPack is sought by byte offset, and the sweep compresses less well as it rises.
     tolerance = 6 if suffix == "wv" else 0.5
     starts = [excerpt.start for excerpt in decoded.excerpts]
@@ -94,7 +94,7 @@ def test_every_format_is_decoded_at_the_stated_moments_whatever_its_extension(tm
 def test_any_rate_depth_and_channel_count_gives_the_same_samples(tmp_path, rate, channels, subtype):
     soundfile.write(tmp_path / "a.wav", np.tile(sweep(2, rate)[:, None], channels), rate, subtype)
     samples = decode_excerpts(tmp_path / "a.wav").samples
-    assert samples[100:RATE] == pytest.approx(sweep(2)[100:RATE], abs=0.05)
+    assert samples[100:SAMPLE_RATE] == pytest.approx(sweep(2)[100:SAMPLE_RATE], abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_any_rate_depth_and_channel_count_gives_the_same_samples(tmp_path, rate,
 def test_an_mp3_without_a_header_gets_its_true_duration(tmp_path, headerless_mp3, repeats, error):
     (tmp_path / "one.mp3").write_bytes(headerless_mp3)
     with av.open(tmp_path / "one.mp3") as container:
-        once = sum(frame.samples for frame in container.decode(audio=0)) / RATE
+        once = sum(frame.samples for frame in container.decode(audio=0)) / SAMPLE_RATE
     with (tmp_path / "many.mp3").open("wb") as file:
         file.writelines([headerless_mp3] * repeats)
     decoded, read = read_counting_bytes(tmp_path / "many.mp3")
@@ -117,7 +117,7 @@ def test_a_hidden_track_is_found_after_ten_minutes_of_silence(tmp_path):
         tmp_path / "a.wav", np.concatenate([np.zeros(600 * 8000), sweep(60, 8000)]), 8000
     )
     decoded, read = read_counting_bytes(tmp_path / "a.wav")
-    assert len(decoded.samples) >= 16 * RATE
+    assert len(decoded.samples) >= 16 * SAMPLE_RATE
     assert all(excerpt.start >= 599 for excerpt in decoded.excerpts)
     assert read < MAX_BYTES_READ
 
@@ -152,20 +152,20 @@ def test_hours_of_silence_at_cd_quality_cost_few_bytes(tmp_path):
 @pytest.mark.parametrize("suffix", ["mp3", "flac", "ogg", "aac"])
 def test_a_few_damaged_frames_do_not_fail_a_track(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
-    write_audio(path, sweep(12) + np.random.default_rng(0).normal(0, 0.1, 12 * RATE))
+    write_audio(path, sweep(12) + np.random.default_rng(0).normal(0, 0.1, 12 * SAMPLE_RATE))
     data = bytearray(path.read_bytes())
     for offset in (len(data) // 2, len(data) * 3 // 4):
         data[offset : offset + 300] = np.random.default_rng(0).bytes(300)
     path.write_bytes(data)
-    assert len(decode_excerpts(path).samples) > 7 * RATE
+    assert len(decode_excerpts(path).samples) > 7 * SAMPLE_RATE
 
 
 def test_samples_that_are_no_numbers_are_passed_over(tmp_path):
     samples = sweep(2)
     samples[[6000, 7000, 9000]] = np.nan, np.inf, 1e30
-    soundfile.write(tmp_path / "a.wav", samples, RATE, "FLOAT")
+    soundfile.write(tmp_path / "a.wav", samples, SAMPLE_RATE, "FLOAT")
     decoded_samples = decode_excerpts(tmp_path / "a.wav").samples
-    assert len(decoded_samples) == pytest.approx(2 * RATE, abs=10)
+    assert len(decoded_samples) == pytest.approx(2 * SAMPLE_RATE, abs=10)
     assert np.abs(decoded_samples).max() <= 1
 
 

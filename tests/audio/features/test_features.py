@@ -15,10 +15,10 @@ from tunetree.audio.features.rhythm import onset_autocorrelation, onset_strength
 from tunetree.audio.features.spectrograms import FLOOR, FRAME_RATE, HOP, LEVEL, normalise_level
 from tunetree.audio.filterbanks import COARSE_BANDS, FRAME, HIGHEST_HZ
 from tunetree.audio.resampling import resample
-from tunetree.audio.sampling import RATE
+from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import synthesise
 
-SECONDS = np.arange(8 * RATE) / RATE
+SECONDS = np.arange(8 * SAMPLE_RATE) / SAMPLE_RATE
 CENTROID, ROLLOFF, FLUX, CROSSINGS, LOW_ENERGY = 5, 6, 7, 8, 18
 
 
@@ -34,14 +34,14 @@ def paper(samples):
 @pytest.mark.parametrize("rate", [8_000, 16_000, 32_000, 44_100, 48_000, 96_000, 352_800])
 def test_resampling_keeps_a_tone_in_pitch_level_and_phase(rate):
     original = np.sin(2 * np.pi * 1234 * np.arange(rate) / rate).astype(np.float32)
-    resampled = resample(original, rate, RATE)
-    assert len(resampled) == RATE
-    assert resampled[100:-100] == pytest.approx(tone(1234)[100 : RATE - 100], abs=3e-3)
+    resampled = resample(original, rate, SAMPLE_RATE)
+    assert len(resampled) == SAMPLE_RATE
+    assert resampled[100:-100] == pytest.approx(tone(1234)[100 : SAMPLE_RATE - 100], abs=3e-3)
 
 
 def test_resampling_does_not_fold_high_tones_down():
     original = np.sin(2 * np.pi * 15_000 * np.arange(44_100) / 44_100).astype(np.float32)
-    assert np.abs(resample(original, 44_100, RATE)[100:-100]).max() < 2e-3
+    assert np.abs(resample(original, 44_100, SAMPLE_RATE)[100:-100]).max() < 2e-3
 
 
 def test_the_paper_features_of_a_tone_are_its_frequency():
@@ -50,7 +50,7 @@ def test_the_paper_features_of_a_tone_are_its_frequency():
     assert features[CENTROID] == pytest.approx(2.0, abs=0.02)
     assert features[ROLLOFF] == pytest.approx(2.0, abs=0.04)
     assert features[FLUX] == pytest.approx(0, abs=0.01)
-    assert features[CROSSINGS] == pytest.approx(100 * 2 * 2000 / RATE, rel=0.01)
+    assert features[CROSSINGS] == pytest.approx(100 * 2 * 2000 / SAMPLE_RATE, rel=0.01)
 
 
 def test_low_energy_is_the_share_of_quiet_frames():
@@ -61,12 +61,12 @@ def test_low_energy_is_the_share_of_quiet_frames():
 
 def test_the_spectral_features_match_a_plain_calculation_with_librosas_bank():
     samples = synthesise("rock", 1)
-    stft = ShortTimeFFT(get_window("hann", FRAME), HOP, RATE)
+    stft = ShortTimeFFT(get_window("hann", FRAME), HOP, SAMPLE_RATE)
     frames = (len(samples) - FRAME) // HOP + 1
     magnitudes = np.abs(
         stft.stft(normalise_level(samples).astype(float), 0, frames, k_offset=FRAME // 2)
     )
-    bank = mel(sr=RATE, n_fft=FRAME, n_mels=COARSE_BANDS, fmax=HIGHEST_HZ)
+    bank = mel(sr=SAMPLE_RATE, n_fft=FRAME, n_mels=COARSE_BANDS, fmax=HIGHEST_HZ)
     shares = magnitudes / magnitudes.sum(axis=0)
     series = [
         *dct(np.log10(1 + bank @ magnitudes**2 / FLOOR), axis=0, norm="ortho")[:5],
@@ -110,7 +110,7 @@ def test_harmony_tells_major_from_minor_but_not_one_key_from_another():
 
 def test_clicks_repeat_at_their_interval():
     clicks = np.zeros(len(SECONDS), np.float32)
-    clicks[:: RATE * 3 // 5] = 1
+    clicks[:: SAMPLE_RATE * 3 // 5] = 1
     correlations = onset_autocorrelation(onset_strengths(extract_features(clicks).spectra.fine))
     assert set(5 + correlations[:, 5:45].argmax(axis=1)) == {0.6 * FRAME_RATE}
 
@@ -120,7 +120,7 @@ def test_clicks_repeat_at_their_interval():
 def test_any_gain_offset_and_length_is_normalised_and_measured_finitely(
     seed, gain, offset, seconds
 ):
-    noise = np.random.default_rng(seed).standard_normal(int(seconds * RATE), np.float32)
+    noise = np.random.default_rng(seed).standard_normal(int(seconds * SAMPLE_RATE), np.float32)
     measured = extract_features(noise * np.float32(gain) + np.float32(offset))
     assert measured.spectra.signal.std() == pytest.approx(LEVEL, rel=0.02)
     assert all(np.isfinite(values).all() for values in measured.features.values())

@@ -3,7 +3,7 @@
 import pytest
 
 from tunetree.engine.catalog.artist_credits import credit_tracks
-from tunetree.storage.derived.listings import Record
+from tunetree.storage.derived.listings import TrackRecord
 from tunetree.storage.scanned.tags import Tags
 
 
@@ -13,7 +13,9 @@ def credited(artists, *, folders=None, numbers=None, field="artists", **shared):
         named = {field: (artist,) if field == "artists" else artist}
         tags = Tags(album="Hits", number=numbers[n] if numbers else n + 1, **named, **shared)
         folder = folders[n] if folders else "Hits"
-        records.append(Record(n, False, True, *[None] * 5, (), folder, f"{folder}/{n}.mp3", tags))
+        records.append(
+            TrackRecord(n, False, True, *[None] * 5, (), folder, f"{folder}/{n}.mp3", tags)
+        )
     return list(credit_tracks(records).values())
 
 

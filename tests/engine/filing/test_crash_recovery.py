@@ -9,7 +9,7 @@ import pytest
 
 from tests.engine.identity.test_stable_ids import retag
 from tests.filing_support import Crash, album, listing
-from tunetree.engine.filing import FilingRequest, carry_out, plan_filing
+from tunetree.engine.filing import FilingRequest, carry_out_filing, plan_filing
 from tunetree.library import open_library
 from tunetree.storage.user_data.journal import Filing
 
@@ -33,7 +33,7 @@ def planned_filing(db, sandbox, *, copies):
 
 
 def run(db, filing):
-    return carry_out(db, filing, heartbeat=lambda: None)
+    return carry_out_filing(db, filing, heartbeat=lambda: None)
 
 
 def is_killed(db, filing, *, after_operations):

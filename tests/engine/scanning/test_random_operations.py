@@ -19,7 +19,7 @@ from tunetree.engine.loop import Engine
 from tunetree.engine.options import Options
 from tunetree.library import open_library
 from tunetree.library.browse import browsing
-from tunetree.library.browse.hierarchies import with_members
+from tunetree.library.browse.hierarchies import hierarchy_with_members
 from tunetree.storage import facts
 from tunetree.storage.scanned import files
 from tunetree.storage.scanned.analyses import Analysis
@@ -157,7 +157,7 @@ class Operations(RuleBasedStateMachine):
             assert self.ids.setdefault(piece, known[path]) == known[path]
         assert set(browsing.find(self.library)) >= set(self.ids.values())
         for view in ("learned", "artist", "mood", "folders"):
-            members = with_members(self.library, view)[1].values()
+            members = hierarchy_with_members(self.library, view)[1].values()
             assert sorted(itertools.chain(*members)) == sorted(known.values())
         assert facts.count(self.library.db, "analyses_run") == len(self.ids)
 

@@ -66,7 +66,7 @@ def test_a_scan_analyses_every_track_where_the_cache_cannot_be_written(sandbox, 
 def test_a_mood_is_corrected_even_if_spreading_it_fails(stocked):
     track = "Bar jazz/jazz0.flac"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(mood_spreading, "spread", fail)
+        patch.setattr(mood_spreading, "spread_shifts", fail)
         stocked.run("teach", "mood", stocked / track, "tense")
     assert stocked.places("mood")[track][0].lower() == "tense"
     assert "learning failed in the view mood" in stocked.status()["warnings"][0]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tunetree.conventions.musical_keys import KEYS, compatible
 from tunetree.learning.playlists import (
-    Limit,
-    Pool,
+    CandidatePool,
+    PlaylistLimit,
     dj_set,
     forgotten_tracks,
     smooth_path,
@@ -25,7 +25,7 @@ WHEEL = np.array([[compatible(a, b) for b in KEYS] for a in KEYS])
 def pool_of(count, **columns):
     """Return a pool whose rows differ from their positions, so that confusing the two fails."""
     rows = np.arange(count)[::-1]
-    plain = Pool(rows, rows, rows, np.full(count, 200.0))
+    plain = CandidatePool(rows, rows, rows, np.full(count, 200.0))
     return replace(plain, **{name: np.array(values) for name, values in columns.items()})
 
 
@@ -36,26 +36,29 @@ def circle(angles):
 def test_the_best_come_first_and_a_recording_only_once():
     pool = pool_of(5, recording=[0, 0, 1, -1, -1])
     scores = np.array([0.8, 0.9, -np.inf, 0.5, 0.7])
-    assert spread_artists(pool, scores, Limit()).tolist() == [3, 0, 1]
+    assert spread_artists(pool, scores, PlaylistLimit()).tolist() == [3, 0, 1]
 
 
 def test_one_artist_does_not_take_over_but_fills_up_when_there_is_no_other():
     pool = pool_of(40, artist=[0] * 20 + list(range(1, 21)))
     scores = np.repeat([0.99, 0.2], 20)
-    assert np.sum(spread_artists(pool, scores, Limit(12)) >= 20) == 3
-    assert len(spread_artists(pool, scores, Limit(35))) == 35
+    assert np.sum(spread_artists(pool, scores, PlaylistLimit(12)) >= 20) == 3
+    assert len(spread_artists(pool, scores, PlaylistLimit(35))) == 35
 
 
 def test_a_track_too_long_for_the_time_left_is_skipped_for_a_shorter():
     pool = pool_of(4, duration=[300, 400, 250, 100])
-    assert spread_artists(pool, np.array([4.0, 3, 2, 1]), Limit(seconds=600)).tolist() == [3, 1]
+    assert spread_artists(pool, np.array([4.0, 3, 2, 1]), PlaylistLimit(seconds=600)).tolist() == [
+        3,
+        1,
+    ]
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=20))
 def test_no_artist_follows_itself_more_often_than_it_must(artists):
     pool = pool_of(len(artists), rows=range(len(artists)), artist=artists)
-    rows = spread_artists(pool, -np.arange(len(artists), dtype=float), Limit())
+    rows = spread_artists(pool, -np.arange(len(artists), dtype=float), PlaylistLimit())
     assert sorted(rows) == list(range(len(artists)))
     unavoidable = max(0, 2 * max(Counter(artists).values()) - len(artists) - 1)
     assert sum(artists[a] == artists[b] for a, b in pairwise(rows)) == unavoidable
@@ -63,7 +66,7 @@ def test_no_artist_follows_itself_more_often_than_it_must(artists):
 
 def test_a_path_moves_in_even_steps_from_one_end_to_the_other():
     angles = np.linspace(-3, 3, 301)
-    rows = smooth_path(circle(angles), np.ones(2), pool_of(301), 100, 200, Limit(11))
+    rows = smooth_path(circle(angles), np.ones(2), pool_of(301), 100, 200, PlaylistLimit(11))
     assert (len(rows), rows[0], rows[-1]) == (11, 100, 200)
     assert np.all((np.diff(rows) >= 7) & (np.diff(rows) <= 13))
 
@@ -73,7 +76,7 @@ def test_a_path_follows_the_weights_and_keeps_to_the_time():
     noise = np.random.default_rng(0).normal(0, 9, (101, 5))
     space = np.hstack([circle(angles), noise]).astype(np.float32)
     rows = smooth_path(
-        space, np.array([1, 1, 0, 0, 0, 0, 0.0]), pool_of(101), 0, 100, Limit(seconds=1300)
+        space, np.array([1, 1, 0, 0, 0, 0, 0.0]), pool_of(101), 0, 100, PlaylistLimit(seconds=1300)
     )
     assert len(rows) == 6
     assert np.all(np.diff(rows) > 0)
@@ -81,7 +84,7 @@ def test_a_path_follows_the_weights_and_keeps_to_the_time():
 
 def test_a_path_repeats_no_recording_not_even_of_its_ends():
     pool = pool_of(8, rows=range(8), recording=[0, 0, 1, 1, 2, 2, 3, 3])
-    rows = smooth_path(circle(np.linspace(0, 1, 8)), np.ones(2), pool, 0, 7, Limit(8))
+    rows = smooth_path(circle(np.linspace(0, 1, 8)), np.ones(2), pool, 0, 7, PlaylistLimit(8))
     assert (rows // 2).tolist() == [0, 1, 2, 3]
 
 
@@ -91,7 +94,9 @@ def test_each_track_of_a_dj_set_mixes_into_the_next():
     bpm, keys = random.uniform(80, 170, 400), random.integers(-1, 24, 400)
     bpm[::7], keys[1] = np.nan, 3
     pool = pool_of(400, recording=np.arange(400) // 2)
-    rows = dj_set(space, np.ones(8), pool, random.random(400), bpm, keys, WHEEL, Limit(25), 398)
+    rows = dj_set(
+        space, np.ones(8), pool, random.random(400), bpm, keys, WHEEL, PlaylistLimit(25), 398
+    )
     positions = 399 - rows
     assert (len(set(positions // 2)), rows[0]) == (25, 398)
     assert np.all(keys[positions] >= 0)
@@ -103,7 +108,15 @@ def test_a_dj_set_backs_out_of_a_dead_end_and_ends_rather_than_clash():
     keys = np.array([KEYS.index(f"{note} major") for note in ("C", "F", "G", "D", "F#")])
     pool, scores = pool_of(5, rows=range(5)), np.array([0, 9.0, 0, 0, 9])
     rows = dj_set(
-        circle(np.zeros(5)), np.ones(2), pool, scores, np.full(5, 120.0), keys, WHEEL, Limit(5), 0
+        circle(np.zeros(5)),
+        np.ones(2),
+        pool,
+        scores,
+        np.full(5, 120.0),
+        keys,
+        WHEEL,
+        PlaylistLimit(5),
+        0,
     )
     assert rows.tolist() == [0, 2, 3]
 
@@ -117,7 +130,7 @@ def test_rediscovery_serves_each_taste_and_not_their_average():
 
     def offer(seed):
         return forgotten_tracks(
-            space, np.ones(2), pool, played[pool.rows], [1, 3, 201], Limit(20), seed
+            space, np.ones(2), pool, played[pool.rows], [1, 3, 201], PlaylistLimit(20), seed
         )
 
     rows, nearest_recent = offer(1)
@@ -132,13 +145,15 @@ def test_rediscovery_serves_each_taste_and_not_their_average():
 def test_when_nothing_is_forgotten_those_played_longest_ago_are_offered():
     pool = pool_of(10, rows=range(10), recording=[9, *range(1, 10)])
     played = 1000 * DAY + np.arange(10.0)
-    rows, _ = forgotten_tracks(circle(np.zeros(10)), np.ones(2), pool, played, [9], Limit(3), 0)
+    rows, _ = forgotten_tracks(
+        circle(np.zeros(10)), np.ones(2), pool, played, [9], PlaylistLimit(3), 0
+    )
     assert sorted(rows) == [1, 2, 3]
 
 
 def test_an_empty_pool_gives_empty_playlists():
     space, weights, pool, none = circle(np.arange(2)), np.ones(2), pool_of(0), np.zeros(0)
-    limit = Limit(5, 600)
+    limit = PlaylistLimit(5, 600)
     assert not len(spread_artists(pool, none, limit))
     assert smooth_path(space, weights, pool, 0, 1, limit).tolist() == [0, 1]
     assert not len(dj_set(space, weights, pool, none, none, pool.rows, WHEEL, limit))

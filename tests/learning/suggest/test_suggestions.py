@@ -8,7 +8,7 @@ from tunetree.learning.corpus import Answer, Source
 from tunetree.learning.evaluation import evaluate
 from tunetree.learning.methods import VIEW_METHODS
 from tunetree.learning.pipeline import embed, learn, update
-from tunetree.learning.questions import choose
+from tunetree.learning.questions import choose_questions
 from tunetree.learning.similarity import similarities
 
 
@@ -199,10 +199,10 @@ def test_evaluation_has_no_scores_where_nothing_can_be_held_out(folder):
 def test_questions_name_different_artists_and_are_never_asked_twice():
     corpus, _ = library(90, 3, filed=0)
     weights = np.ones(32)
-    questions = choose(corpus, weights, 5, seed=0)
+    questions = choose_questions(corpus, weights, 5, seed=0)
     assert len(np.unique(questions)) == 15
     assert all(len(set(artists)) == 3 for artists in corpus.artist[questions])
     few = corpus_of(corpus.vectors[:4], answers=(Answer("closer", (2, 0, 1)),))
-    left = {frozenset(rows) for rows in choose(few, weights, 9, seed=0).tolist()}
+    left = {frozenset(rows) for rows in choose_questions(few, weights, 9, seed=0).tolist()}
     assert left == {frozenset(rows) for rows in [(0, 1, 3), (0, 2, 3), (1, 2, 3)]}
-    assert choose(corpus_of(corpus.vectors[:2]), weights, 9, seed=0).shape == (0, 3)
+    assert choose_questions(corpus_of(corpus.vectors[:2]), weights, 9, seed=0).shape == (0, 3)
