@@ -115,7 +115,7 @@ class Metadata:
         return bool(_LOSSLESS.search(self.codec))
 
     def fill(self, tags: Any) -> None:
-        """Copy the fields that are still missing from a mutagen tag or an FFmpeg dictionary."""
+        """Fill the fields that are still empty, from a mutagen tag or an FFmpeg dictionary."""
         new_fields: dict[str, list[str]] = {}
         named = ((_normalised_tag_name(name), value) for name, value in (tags or {}).items())
         known = {name: value for name, value in named if name in _FIELDS}

@@ -22,7 +22,7 @@ from ..output import print_result, track_json, track_table
     "-n", "count", type=COUNT, default=10, metavar="N", show_default=True, help="How many."
 )
 def similar(seeds: tuple[str, ...], unlike: tuple[str, ...], each: bool, count: int) -> None:
-    """List the tracks that are most like others, nearest first."""
+    """List the tracks that are most like the given ones, nearest first."""
     if each == bool(seeds) or (each and unlike):
         raise click.UsageError("give either tracks or --each")
     library = open_given_library()

@@ -15,7 +15,7 @@ from ...storage.scanned import folders, tags
 from ...storage.scanned.folders import Folder, TrackCounts
 from ..paths import within
 from . import transcoded_copies
-from .containers import is_container
+from .container_folders import is_container
 from .roles import is_top_level
 
 # The number of a suspected mirror's tracks that are looked for elsewhere in the library.

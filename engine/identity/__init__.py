@@ -1,9 +1,9 @@
 """Recognising a known track in a file that was copied, retagged or re-encoded."""
 
-from .content_matching import content_rules
-from .fingerprinting import with_fingerprints, with_recordings
+from .fingerprint_loading import with_fingerprints, with_recordings
 from .matching import MatchedPair, MatchRule, match_files
 from .relinking import relink_replaced, relink_to_copies
+from .same_recording_rules import content_rules
 
 __all__ = [
     "MatchRule",

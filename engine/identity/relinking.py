@@ -14,9 +14,9 @@ from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..disk import Reachability
 from ..folders import FolderTree, Move, learn_from_manual_moves
-from .content_matching import content_rules
-from .fingerprinting import with_fingerprints, with_recordings
+from .fingerprint_loading import with_fingerprints, with_recordings
 from .matching import MatchedPair, match_files
+from .same_recording_rules import content_rules
 
 # If an original is deleted within this many seconds of being copied, the two count as a move.
 COPY_WINDOW_S = 60.0

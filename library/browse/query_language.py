@@ -13,7 +13,8 @@ from ...conventions.musical_keys import parse_key
 from ...conventions.spelling import fold, valid_unicode
 from ...engine.groups import MOOD_QUADRANTS
 from ...storage.errors import TunetreeError
-from ...storage.queries.search import FLAGS, NUMBER_FIELDS, TEXT_FIELDS, Term
+from ...storage.queries.query_fields import FLAGS, NUMBER_FIELDS, TEXT_FIELDS
+from ...storage.queries.search import Term
 
 # Terms beyond this number are ignored, since SQLite limits the depth of a condition.
 MAX_TERMS = 100

@@ -155,9 +155,9 @@ def playlist_entry(track: Track) -> Entry:
 def write(
     tracks: Sequence[Track], target: Path, *, relative: bool = False, after: Path | None = None
 ) -> None:
-    """Write tracks to an M3U8 file, following the entries of the playlist `after` if given.
+    """Write tracks to an M3U8 file. If the playlist `after` is given, its entries come first.
 
-    An existing file is overwritten only if it is empty or a playlist.
+    An existing file is overwritten only if it is empty, or its name or its content is a playlist's.
     """
     target = target.absolute()
     if target.suffix.lower() not in _SUFFIXES and _is_other_file(target):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from ..database import Database, Row, decode_path, encode_path
-from . import sequence
+from . import action_order
 
 State = Literal["planned", "done", "undoing"]
 # What a transfer moves. An `album` is the top folder of an album, and a `folder` is any other
@@ -122,7 +122,7 @@ def add(db: Database, transfers: Iterable[Transfer], now: float, *, guessed: boo
     """Write a filing's plan, for the engine to carry out, and return the filing's id."""
     filing = db.insert(
         "INSERT INTO filings (at, sequence, guessed, state) VALUES (?, ?, ?, 'planned')",
-        (now, sequence.next_number(db, now), guessed),
+        (now, action_order.next_number(db, now), guessed),
     )
     save(db, filing, transfers)
     return filing

@@ -13,7 +13,7 @@ from typing import Literal
 from .. import facts
 from ..database import IN_LIST, Database, decode_path, encode_path, from_json_list, to_json_list
 from ..scanned import files
-from . import effects, sequence
+from . import action_order, effects
 from .effects import Effect
 
 Kind = Literal["move", "closer", "together", "apart", "place", "mood", "rename", "feedback"]
@@ -175,7 +175,7 @@ def add(db: Database, lesson: Lesson, came_from: Sequence[tuple[int, ...]] = ())
             to_json_list(lesson.names),
             lesson.value,
             lesson.filing,
-            sequence.next_number(db, lesson.at),
+            action_order.next_number(db, lesson.at),
         ),
     )
     _add_tracks(db, lesson_id, lesson, came_from)
@@ -189,7 +189,7 @@ def extend(
 
     The lesson takes the origin and the destination of `more`, and its effect is measured again.
     """
-    order = sequence.next_number(db, more.at)
+    order = action_order.next_number(db, more.at)
     db.execute(
         """UPDATE lessons SET until = max(until, ?), sequence = ?, origin = ?, destination = ?,
                               effect = NULL WHERE id = ?""",

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tunetree.audio.fingerprint import OPENING_WIDTH, WIDTH
-from tunetree.engine.identity.content_matching import content_rules
 from tunetree.engine.identity.matching import MatchedPair, match_files
+from tunetree.engine.identity.same_recording_rules import content_rules
 from tunetree.engine.scanning.stat_matching import reconcile, relocated_folders
 from tunetree.storage.scanned.files import Stat, TrackFile
 

@@ -9,7 +9,7 @@ from ...audio.fingerprint import same_recordings
 from ...storage.database import Database
 from ...storage.scanned import fingerprints
 from ...storage.scanned.files import TrackFile
-from .content_matching import fingerprint_vector
+from .same_recording_rules import fingerprint_vector
 
 
 def with_fingerprints(db: Database, tracks: list[TrackFile]) -> list[TrackFile]:
