@@ -101,4 +101,6 @@ def test_an_event_for_an_exported_link_finds_no_track(stocked):
     stocked.run("export", "links", "-o", stocked / "Links")
     stocked.copy(JAZZ, "Links/Loud/new.flac")
     paths = [stocked.relative(str(path)) for path in (stocked / "Links").rglob("*.flac")]
-    assert list(Walker(str(stocked.root), (), (), ()).some(paths).files) == ["Links/Loud/new.flac"]
+    assert list(Walker(str(stocked.root), (), (), ()).walk_paths(paths).files) == [
+        "Links/Loud/new.flac"
+    ]
