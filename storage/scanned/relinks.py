@@ -37,21 +37,21 @@ def with_related_tracks(db: Database, ids: Iterable[int]) -> list[TrackFile]:
 def later_of_same_length(
     db: Database, ids: Iterable[int], seconds: float, share: float
 ) -> list[int]:
-    """Return the ids of present tracks that were added after one of these and are about as long.
+    """Return the present tracks that are about as long as one of these, and newer than the oldest.
 
-    The durations may differ by `seconds`, or by `share` of the duration if that is more.
+    Their durations differ by at most so many `seconds`, or by that `share` if that is more.
     """
-    return db.column(
-        f"""SELECT DISTINCT other.id FROM tracks AS given
-            CROSS JOIN analyses AS known ON known.id = given.analysis_id
-            CROSS JOIN analyses AS alike ON alike.duration
-                BETWEEN known.duration - max(?1, ?2 * known.duration)
-                    AND known.duration + max(?1, ?2 * known.duration)
-            CROSS JOIN tracks AS other ON other.analysis_id = alike.id
-            WHERE given.id {IN_LIST} AND other.added_at > given.added_at
-              AND other.missing_at IS NULL""",
-        (seconds, share, to_json_list(ids)),
-    )
+    known = by_ids(db, ids)
+    oldest = min((track.added_at for track in known), default=0.0)
+    # Overlapping ranges are joined, so that no track is read twice.
+    ranges: list[tuple[float, float]] = []
+    for duration in sorted(track.duration for track in known if track.duration):
+        slack = max(seconds, share * duration)
+        overlaps = ranges and duration - slack <= ranges[-1][1]
+        ranges.append((ranges.pop()[0] if overlaps else duration - slack, duration + slack))
+    sql = """SELECT tracks.id FROM analyses CROSS JOIN tracks ON analysis_id = analyses.id
+             WHERE duration BETWEEN ? AND ? AND added_at > ? AND missing_at IS NULL"""
+    return [track for low, high in ranges for track in db.column(sql, (low, high, oldest))]
 
 
 def missing_since(db: Database, time: float) -> list[int]:
