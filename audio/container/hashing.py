@@ -3,9 +3,13 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
-from .layout import ByteLayout, read_at, read_layout
+from ...conventions.file_names import suffix
+from .layout import ByteLayout, read_layout
+from .reading import read_at
 
 # Sound up to this size is hashed whole. That covers a short track in any lossy codec.
 WHOLE_BYTES = 1_400_000
@@ -25,15 +29,30 @@ def sound_hash(path: Path) -> bytes:
     Any file has one, even if it is not audio. Only OSError is raised.
     """
     with path.open("rb") as file:
+        return _hash(file, read_layout(file))
+
+
+def former_sound_hash(path: Path) -> bytes | None:
+    """Return the hash that release 0.1 stored for an .mka file, or None for any other file.
+
+    It covers the tags too. Only OSError is raised.
+    """
+    if suffix(path.name) != ".mka":
+        return None
+    with path.open("rb") as file:
         layout = read_layout(file)
-        digest = hashlib.sha256(layout.sound_size.to_bytes(8))
-        for window in _windows(layout):
-            data = read_at(file, window.start, len(window))
-            if layout.magic.startswith(b"OggS"):
-                # The first bytes are dropped too, as a window may begin in the middle of a header.
-                data = _OGG_PAGE_HEADER.sub(lambda header: bytes(len(header[0])), data)
-                data = data[_OGG_HEADER_BYTES:]
-            digest.update(data)
+        return _hash(file, replace(layout, sound=(range(layout.size),)))
+
+
+def _hash(file: BinaryIO, layout: ByteLayout) -> bytes:
+    digest = hashlib.sha256(layout.sound_size.to_bytes(8))
+    for window in _windows(layout):
+        data = read_at(file, window.start, len(window))
+        if layout.magic.startswith(b"OggS"):
+            # The first bytes are dropped too, as a window may begin in the middle of a header.
+            data = _OGG_PAGE_HEADER.sub(lambda header: bytes(len(header[0])), data)
+            data = data[_OGG_HEADER_BYTES:]
+        digest.update(data)
     return digest.digest()[:16]
 
 

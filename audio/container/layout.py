@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
+from . import matroska, mp4
+from .reading import MAX_BLOCKS, read_at
+
 ASF_MAGIC = bytes.fromhex("3026b2758e66cf11")
-# This limit ends the walk through a broken file. A ten-hour fragmented MP4 has fewer blocks.
-_MAX_BLOCKS = 50_000
 # Padding and an MP3's first frame are looked for within this many bytes.
 _HEAD_BYTES = 4096
 # A Xing header with its LAME extension is this long. The search for the next frame skips it,
@@ -35,11 +36,6 @@ class ByteLayout:
     @property
     def sound_size(self) -> int:
         return sum(map(len, self.sound))
-
-
-def read_at(file: BinaryIO, offset: int, count: int) -> bytes:
-    """Return up to `count` bytes, without the read-ahead of a buffer."""
-    return os.pread(file.fileno(), count, offset) if offset >= 0 else b""
 
 
 def read_layout(file: BinaryIO) -> ByteLayout:
@@ -67,7 +63,10 @@ def _sound_parts(file: BinaryIO, magic: bytes, start: int, end: int) -> Iterator
         data = min(end, start + int.from_bytes(read_at(file, start + 16, 8), "little"))
         yield data + 50, data + int.from_bytes(read_at(file, data + 16, 8), "little")
     elif magic[4:8] == b"ftyp":
-        yield from _media_atoms(file, start, end)
+        yield from ((part.start, part.stop) for part in mp4.atoms(file, range(start, end), b"mdat"))
+    elif magic.startswith(matroska.MATROSKA_MAGIC):
+        clusters = matroska.cluster_span(file, range(start, end))
+        yield clusters.start, clusters.stop
     elif magic.startswith(b"fLaC"):
         yield _after_flac_metadata(file, start + 4), end
     elif magic.startswith(b"OggS"):
@@ -87,7 +86,7 @@ def _id3_size(header: bytes) -> int:
 def _after_leading_tags(file: BinaryIO) -> int:
     """Return the offset that follows any ID3v2 tags at the start of the file."""
     offset = 0
-    for _ in range(_MAX_BLOCKS):
+    for _ in range(MAX_BLOCKS):
         header = read_at(file, offset, 10)
         if len(header) < 10 or not header.startswith(b"ID3"):
             break
@@ -100,7 +99,7 @@ def _before_trailing_tags(file: BinaryIO, end: int) -> int:
 
     Taggers append these in any order.
     """
-    for _ in range(_MAX_BLOCKS):
+    for _ in range(MAX_BLOCKS):
         tail = read_at(file, end - 128, 128)
         if tail[-32:-24] == b"APETAGEX":
             length = int.from_bytes(tail[-20:-16], "little") + (32 if tail[-9] & 0x80 else 0)
@@ -128,7 +127,7 @@ def _chunks(
 
     A chunk's size field takes `width` bytes in the given byte order.
     """
-    for _ in range(_MAX_BLOCKS):
+    for _ in range(MAX_BLOCKS):
         if offset >= end:
             return
         header = read_at(file, offset, 4 + width)
@@ -140,22 +139,8 @@ def _chunks(
         offset += length + length % 2
 
 
-def _media_atoms(file: BinaryIO, offset: int, end: int) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of the content of each `mdat` atom in an MP4 file."""
-    for _ in range(_MAX_BLOCKS):
-        if offset >= end:
-            return
-        header = read_at(file, offset, 16)
-        length, body = int.from_bytes(header[:4]), offset + 8
-        if length == 1:
-            length, body = int.from_bytes(header[8:]), offset + 16
-        offset = offset + length if length else end
-        if header[4:8] == b"mdat":
-            yield body, offset
-
-
 def _after_flac_metadata(file: BinaryIO, offset: int) -> int:
-    for _ in range(_MAX_BLOCKS):
+    for _ in range(MAX_BLOCKS):
         header = read_at(file, offset, 4)
         offset += 4 + int.from_bytes(header[1:])
         if not header or header[0] & 0x80:
@@ -165,7 +150,7 @@ def _after_flac_metadata(file: BinaryIO, offset: int) -> int:
 
 def _after_ogg_headers(file: BinaryIO, offset: int) -> int:
     """Return the offset of the first Ogg page with a positive granule position, which is audio."""
-    for _ in range(_MAX_BLOCKS):
+    for _ in range(MAX_BLOCKS):
         page = read_at(file, offset, 27 + 255)
         position = int.from_bytes(page[6:14], "little", signed=True)
         if len(page) < 27 or not page.startswith(b"OggS") or position > 0:

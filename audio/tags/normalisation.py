@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,18 +10,17 @@ from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
-from ...conventions.artist_names import FEATURING, VARIOUS_ARTISTS_SPELLINGS
+from ...conventions.artist_names import VARIOUS_ARTISTS_SPELLINGS
 from ...conventions.musical_keys import parse_key
+from . import names
+from .names import MAX_LYRICS, parse_name, split_names, tidy
+from .ratings import stars
 from .tag_formats import Metadata, read_metadata
+from .text_encodings import in_other_alphabet, repair
 
 T = TypeVar("T")
+_Fields = dict[str, list[str]]
 
-# A title or a name is cut to this many characters. The longest known album title has 865.
-MAX_TEXT = 1000
-# Lyrics are cut to this many characters, which is several times the longest songs.
-MAX_LYRICS = 20_000
-# A track keeps at most this many artists, genres or personnel.
-MAX_VALUES = 64
 # This is enough for MAX_LYRICS characters with a timestamp on every word.
 _MAX_LRC_BYTES = 200_000
 # A tempo outside this range is ignored, because taggers write 0 or 65535 for "unknown".
@@ -32,11 +30,6 @@ _MAX_SECONDS = 1e6
 # A vinyl track number such as A1 becomes 101 and B2 becomes 202, so that sides sort in order.
 _NUMBERS_PER_SIDE = 100
 
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b]")
-# This separates several names in one value. A slash counts only between spaces, and "&" and commas
-# never do, because of names such as "AC/DC" and "Earth, Wind & Fire".
-_SEPARATOR = re.compile(rf"[;\x00]| / |\\\\| {FEATURING} ", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"[\[<]unknown[\]>]|unknown (artist|album|genre)( \(.*\))?", re.I)
 _DISC_WORDS = ("one", "two", "three", "four", "five", "six")
 # This matches a disc number at the end of an album's name, as in "CD2" or "(Disc Two: Live)".
 _DISC_SUFFIX = re.compile(
@@ -55,12 +48,15 @@ class Tags:
     """A file's normalised tags and the properties of its audio stream.
 
     `number` is the track number, `personnel` are composers, producers, labels and the like,
-    `duration` is in seconds and `bitrate` is in bits per second.
+    `duration` is in seconds and `bitrate` is in bits per second. `album_artist` is the name under
+    which the album is listed, and `album_artists` has every name if there are several. `rating` is
+    in stars from 0 to 5, and `garbled` says that some text is in an unknown encoding.
     """
 
     title: str | None = None
     artists: tuple[str, ...] = ()
     album_artist: str | None = None
+    album_artists: tuple[str, ...] = ()
     album: str | None = None
     compilation: bool = False
     disc: int | None = None
@@ -74,28 +70,41 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    rating: float | None = None
+    garbled: bool = False
 
 
-def read_tags(path: Path) -> Tags:
-    """Return a file's tags. A file that cannot be read gives empty tags instead of an error."""
+def read_tags(path: Path, legacy_encoding: str | None = None) -> Tags:
+    """Return a file's tags. A file that cannot be read gives empty tags instead of an error.
+
+    `legacy_encoding` decodes the text that claims to be Latin-1 and is neither that nor UTF-8.
+    """
     try:
         with path.open("rb") as file:
             metadata = read_metadata(file)
     except OSError:
         return Tags()
-    return _interpret(metadata, path)
+    return _interpret(metadata, path, legacy_encoding)
 
 
-def _interpret(metadata: Metadata, path: Path) -> Tags:
-    fields = defaultdict(list, metadata.fields)
-    album, album_disc = _split_disc(_first_parsed(_name, fields["album"]))
-    album_artist = next(iter(_names(fields["album_artist"])), None)
-    flag = _first_parsed(_tidy, fields["compilation"]) or ""
+def _interpret(metadata: Metadata, path: Path, legacy_encoding: str | None) -> Tags:
+    fields = _repaired(metadata.fields, legacy_encoding)
+    album, album_disc = _split_disc(_first_parsed(parse_name, fields["album"]))
+    artists = names.credited_artists(fields["artist"], fields["artists"], fields["artist_ids"])
+    album_credits = names.album_credits(fields["album_artist"], artists)
+    album_artists = names.credited_artists(
+        album_credits, fields["album_artists"], fields["album_artist_ids"]
+    )
+    # A credit such as "A & B" is the album's name for its artists, but "A/B" is a joined list.
+    is_list = album_credits in ((), ("/".join(album_artists),))
+    album_artist = next(iter(album_artists if is_list else album_credits), None)
+    flag = _first_parsed(tidy, fields["compilation"]) or ""
     duration = metadata.duration if 0 < metadata.duration < _MAX_SECONDS else None
     return Tags(
-        title=_first_parsed(_tidy, fields["title"]),
-        artists=_artists(fields["artist"], fields["artists"]),
+        title=_first_parsed(tidy, fields["title"]),
+        artists=artists,
         album_artist=album_artist,
+        album_artists=album_artists if len(album_artists) > 1 else (),
         album=album,
         compilation=flag.lower() in ("1", "true", "yes")
         or (album_artist or "").lower() in VARIOUS_ARTISTS_SPELLINGS,
@@ -103,53 +112,42 @@ def _interpret(metadata: Metadata, path: Path) -> Tags:
         disc=album_disc or _first_parsed(_disc, fields["disc"]),
         number=_first_parsed(_number, fields["number"]),
         year=_first_parsed(_year, fields["date"]),
-        genres=_names(fields["genre"]),
-        personnel=_names(fields["personnel"]),
+        genres=split_names(fields["genre"]),
+        personnel=names.personnel(
+            fields["personnel"],
+            fields["performer"],
+            (*artists, *album_artists),
+            joined=metadata.joins_with_slashes,
+        ),
         lyrics=_first_parsed(_lyrics, fields["lyrics"]) or _lrc_lyrics(path),
         bpm=_first_parsed(_bpm, fields["bpm"]),
-        key=_first_parsed(parse_key, map(_tidy, fields["key"])),
+        key=_first_parsed(parse_key, map(tidy, fields["key"])),
         duration=duration,
         bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
         lossless=metadata.lossless,
+        rating=stars(fields),
+        garbled=_has_other_alphabet(fields),
     )
+
+
+def _repaired(fields: _Fields, legacy_encoding: str | None) -> _Fields:
+    """Return the fields with their encoding repaired. An absent field gives an empty list."""
+    other_alphabet = _has_other_alphabet(fields)
+    repaired = {
+        name: [repair(text, legacy_encoding, other_alphabet=other_alphabet) for text in values]
+        for name, values in fields.items()
+    }
+    return defaultdict(list, repaired)
+
+
+def _has_other_alphabet(fields: _Fields) -> bool:
+    # Lyrics are left out, since in so long a text some word may look garbled by chance.
+    return any(in_other_alphabet(values) for name, values in fields.items() if name != "lyrics")
 
 
 def _first_parsed(parse: Callable[[str], T | None], values: Iterable[str]) -> T | None:
     """Return the first result of `parse` that is not None, empty or zero."""
     return next(filter(None, map(parse, values)), None)
-
-
-def _tidy(text: str) -> str:
-    """Remove control characters and extra spaces, compose accents, and cut to MAX_TEXT."""
-    words = _NOT_TEXT.sub(" ", text[:MAX_LYRICS]).split()
-    return unicodedata.normalize("NFC", " ".join(words))[:MAX_TEXT].rstrip()
-
-
-def _name(text: str) -> str | None:
-    """Return a tidied name, or None for a placeholder such as "Unknown Artist"."""
-    name = _tidy(text)
-    return None if _PLACEHOLDER.fullmatch(name) else name
-
-
-def _names(values: list[str]) -> tuple[str, ...]:
-    """Split tag values into distinct names, ignoring letter case and keeping their order."""
-    parts = _SEPARATOR.split(";".join(values)[:MAX_LYRICS])
-    names: dict[str, str] = {}
-    for name in filter(None, map(_name, parts)):
-        names.setdefault(name.casefold(), name)
-    return tuple(names.values())[:MAX_VALUES]
-
-
-def _artists(credit: list[str], listed: list[str]) -> tuple[str, ...]:
-    """Return a track's artists from its ARTIST tag (`credit`) and Picard's ARTISTS tag (`listed`).
-
-    The list is preferred. If it has a name that the credit lacks, the user has edited only the
-    credit, so the credit is used.
-    """
-    credited, names = _names(credit), _names(listed)
-    text = " ".join(credited).casefold()
-    agree = names and all(name.casefold() in text for name in names)
-    return names if agree or not credited else credited
 
 
 def _split_disc(album: str | None) -> tuple[str | None, int | None]:
@@ -168,7 +166,7 @@ def _disc(text: str) -> int | None:
 
 def _number(text: str) -> int | None:
     """Parse a track number such as "3", "03/12", "1-03" (disc and track) or "A1" (vinyl)."""
-    text = _tidy(text).upper()
+    text = tidy(text).upper()
     if match := re.fullmatch(r"([A-Z])\1?[ .-]?(\d{0,2})(?:/.*)?", text):
         return (ord(match[1]) - ord("A") + 1) * _NUMBERS_PER_SIDE + int(match[2] or 0)
     match = re.search(r"(?:^\d[.-](?=\d\d$))?(\d{1,5})", text)
@@ -190,7 +188,7 @@ def _bpm(text: str) -> float | None:
 
 def _lyrics(text: str) -> str:
     """Return lyrics without LRC timestamps and blank lines."""
-    lines = (_tidy(_LRC_MARK.sub("", line)) for line in text[:_MAX_LRC_BYTES].splitlines())
+    lines = (tidy(_LRC_MARK.sub("", line)) for line in text[:_MAX_LRC_BYTES].splitlines())
     return "\n".join(filter(None, lines))[:MAX_LYRICS].rstrip()
 
 

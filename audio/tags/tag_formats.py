@@ -36,6 +36,7 @@ from mutagen import (
 
 from ..container import ASF_MAGIC, ByteLayout, read_layout
 from ..stream_duration import aac_duration, mp3_duration
+from .text_encodings import Latin1
 
 # Larger tags are not read, because mutagen holds a whole tag in memory. The limit is many times the
 # largest cover art.
@@ -47,21 +48,30 @@ _TAG_NAMES = {
     "title": "tit2 ©nam title",
     "artist": "tpe1 ©art artist author",
     "artists": "artists",
-    "album_artist": "tpe2 aart albumartist albumartists",
-    "album": "talb ©alb album albumtitle",
+    "artist_ids": "musicbrainzartistid musicbrainz/artistid",
+    "album_artist": "tpe2 aart albumartist album/artist",
+    "album_artists": "albumartists",
+    "album_artist_ids": "musicbrainzalbumartistid musicbrainz/albumartistid",
+    "album": "talb ©alb album albumtitle album/title",
     "compilation": "tcmp cpil compilation iscompilation",
-    "disc": "tpos disk discnumber disc partofset",
-    "number": "trck trkn tracknumber track",
-    "date": "tdrc tyer ©day date year tdor tory originaldate originalyear",
-    "genre": "tcon ©gen genre",
-    "personnel": "tcom ©wrt composer text lyricist writer tipl tmcl ipls producer performer "
+    "disc": "tpos disk discnumber disc partofset album/partnumber",
+    "number": "trck trkn tracknumber track partnumber",
+    "date": "tdrc tyer ©day date year tdor tory originaldate originalyear "
+    "datereleased daterecorded album/datereleased",
+    "genre": "tcon ©gen genre album/genre",
+    "personnel": "tcom ©wrt composer text lyricist writer tipl tmcl ipls producer "
     "arranger tpe3 conductor tpe4 remixer tpub label publisher organization",
+    "performer": "performer",
     "lyrics": "uslt sylt ©lyr lyrics unsyncedlyrics",
     "bpm": "bpm tbpm tmpo beatsperminute",
     "key": "tkey initialkey key",
+    "rating": "rating rate",
+    "rating_fraction": "fmpsrating userrating",
+    "rating_popm": "popm",
+    "rating_windows": "shareduserrating",
 }
 _FIELDS = {name: field for field, names in _TAG_NAMES.items() for name in names.split()}
-_PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")
+_PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/|track/)")
 
 
 class TDRC(id3.TextFrame):
@@ -103,12 +113,14 @@ class Metadata:
     """The raw values of each tag field of a file, and the properties of its audio stream.
 
     `duration` is in seconds, or 0 if unknown, and `sound_size` is in bytes.
+    `joins_with_slashes` is true for ID3 before version 2.4, which has one value in a frame.
     """
 
     fields: dict[str, list[str]] = field(default_factory=dict)
     duration: float = 0.0
     codec: str = ""
     sound_size: int = 0
+    joins_with_slashes: bool = False
 
     @property
     def lossless(self) -> bool:
@@ -117,8 +129,10 @@ class Metadata:
     def fill(self, tags: Any) -> None:
         """Fill the fields that are still empty, from a mutagen tag or an FFmpeg dictionary."""
         new_fields: dict[str, list[str]] = {}
-        named = ((_normalised_tag_name(name), value) for name, value in (tags or {}).items())
-        known = {name: value for name, value in named if name in _FIELDS}
+        known: dict[str, list[Any]] = {}
+        for name, value in (tags or {}).items():
+            known.setdefault(_normalised_tag_name(name), []).append(value)
+        self.joins_with_slashes |= isinstance(tags, id3.ID3) and tags.version < (2, 4)
         for name in filter(known.__contains__, _FIELDS):
             new_fields.setdefault(_FIELDS[name], []).extend(filter(str.strip, _texts(known[name])))
         self.fields = new_fields | {name: values for name, values in self.fields.items() if values}
@@ -174,7 +188,7 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     if metadata.duration and not layout.magic.startswith((b"RIFF", b"FORM")):
         return
     options = {"probesize": "32768", "protocol_whitelist": "none"}
-    with av.open(file, "r", metadata_errors="ignore", options=options) as container:
+    with av.open(file, "r", metadata_errors="surrogateescape", options=options) as container:
         stream = container.streams.audio[0]
         metadata.fill(stream.metadata | container.metadata)
         metadata.duration = metadata.duration or (container.duration or 0) / av.time_base
@@ -182,26 +196,40 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
 
 
 def _normalised_tag_name(name: str) -> str:
+    # Picard and Quod Libet write a fraction in a comment such as "RATING:user@example.org".
+    if name.lower().startswith("rating:"):
+        return "userrating"
     return re.sub("[ _]|:.*", "", _PREFIX.sub("", name.lower()))
 
 
 def _texts(value: Any) -> Iterator[str]:
-    """Yield the texts in a value of any tag format."""
-    if isinstance(value, id3.TCON):
-        yield from value.genres
-    elif isinstance(value, id3.PairedTextFrame):
-        yield from (person for _role, person in value.people)
-    elif isinstance(value, id3.SYLT):
-        yield "\n".join(words for words, _time in value.text)
-    elif isinstance(value, id3.Frame):
-        yield from _texts(getattr(value, "text", []))
+    """Yield the texts in a value of any tag format. Those read as Latin-1 have that class."""
+    if isinstance(value, id3.Frame):
+        is_latin1 = getattr(value, "encoding", None) == id3.Encoding.LATIN1
+        yield from map(Latin1 if is_latin1 else str, _frame_texts(value))
     elif isinstance(value, list | apev2.APETextValue):
         for item in value:
             yield from _texts(item)
     # MP4 stores "track 3 of 12" as a pair.
     elif isinstance(value, tuple):
         yield str(value[0])
-    elif isinstance(value, bytes):
-        yield value.decode(errors="replace")
     else:
-        yield str(value)
+        # FFmpeg gives the bytes that are not UTF-8 as surrogates. A WAV's INFO list often has them.
+        raw = value if isinstance(value, bytes) else str(value).encode(errors="surrogateescape")
+        try:
+            yield raw.decode()
+        except UnicodeDecodeError:
+            yield Latin1(raw.decode("latin-1"))
+
+
+def _frame_texts(frame: Any) -> list[Any]:
+    if isinstance(frame, id3.TCON):
+        return list(frame.genres)
+    if isinstance(frame, id3.PairedTextFrame):
+        return [person for _role, person in frame.people]
+    if isinstance(frame, id3.SYLT):
+        return ["\n".join(words for words, _time in frame.text)]
+    if isinstance(frame, id3.POPM):
+        return [frame.rating]
+    text = getattr(frame, "text", [])
+    return text if isinstance(text, list) else [text]

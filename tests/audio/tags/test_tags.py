@@ -12,7 +12,8 @@ from mutagen import apev2, id3
 from tests.tagging import write_tagged_audio
 from tunetree.audio.synthesis import synthesise, write_audio
 from tunetree.audio.tags import tag_formats
-from tunetree.audio.tags.normalisation import MAX_TEXT, Tags, read_tags
+from tunetree.audio.tags.names import MAX_TEXT
+from tunetree.audio.tags.normalisation import Tags, read_tags
 
 PIECE = synthesise("piano", 0, seconds=1)
 LOSSLESS, LOSSY = ["wav", "flac", "aiff", "wv"], ["mp3", "ogg", "opus", "m4a", "wma"]
