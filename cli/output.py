@@ -99,6 +99,8 @@ def track_json(track: Track) -> dict[str, object]:
         "style": track.words,
         "plays": track.plays,
         "last_played": timestamp(track.last_played),
+        "rating": track.rating,
+        "added": timestamp(track.added),
         "state": track.state,
         "error": track.error,
     }

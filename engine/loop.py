@@ -13,13 +13,13 @@ from ..storage.derived import views
 from ..storage.requests import RequestKind
 from ..storage.scanned import analyses
 from ..storage.user_data import journal
-from .analysis import READ_ERROR_PREFIX, Analyser
+from .analysis import READ_ERROR_PREFIX, Analyser, rereading_has_ended, start_rereading_if_due
 from .disk import DiskReader, OfflineError
 from .filing import apply_filing_results, carry_out_filing
 from .folders import FOLDER_RULES_VERSION, FolderTree
 from .options import Options
 from .paths import ancestors
-from .scanning import Scanner
+from .scanning import Scanner, without_films
 from .state_dirs import StateDirs
 from .views import Relearner, update_views, views_to_relearn
 
@@ -130,6 +130,7 @@ class Engine:
         self._carry_out_filings()
         self._scan()
         if "scan" in self._served_kinds and not self.offline:
+            self._keep_tags_current()
             self._analyse()
         if any(view.updated_tick < facts.count(self._db, "tick") for view in views.every(self._db)):
             with self._writing_and_updating_views():
@@ -184,6 +185,11 @@ class Engine:
                 FolderTree(self._db).refresh_all_roles()
                 facts.set_count(self._db, "rules", FOLDER_RULES_VERSION)
 
+    def _keep_tags_current(self) -> None:
+        """Have all tags read again if an upgrade or `legacy_encoding` has changed their reading."""
+        if start_rereading_if_due(self._db, self._options.legacy_encoding):
+            self._analyser.stop()  # The probes in progress use the earlier setting.
+
     def _requests_of(self, kind: RequestKind) -> list[int]:
         return [request for request, asked in self._requests.items() if asked == kind]
 
@@ -216,6 +222,7 @@ class Engine:
                 walked = self._scanner.walk_everything(self._options.ignore)
             else:
                 walked = self._scanner.walk_paths(scopes)
+            walked = without_films(self._db, self._disk, walked, scopes)
         except OfflineError as error:
             self._set_offline(str(error))
             self._answer(self._requests_of("scan"), str(error))
@@ -250,9 +257,12 @@ class Engine:
             started = time.monotonic()
             with self._writing_and_updating_views():
                 self._hints.update(analyser.store())
+                if rereading_has_ended(self._db):
+                    facts.set_count(self._db, "rereading", 0)
+                    FolderTree(self._db).refresh_roles()
             took = time.monotonic() - started
             self._next_store_at = time.monotonic() + max(STORE_EVERY_S, STORE_REST_FACTOR * took)
-        analyser.dispatch()
+        analyser.dispatch(self._options.legacy_encoding)
 
     def _stale_views(self, *, strictly: bool) -> list[views.View]:
         return views_to_relearn(self._db, self._state_dirs, strictly=strictly)

@@ -29,3 +29,4 @@ class Options:
     sources: tuple[str, ...] = tuple(
         EVIDENCE_SOURCES
     )  # the sources of evidence that are switched on
+    legacy_encoding: str | None = None  # the encoding of old tags that are not Latin-1 or UTF-8

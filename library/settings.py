@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import string
 import sys
 import tomllib
 from collections.abc import Callable
@@ -30,6 +31,7 @@ class Settings:
     filing_pattern: str | None = None
     ignore: tuple[str, ...] = ()
     jobs: int | None = None
+    legacy_encoding: str | None = None
     rescan_minutes: float = 30
     sources_off: tuple[str, ...] = ()
     theme: str = "tunetree-dark"
@@ -43,11 +45,21 @@ class Settings:
         usable_cores = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
         off = {*self.sources_off, *(() if self.lastfm else ("last.fm",))}
         sources = tuple(name for name in EVIDENCE_SOURCES if name not in off)
-        return Options(jobs or self.jobs or len(usable_cores), self.ignore, sources)
+        workers = jobs or self.jobs or len(usable_cores)
+        return Options(workers, self.ignore, sources, self.legacy_encoding)
 
 
 def _is_text_list(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _is_legacy_encoding(value: object) -> bool:
+    """Say whether a value names a text encoding that extends ASCII."""
+    sample = string.ascii_letters + string.digits + " +-"
+    try:
+        return isinstance(value, str) and sample.encode().decode(value) == sample
+    except (LookupError, ValueError):
+        return False
 
 
 def _quoted(names: tuple[str, ...]) -> str:
@@ -63,6 +75,7 @@ _CHECKS: dict[str, _Check] = {
     "filing_pattern": _TEXT,
     "ignore": (_is_text_list, 'a list of patterns, such as ["Podcasts", "*.wav"]'),
     "jobs": (lambda v: type(v) is int and 1 <= v <= MAX_JOBS, f"a number from 1 to {MAX_JOBS}"),
+    "legacy_encoding": (_is_legacy_encoding, 'an encoding such as "cp1251" or "shift_jis"'),
     "rescan_minutes": (
         lambda v: (type(v) is float and v > 0) or (type(v) is int and 0 < v <= sys.maxsize),
         "a number above 0, of at most 18 digits",

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from ..storage import facts
 from ..storage.errors import disk_full_message
-from ..storage.scanned import files
+from ..storage.scanned import file_kinds, files, tags
 from .library import Library
+from .settings import settings_path
 from .wording import counted
 
 # A disk with less free space counts as full, since not even a notice of a failure may fit on it.
 FULL_BYTES = 2**20
 # After its database was found empty, a library offers its backup for a week or until a restore.
 RESTART_NOTICE_S = 7 * 24 * 3600
+# The text names this many suffixes of passed-over files, which fit on one line. JSON has them all.
+NAMED_SUFFIXES = 6
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Status:
     pending: int
     failed: int
     missing: int
+    passed_over: dict[str, int]  # films and unknown files by suffix, the most frequent first
     offline: bool
     daemon_running: bool
     analyses_run: int  # over the whole life of the library
@@ -44,6 +48,14 @@ class Status:
             return f"{counted(self.tracks, 'track')}, up to date"
         left = f", {_rough_duration(self.seconds_left)} left" if self.seconds_left else ""
         return f"{self.tracks - self.pending:,} of {self.tracks:,} tracks analysed{left}"
+
+    @property
+    def passed_over_summary(self) -> str:
+        """The files that are not tracks, such as "12 .mp4, 3 .mid", or "" if there are none."""
+        counts = list(self.passed_over.items())
+        named = [f"{n:,} {suffix or 'without extension'}" for suffix, n in counts[:NAMED_SUFFIXES]]
+        rest = sum(count for _, count in counts[NAMED_SUFFIXES:])
+        return ", ".join([*named, counted(rest, "other")] if rest else named)
 
 
 def _rough_duration(seconds: float) -> str:
@@ -69,6 +81,18 @@ def restart_notice(library: Library) -> str:
     return facts.notice(library.db, "restarted") if recent else ""
 
 
+def garbled_tags_notice(library: Library) -> str:
+    """Return the advice to set `legacy_encoding`, if any tags look garbled."""
+    count = 0 if facts.count(library.db, "rereading") else tags.garbled_count(library.db)
+    if not count:
+        return ""
+    return (
+        f"the tags of {counted(count, 'track')} look garbled; name their encoding in"
+        f' {settings_path()}, as in legacy_encoding = "cp1251" (Cyrillic) or "shift_jis"'
+        " (Japanese), and scan again"
+    )
+
+
 def _storage_warnings(library: Library) -> list[str]:
     full = shutil.disk_usage(library.state_dirs.data).free < FULL_BYTES
     return [disk_full_message(library.state_dirs.data) if full else "", restart_notice(library)]
@@ -89,6 +113,7 @@ def status(library: Library) -> Status:
             *live,
             *learner,
             *unreadable_folder_warnings(library),
+            garbled_tags_notice(library),
         ]
         rate = facts.rate(db)
         return Status(
@@ -98,6 +123,7 @@ def status(library: Library) -> Status:
             pending=pending,
             failed=failed,
             missing=counts.get("missing", 0),
+            passed_over=file_kinds.passed_over_counts(db),
             offline=bool(offline),
             daemon_running=library.state_dirs.daemon_lock.held(),
             analyses_run=facts.count(db, "analyses_run"),

@@ -18,6 +18,8 @@ Counter = Literal[
     "recordings_known",  # the value of "analyses_run" at the last search for duplicates
     "sources",  # a hash of the names of the sources of evidence that are switched on
     "rules",  # the version of the rules by which folder roles were inferred
+    "tag_rules",  # a hash of the version of the rules and of the setting by which tags are read
+    "rereading",  # 1 while some tracks still have tags that were read by earlier rules
     "restarted_at",  # the Unix time at which the database was found empty
 ]
 # The names of the notices. A notice is a warning for the user, and is empty while all is well.

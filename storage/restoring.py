@@ -18,6 +18,7 @@ from .user_data import lessons
 # These kinds of lesson relate a few tracks to each other. Two of them are the same lesson only if
 # their tracks are the same.
 _RELATION_KINDS = ("closer", "together", "apart", "feedback")
+_FIRST_SEEN = "coalesce(first_seen_at, added_at)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +115,10 @@ def _merge_folders(db: Database, paths: Mapping[int, str]) -> None:
 
 
 def _merge_tracks(db: Database, matched: Mapping[int, int], now: float) -> int:
-    """Map the matched tracks and add the others as missing. Return how many were added."""
+    """Map the matched tracks and add the others as missing. Return how many were added.
+
+    A track keeps the earlier of the two dates on which it was first seen.
+    """
     db.executemany(
         "INSERT INTO track_of SELECT ?, id FROM main.tracks WHERE id = ?", matched.items()
     )
@@ -124,9 +128,15 @@ def _merge_tracks(db: Database, matched: Mapping[int, int], now: float) -> int:
             db, "tracks", old,
             id="CASE WHEN id NOT IN (SELECT id FROM main.tracks) THEN id END",
             folder_id=_mapped("folder"), inode="0", ctime="0", added_at="0", written_at="0",
-            missing_at=repr(now), probed="0", touched="0",
+            missing_at=repr(now), probed="0", touched="0", first_seen_at=_FIRST_SEEN,
         )  # fmt: skip
         db.execute("INSERT INTO track_of VALUES (?, ?)", (old, new))
+    db.execute(
+        f"""UPDATE main.tracks SET first_seen_at = earliest FROM (
+                SELECT new, min({_FIRST_SEEN}) AS earliest
+                FROM backup.tracks JOIN track_of ON old = id GROUP BY new)
+            WHERE id = new AND earliest < {_FIRST_SEEN}"""
+    )
     _copy_rows(db, "tags", "true", track_id=_mapped("track"))
     _copy_rows(db, "fingerprints", "true")
     # Restore the mark of an unconfirmed filing, unless the library still has the track in its

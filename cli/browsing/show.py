@@ -1,5 +1,7 @@
 """The command `tunetree show`."""
 
+from datetime import date
+
 import click
 
 from ...library.browse import browsing
@@ -31,6 +33,8 @@ def show(reference: str) -> None:
         "mood": mood and f"{mood.name} (valence {mood.valence:+.2f}, arousal {mood.arousal:+.2f})",
         "style": ", ".join(track.words),
         "plays": track.plays,
+        "rating": track.rating is not None and f"{track.rating:g} of 5 stars",
+        "added": date.fromtimestamp(track.added),
         **{f"in {view}": " › ".join(names) for view, names in group_paths.items()},
         "why": why,
     }

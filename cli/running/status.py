@@ -20,7 +20,8 @@ def status() -> None:
             "tracks",
             ", ".join(f"{getattr(state, name):,} {name}" for name in states),
         ),
+        ("passed over", state.passed_over_summary),
         ("daemon", "running" if state.daemon_running else "not running"),
         *(("warning", warning) for warning in state.warnings),
     ]
-    print_result(asdict(state), lambda: table(("", ""), rows))
+    print_result(asdict(state), lambda: table(("", ""), (row for row in rows if row[1])))

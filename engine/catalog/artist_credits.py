@@ -51,7 +51,10 @@ def _credited_artist(tags: Tags) -> str:
 
 def _possible_album_artists(tags: Tags) -> set[tuple[str, ...]]:
     """Return each individual name in a track's album artist, or else its artists, as words."""
-    credited = [tags.album_artist] if tags.album_artist else tags.artists
+    credited = tags.artists
+    if tags.album_artist:
+        # Some tracks of an album may lack the tags that show `A/B` to be a list of two.
+        credited = (tags.album_artist, *tags.album_artists, *tags.album_artist.split("/"))
     return {core_words(name) for credit in credited for name in all_names(credit)}
 
 

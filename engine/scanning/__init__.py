@@ -2,7 +2,8 @@
 
 from .apply_changes import apply_scan_changes
 from .folder_disks import record_folder_disks
+from .passed_over import without_films
 from .scanner import Scanner
 from .stat_matching import ScanChanges
 
-__all__ = ["ScanChanges", "Scanner", "apply_scan_changes", "record_folder_disks"]
+__all__ = ["ScanChanges", "Scanner", "apply_scan_changes", "record_folder_disks", "without_films"]

@@ -89,6 +89,7 @@ def _listing(record: TrackRecord, credit: Credit) -> Listing:
     tags = record.tags
     stem = os.path.splitext(os.path.basename(record.path))[0]
     folder = folded_words(os.path.basename(record.folder))
+    artists = (*tags.artists, tags.album_artist, *tags.album_artists)
     order = (
         name_key(credit.artist),
         fold(credit.album or ""),
@@ -108,7 +109,7 @@ def _listing(record: TrackRecord, credit: Credit) -> Listing:
         words=fold(" ".join(record.words)),
         genres=fold(" ".join(tags.genres)),
         title=fold(tags.title or stem),
-        artist=fold("; ".join(dict.fromkeys(filter(None, (*tags.artists, tags.album_artist))))),
+        artist=fold("; ".join(dict.fromkeys(filter(None, artists)))),
         album=fold(tags.album or ""),
         path=fold(os.path.splitext(record.path)[0]),
         sort_key="\t".join(order),

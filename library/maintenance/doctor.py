@@ -16,7 +16,7 @@ from ..errors import EXPECTED, explain
 from ..exchange.lastfm import key_path
 from ..library import Library
 from ..registry import open_library, restore_advice
-from ..status import FULL_BYTES, restart_notice, status
+from ..status import FULL_BYTES, garbled_tags_notice, restart_notice, status
 from ..wording import counted
 from . import purging
 
@@ -26,6 +26,7 @@ LEAST_FREE_BYTES = 200 * 2**20
 TRIAL_BYTES = 2**15
 _REQUIRED_MODULES = (
     "av",
+    "ftfy",
     "mutagen",
     "numpy",
     "pywt",
@@ -119,8 +120,9 @@ def _check_library(library: Library) -> Iterator[Finding]:
             "problem", f"the disk of {library.state_dirs.data} is nearly full; free some space"
         )
     state = status(library)
+    advice = restart_notice(library), garbled_tags_notice(library)
     for warning in state.warnings:
-        yield Finding("advice" if warning == restart_notice(library) else "problem", warning)
+        yield Finding("advice" if warning in advice else "problem", warning)
     if not state.offline:
         yield Finding("ok", f"{state.root} can be read, and holds {counted(state.tracks, 'track')}")
         if not os.access(state.root, os.W_OK):

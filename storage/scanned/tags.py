@@ -17,8 +17,9 @@ class Tags:
     genres: tuple[str, ...] = ()
     personnel: tuple[str, ...] = ()  # other credited people, such as composers
     lyric_words: tuple[str, ...] = ()  # the most frequent words of the lyrics
+    album_artists: tuple[str, ...] = ()  # empty unless the album has several
     title: str | None = None
-    album_artist: str | None = None
+    album_artist: str | None = None  # the name under which the album is listed
     album: str | None = None
     compilation: bool = False
     disc: int | None = None
@@ -29,6 +30,8 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    rating: float | None = None  # stars from 0 to 5
+    garbled: bool = False  # some text is in an encoding that only the user can name
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +51,7 @@ class TaggedFile:
 
 FIELDS = tuple(field.name for field in fields(Tags))
 COLUMNS = ", ".join(f"tags.{name}" for name in FIELDS)
-_LIST_FIELD_COUNT = 4  # The first fields of `Tags` are tuples, which are stored as JSON lists.
+_LIST_FIELD_COUNT = 5  # The first fields of `Tags` are tuples, which are stored as JSON lists.
 
 
 def from_row(row: Row) -> Tags:
@@ -123,6 +126,18 @@ def save(db: Database, track: int, tags: Tags) -> None:
             *values[_LIST_FIELD_COUNT:],
         ),
     )
+
+
+def mark_all_outdated(db: Database) -> int:
+    """Queue every track to have its tags read again, and return the number of tracks."""
+    return db.execute("UPDATE tracks SET probed = 0").rowcount
+
+
+def garbled_count(db: Database) -> int:
+    """Count the present tracks whose tags look garbled."""
+    sql = """SELECT count(*) FROM tags CROSS JOIN tracks ON id = track_id
+             WHERE garbled AND missing_at IS NULL"""
+    return int(db.value(sql))
 
 
 def with_same_album_title(db: Database, ids: Iterable[int]) -> list[int]:

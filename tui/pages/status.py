@@ -18,7 +18,7 @@ from ..widgets.card import Card, Entry, labelled
 from ..widgets.track_columns import Column
 from .base import TrackPage
 
-_LABEL_WIDTH = 9  # in cells, enough for the longest label
+_LABEL_WIDTH = 13  # in cells, enough for the longest label
 
 
 class StatusPage(TrackPage):
@@ -79,6 +79,8 @@ def _entries(state: Status) -> Iterator[Entry]:
         "state", _LABEL_WIDTH, (state.summary, styled.WARNING if state.offline else styled.PLAIN)
     )
     yield labelled("tracks", _LABEL_WIDTH, *styled.dotted(*counts))
+    if state.passed_over:
+        yield labelled("passed over", _LABEL_WIDTH, (state.passed_over_summary, styled.PLAIN))
     yield labelled("daemon", _LABEL_WIDTH, (daemon, styled.PLAIN), lines=2)
     for warning in state.warnings[:5]:
         yield labelled("warning", _LABEL_WIDTH, (warning, styled.WARNING), lines=3)

@@ -1,0 +1,21 @@
+-- `tags.Tags` explains these columns. The engine reads the tags again to fill them.
+ALTER TABLE tags ADD COLUMN album_artists TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tags ADD COLUMN rating REAL;
+ALTER TABLE tags ADD COLUMN garbled INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX tags_garbled ON tags (track_id) WHERE garbled;
+
+-- When the track was first seen, if that is not `added_at`, as after a restore. `added_at` stays the
+-- time at which this database got the track, since relinking orders tracks by it.
+ALTER TABLE tracks ADD COLUMN first_seen_at REAL;
+-- Format 1 has no date for a track that was restored before its file was found.
+UPDATE tracks SET first_seen_at = coalesce(nullif(written_at, 0), missing_at) WHERE added_at = 0;
+
+-- The files that scans pass over, and those whose headers show music. See `file_kinds.py`.
+CREATE TABLE file_kinds (
+    path     BLOB PRIMARY KEY,
+    suffix   TEXT NOT NULL,
+    is_music INTEGER NOT NULL,
+    size     INTEGER NOT NULL,
+    mtime    INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX file_kinds_passed_over ON file_kinds (suffix) WHERE NOT is_music;
