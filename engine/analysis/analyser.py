@@ -87,7 +87,7 @@ class Analyser:
             finally:
                 builder.stop()
 
-    def dispatch(self) -> None:
+    def dispatch(self, legacy_encoding: str | None = None) -> None:
         """Fill the workers' queues, or stop the workers if they have been idle for a while.
 
         Probes are sent before analyses, since they are quick and may show that a file was moved.
@@ -97,7 +97,8 @@ class Analyser:
         skip = [job.file.track for job in in_progress] + self._unstable_tracks()
         root = facts.root(db)
         for file in files.by_ids(db, analyses.to_probe(db, skip, free_slots)):
-            self._workers.submit(Job(jobs.probe, os.path.join(root, file.path), file))
+            path = os.path.join(root, file.path)
+            self._workers.submit(Job(jobs.probe, path, file, arguments=(legacy_encoding,)))
             free_slots -= 1
         settled_by = time.time() - self._settle_s
         to_analyse = analyses.to_analyse(

@@ -38,11 +38,12 @@ class Probe:
 
     sound: bytes
     tags: tags.Tags
+    former_sound: bytes | None = None  # the hash that an earlier release gave the same file
 
 
-def probe(path: str, stat: Stat) -> Probe | None:
+def probe(path: str, stat: Stat, legacy_encoding: str | None = None) -> Probe | None:
     """Read a file's tags and the hash of its audio. Return None if it differs from `stat`."""
-    return _if_unchanged(_probe, path, stat)
+    return _if_unchanged(lambda file: _probe(file, legacy_encoding), path, stat)
 
 
 def analyse(path: str, stat: Stat) -> Analysis | None:
@@ -84,11 +85,11 @@ def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
     return result if unchanged() else None
 
 
-def _probe(path: Path) -> Probe:
-    from ...audio.container import sound_hash
+def _probe(path: Path, legacy_encoding: str | None) -> Probe:
+    from ...audio.container import former_sound_hash, sound_hash
     from ...audio.tags import read_tags
 
-    file_tags = read_tags(path)
+    file_tags = read_tags(path, legacy_encoding)
     words = Counter(re.findall(r"\w{4,20}", fold(file_tags.lyrics or "")))
     return Probe(
         sound_hash(path),
@@ -96,6 +97,7 @@ def _probe(path: Path) -> Probe:
             lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
             **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
         ),
+        former_sound_hash(path),
     )
 
 

@@ -4,7 +4,7 @@ The hash shows whether a file was only retagged, holds another recording, or is 
 """
 
 from ...storage.database import Database
-from ...storage.scanned import analyses, files, relinks, tags
+from ...storage.scanned import analyses, files, relinks, sound_hashes, tags
 from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..folders import FolderTree, Move, learn_from_manual_moves
@@ -18,6 +18,9 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     Folder roles are inferred again, missing tracks are relinked to the files that hold their sound,
     and copies in taste folders become lessons.
     """
+    for probe in probes.values():
+        if probe.former_sound:
+            sound_hashes.replace(db, probe.former_sound, probe.sound)
     folder_tree = FolderTree(db)
     old_tags = tags.of(db, probes)
     new: list[int] = []

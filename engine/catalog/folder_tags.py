@@ -66,7 +66,7 @@ def name_similarity(path: str, tracks: Sequence[TaggedFile]) -> TagSimilarity:
 
 
 def _artists(tags: Tags) -> tuple[str, ...]:
-    return tuple(filter(None, (tags.album_artist, *tags.artists)))
+    return tuple(filter(None, (tags.album_artist, *tags.album_artists, *tags.artists)))
 
 
 def _equals_tag(part: str, tag: str) -> bool:

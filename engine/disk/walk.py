@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ...conventions.file_names import EXPORT_MARKER, may_be_audio
+from ...conventions.file_names import EXPORT_MARKER, is_companion, may_be_audio
 from ...storage import facts
 from ...storage.database import Database
 from ...storage.scanned import folders
@@ -38,9 +38,16 @@ class WalkResult:
     """The audio files and folders that a walk found, by their paths in the library."""
 
     files: dict[str, Stat] = field(default_factory=dict)
+    other_files: set[str] = field(default_factory=set)  # files without an audio suffix
     folders: dict[str, int] = field(default_factory=dict)  # the inode of each folder
     mount_points: set[str] = field(default_factory=set)  # folders where a disk is mounted
     unreadable: dict[str, str] = field(default_factory=dict)  # the error for each path
+
+    def add_file(self, path: str, status: os.stat_result, *, audio: bool) -> None:
+        if audio:
+            self.files[path] = Stat.of(status)
+        else:
+            self.other_files.add(path)
 
     def add_folder(self, path: str, status: os.stat_result, *, is_mount_point: bool) -> None:
         self.folders[path] = Stat.of(status).inode
@@ -219,7 +226,7 @@ class Walker:
         audio = may_be_audio(name)
         try:
             other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
-            if other_file or self._is_skipped(path, name):
+            if (other_file and is_companion(name)) or self._is_skipped(path, name):
                 return None
             if audio and self._is_exported_link(path, entry):
                 return None
@@ -231,8 +238,8 @@ class Walker:
                 # The link is broken, but is remembered since its disk may be plugged in later.
                 self._claim_real_folder(path, self._real_path(path))
             return None
-        if audio and stat.S_ISREG(status.st_mode):
-            result.files[path] = Stat.of(status)
+        if stat.S_ISREG(status.st_mode):
+            result.add_file(path, status, audio=audio)
         if not stat.S_ISDIR(status.st_mode):
             return None
         if path.count("/") >= MAX_DEPTH:

@@ -4,8 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
-from ...conventions.file_names import may_be_audio
+from ...audio.container import is_music
 from ...storage.user_data.journal import Kind, Transfer
 from ..paths import within
 
@@ -28,6 +29,7 @@ class Companions:
     def __init__(self, root: str, *, copies: bool) -> None:
         self._root, self._copies = root, copies
         self._names_by_stem = cache(self._read_names)
+        self._is_music = cache(self._read_is_music)
 
     def whole_folder(self, old_folder: str, new_folder: str) -> list[Transfer]:
         """Return a transfer for a folder, then one for each entry below it. Raises OSError."""
@@ -37,7 +39,8 @@ class Companions:
         """Say whether a folder has a cover, a rip log or the like not named after a track."""
         return any(
             any(_suffix(name) in _RELEASE_FILES for name in names)
-            and not (stem.startswith(".") or any(map(may_be_audio, names)))
+            and not stem.startswith(".")
+            and not any(self._is_music(os.path.join(folder, name)) for name in names)
             for stem, names in self._names_by_stem(folder).items()
         )
 
@@ -57,7 +60,7 @@ class Companions:
 
         def stays(name: str) -> bool:
             path = os.path.join(old_folder, name)
-            return may_be_audio(name) and path not in leaving and path not in already_planned
+            return path not in leaving and path not in already_planned and self._is_music(path)
 
         def transfer_of(name: str, *, shared: bool) -> Transfer:
             paths = os.path.join(old_folder, name), os.path.join(new_folder, name)
@@ -91,7 +94,13 @@ class Companions:
             ]
         except OSError:
             return []
-        return [] if any(may_be_audio(transfer.old_path) for transfer in rest) else rest
+        return [] if any(self._is_music(transfer.old_path) for transfer in rest) else rest
+
+    def _read_is_music(self, path: str) -> bool:
+        try:
+            return is_music(Path(self._root, path))
+        except OSError:
+            return True  # A file that may be a track must not be taken along by another.
 
     def _walk(self, old_folder: str, new_folder: str, top: str) -> Iterator[Transfer]:
         yield Transfer(None, old_folder, new_folder, self._copies, "folder")

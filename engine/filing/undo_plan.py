@@ -8,7 +8,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...conventions.file_names import may_be_audio
+from ...conventions.file_names import may_be_audio, may_be_film
 from ...storage import facts
 from ...storage.database import Database
 from ...storage.scanned import files
@@ -116,6 +116,7 @@ class _Planner:
             purged = (
                 transfer.identity is None
                 and may_be_audio(transfer.new_path)
+                and not may_be_film(transfer.new_path)
                 and not transfer.is_folder
             )
             beside = (

@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from ...storage import facts
 from ...storage.database import Database
 from ...storage.scanned import folders, tags
 from ...storage.scanned.folders import Folder, TrackCounts
@@ -67,8 +68,9 @@ def _find_mirrors(
     total = sum(counts.tracks for counts in library)
     suspects = {*transcoded_copies.mirror_candidates({_ROOT: library} | tops, total)}
     suspects.update(folder for folder in tops if folder.transcoded)
-    mirrors = set()
-    for folder in suspects:
+    # While tags are read again, a mirror's may differ from those of its originals for a time.
+    mirrors = {folder for folder in tops if folder.transcoded and facts.count(db, "rereading")}
+    for folder in suspects - mirrors:
         sample = tags.below(db, folder.path, MIRROR_SAMPLE)
         if transcoded_copies.is_mirror(folder, sample, tags.with_same_song(db, sample)):
             mirrors.add(folder)

@@ -40,6 +40,8 @@ class Track:
     highlight: float  # seconds at which its most typical part starts
     plays: int
     last_played: int | None  # Unix time
+    rating: float | None  # stars from 0 to 5
+    added: float  # the Unix time at which it was first seen
     size: int  # bytes
     bitrate: int | None
     lossless: bool
@@ -85,7 +87,7 @@ def _from_row(row: Row, root: str) -> Track:
     (
         track, state, error, album, year, duration, bpm, key, highlight, plays, last_played,
         size, bitrate, lossless, filed, guessed, has_features, album_id, folder, name, title,
-        artists, words, mood, valence, arousal,
+        artists, words, mood, valence, arousal, rating, added,
     ) = row  # fmt: skip
     return Track(
         id=track,
@@ -99,6 +101,8 @@ def _from_row(row: Row, root: str) -> Track:
         highlight=highlight,
         plays=plays,
         last_played=last_played,
+        rating=rating,
+        added=added,
         size=size,
         bitrate=bitrate,
         lossless=lossless,
@@ -125,7 +129,8 @@ def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:
                   size, bitrate, lossless, taste_id IS NOT NULL, guessed, recording IS NOT NULL,
                   CASE WHEN NOT listings.compilation THEN nullif(album_id, -1) END,
                   folders.path, name, tags.title, artists, analyses.words,
-                  mood, listings.valence, listings.arousal
+                  mood, listings.valence, listings.arousal, rating,
+                  coalesce(first_seen_at, added_at)
            FROM json_each(?) AS wanted CROSS JOIN tracks ON tracks.id = wanted.value
            JOIN folders ON folders.id = folder_id
            LEFT JOIN listings ON listings.track_id = tracks.id
