@@ -3,14 +3,17 @@
 from .films import is_music
 from .hashing import former_sound_hash, sound_hash
 from .layout import ASF_MAGIC, ByteLayout, read_layout
+from .matroska import MATROSKA_MAGIC, song_and_album_tags
 from .reading import read_at
 
 __all__ = [
     "ASF_MAGIC",
+    "MATROSKA_MAGIC",
     "ByteLayout",
     "former_sound_hash",
     "is_music",
     "read_at",
     "read_layout",
+    "song_and_album_tags",
     "sound_hash",
 ]

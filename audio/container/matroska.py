@@ -1,4 +1,4 @@
-"""Walking the elements of a Matroska or WebM file (RFC 9559), by their headers alone."""
+"""Walking the elements of a Matroska or WebM file (RFC 9559), without reading its frames."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,11 +11,17 @@ MATROSKA_MAGIC = b"\x1a\x45\xdf\xa3"
 _SEGMENT, _TRACKS, _CLUSTER = 0x18538067, 0x1654AE6B, 0x1F43B675
 _TRACK_ENTRY, _TRACK_NUMBER, _TRACK_TYPE = 0xAE, 0xD7, 0x83
 _BLOCK_GROUP, _BLOCK, _SIMPLE_BLOCK = 0xA0, 0xA1, 0xA3
+_TAGS, _TAG, _TARGETS, _TARGET_LEVEL, _CHAPTER_UID = 0x1254C367, 0x7373, 0x63C0, 0x68CA, 0x63C4
+_SIMPLE_TAG, _TAG_NAME, _TAG_STRING = 0x67C8, 0x45A3, 0x4487
 _VIDEO, _AUDIO = 1, 2
+# Tags at this target level describe a song. Those above it, as by default, describe its album.
+_SONG_LEVEL = 30
 # An element's id takes at most 4 bytes and its size at most 8.
 _HEADER_BYTES = 12
 # A video's second frame is looked for among this many blocks, which is 20 s of Opus.
 _FIRST_BLOCKS = 1000
+# No more is read of one value, since a damaged size may claim the rest of the file.
+_MAX_VALUE_BYTES = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,25 @@ def is_audio_only(file: BinaryIO, whole: range) -> bool | None:
     return len(list(islice(frames, 2))) == 1
 
 
+def song_and_album_tags(file: BinaryIO, whole: range) -> dict[str, list[bytes]]:
+    """Return the values of each tag, with "ALBUM/" before the names of the album's.
+
+    The result is empty unless some tags are marked as the song's, since FFmpeg and yt-dlp write a
+    song's tags at the album's level.
+    """
+    lists = _children(file, _segment(file, whole), _TAGS)
+    values: dict[str, list[bytes]] = {}
+    for tag in (tag for tags in lists for tag in _children(file, tags, _TAG)):
+        targets = next(_children(file, tag, _TARGETS), range(0))
+        if _number(file, targets, _CHAPTER_UID):
+            continue
+        prefix = "" if _number(file, targets, _TARGET_LEVEL) == _SONG_LEVEL else "ALBUM/"
+        for simple in _children(file, tag, _SIMPLE_TAG):
+            name = _content(file, simple, _TAG_NAME).decode(errors="replace")
+            values.setdefault(prefix + name, []).append(_content(file, simple, _TAG_STRING))
+    return {} if all(name.startswith("ALBUM/") for name in values) else values
+
+
 def _tracks_of_blocks(file: BinaryIO, segment: range) -> Iterator[int]:
     """Yield the track number of each block of frames, in the order of the file."""
     for cluster in _children(file, segment, _CLUSTER):
@@ -63,8 +88,13 @@ def _segment(file: BinaryIO, whole: range) -> range:
 
 
 def _number(file: BinaryIO, parent: range, wanted: int) -> int:
+    return int.from_bytes(_content(file, parent, wanted))
+
+
+def _content(file: BinaryIO, parent: range, wanted: int) -> bytes:
+    """Return the content of the first child with an id, or no bytes if there is none."""
     content = next(_children(file, parent, wanted), range(0))
-    return int.from_bytes(read_at(file, content.start, min(len(content), 8)))
+    return read_at(file, content.start, min(len(content), _MAX_VALUE_BYTES))
 
 
 def _children(file: BinaryIO, parent: range, wanted: int) -> Iterator[range]:

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 
 MAX_STARS = 5
-# Windows, foobar2000 and Winamp write 1, 64, 128, 196 and 255 in POPM. Picard, Traktor and Rekordbox
-# write multiples of 51. Each star begins at these values, which suit both.
+# Windows and foobar2000 write 1, 64, 128, 196 and 255 in POPM, and Picard and Traktor write
+# multiples of 51. Each star begins at these values, which suit both.
 _POPM_STEPS = (1, 32, 114, 168, 224)
 # MediaMonkey and MusicBee write half stars in between. One star of Picard's is an exception too.
 _POPM_EXCEPTIONS: dict[float, float] = {13: 0.5, 51: 1, 54: 1.5, 118: 2.5, 186: 3.5, 242: 4.5}

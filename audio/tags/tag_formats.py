@@ -34,7 +34,7 @@ from mutagen import (
     wavpack,
 )
 
-from ..container import ASF_MAGIC, ByteLayout, read_layout
+from ..container import ASF_MAGIC, MATROSKA_MAGIC, ByteLayout, read_layout, song_and_album_tags
 from ..stream_duration import aac_duration, mp3_duration
 from .text_encodings import Latin1
 
@@ -71,7 +71,7 @@ _TAG_NAMES = {
     "rating_windows": "shareduserrating",
 }
 _FIELDS = {name: field for field, names in _TAG_NAMES.items() for name in names.split()}
-_PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/|track/)")
+_PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")
 
 
 class TDRC(id3.TextFrame):
@@ -148,7 +148,7 @@ def read_metadata(file: BinaryIO) -> Metadata:
     if layout.size - layout.sound_size > MAX_TAG_BYTES:
         return metadata
     # Parsers raise nearly anything on a damaged file, and a later reader may still succeed.
-    for reader in (_read_native, _read_id3, _read_ape, _read_ffmpeg):
+    for reader in (_read_native, _read_matroska, _read_id3, _read_ape, _read_ffmpeg):
         with contextlib.suppress(Exception):
             file.seek(0)
             reader(file, layout, metadata)
@@ -172,6 +172,12 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
         metadata.duration = aac_duration(file, layout, info)
     elif isinstance(audio, mp3.MP3):
         metadata.duration = mp3_duration(file, layout, info)
+
+
+def _read_matroska(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
+    """Read Matroska's tags for a song and for its album, which FFmpeg would mix up."""
+    if layout.magic.startswith(MATROSKA_MAGIC):
+        metadata.fill(song_and_album_tags(file, range(layout.size)))
 
 
 def _read_id3(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:

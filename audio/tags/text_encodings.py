@@ -17,17 +17,21 @@ _LETTER = r"[^\x00-\x7f\x85\x91-\x97\xa0\xa1\xa9\xab\xae\xb0\xb4\xb7\xbb-\xbf]"
 _SHIFT_JIS_PAIR = r"[\x81-\x9f][\x40-\x7e\x80-\xfc]"
 # Quotes, dashes and a few letters of Windows-1252 look like Shift-JIS when a letter follows them.
 _WESTERN_PAIR = r"[\x85\x8a\x8c\x8e\x91-\x97\x9a\x9c\x9e][A-Za-z\x85\x91-\x97\xc0-\xff]"
+# This matches a word of three accented letters, four in a row, or two characters of Shift-JIS.
 _OTHER_ALPHABET = re.compile(
     rf"(?<![A-Za-z]){_LETTER}{{3}}(?![A-Za-z])"
     rf"|({_LETTER})(?!\1\1){_LETTER}{{3}}"
     rf"|(?!(?:{_WESTERN_PAIR}){{2}})(?:{_SHIFT_JIS_PAIR}){{2}}"
 )
-# These words and alphabets' ends of Nordic languages and German have no unaccented letter.
+# These Nordic and German spellings are true Latin-1, although they have no unaccented letter.
 _LATIN_WORDS = re.compile(r"\b(?:þ[áóúý]ð?|öö|ää|åäö|æøå|äöü)\b", re.IGNORECASE)
+# This matches an accented letter or an apostrophe that is part of a word in Latin letters.
 _ACCENT_IN_WORD = re.compile(
     r"[A-Za-z][\xc0-\xff]|(?<![\x80-\xff])[\xc0-\xff]{1,2}[A-Za-z]|[A-Za-z]\x92[a-z]\b"
 )
-_SHORT_WORD = re.compile(r"[^A-Za-z]*[\x81-\x9f\xc0-\xff][\x80-\xff][^A-Za-z]*")
+_WORD = re.compile(r"[A-Za-z\x80-\xff]+")
+# This matches two letters of a code page, or one of an encoding that takes two bytes for each.
+_TWO_BYTES = re.compile(r"[\xb1-\xba\xc0-\xff][\xa2-\xba\xbc-\xff]|[\x81-\x84\x86-\x9f][\x80-\xff]")
 # Text needs ftfy only if it has a control character of Latin-1, or what may be a lead byte and a
 # continuation byte of UTF-8, as Latin-1 or Windows-1252 shows them.
 _MAY_BE_MOJIBAKE = re.compile(r"[\x80-\x9f]|[\xc2-\xf4][\xa0-\xbf\u0152-\u02dc\u2013-\u2122]|Ã ")
@@ -58,6 +62,9 @@ def repair(text: str, legacy_encoding: str | None, *, other_alphabet: bool) -> s
             return _decoded(text, legacy_encoding) or text
         if other_alphabet and not _ACCENT_IN_WORD.search(text):
             return text  # ftfy would take some of its letters for UTF-8.
+    elif isinstance(text, Latin1):
+        # ftfy leaves the end of UTF-8 garbled if its last character is cut, so that is dropped.
+        text = (_decoded(text, "utf-8") or "").encode().decode("latin-1")
     if not _MAY_BE_MOJIBAKE.search(text):
         return text
     import ftfy  # Few files need it, so most workers never pay for the import.
@@ -80,7 +87,8 @@ def _is_legacy(text: str, encoding: str, other_alphabet: bool) -> bool:
         return True
     if other_alphabet:
         return not _ACCENT_IN_WORD.search(text)
-    return bool(_SHORT_WORD.fullmatch(_LATIN_WORDS.sub("", text)))
+    words = _WORD.findall(_LATIN_WORDS.sub("", text))
+    return any(min(word) >= "\x80" and _TWO_BYTES.search(word) for word in words)
 
 
 def _decoded(text: str, encoding: str) -> str | None:

@@ -50,6 +50,30 @@ def test_tags_are_read_and_changing_them_keeps_the_hash(tmp_path, suffix):
     assert sound_hash(write_download(path, seconds=7, seed=1)) != before
 
 
+def element(hex_id, *parts):
+    content = b"".join(parts)
+    return bytes.fromhex(hex_id) + (0x4000 | len(content)).to_bytes(2) + content
+
+
+def matroska_tag(level, *pairs):
+    values = (element("67c8", element("45a3", name), element("4487", text)) for name, text in pairs)
+    return element("7373", element("63c0", element("68ca", bytes([level]))), *values)
+
+
+def test_matroskas_tags_for_the_album_are_told_from_those_for_the_song(tmp_path):
+    path = write_download(tmp_path / "a.mka")
+    before, data = sound_hash(path), bytearray(path.read_bytes())
+    song = (b"TITLE", b"Regiment"), (b"ARTIST", b"Eno"), (b"ARTIST", b"Byrne")
+    album = (b"TITLE", b"Ghosts"), (b"ARTIST", b"Eno"), (b"DATE_RELEASED", b"1981")
+    data += element("1254c367", matroska_tag(30, *song), matroska_tag(50, *album))
+    size = data.index(bytes.fromhex("18538067")) + 4  # The segment's size takes eight bytes.
+    data[size + 1 : size + 8] = (len(data) - size - 8).to_bytes(7)
+    path.write_bytes(data)
+    tags = read_tags(path)
+    assert (tags.title, tags.artists, tags.year) == ("Regiment", ("Eno", "Byrne"), 1981)
+    assert (tags.album, tags.album_artist, sound_hash(path)) == ("Ghosts", "Eno", before)
+
+
 @each_container
 def test_damaged_headers_never_raise(tmp_path, suffix):
     path = write_download(tmp_path / f"a.{suffix}", seconds=1, frames=1)

@@ -15,6 +15,7 @@ IDS = [f"{n:08}-0000-0000-0000-000000000000" for n in (1, 2)]
 LATIN = [
     "Björk", "Motörhead", "Ágætis byrjun", "Þú", "Það er óþægilegt", "Hääyö", "ÅÄÖ", "À", "Coração",
     "«Été»", "¡¿Qué?!", "½ Ã la", "Œuvre", "“I’m” rock’n’roll…", "AÇÃO", "Größe", "É o Tchan",
+    "« À »", "……",
 ]  # fmt: skip
 
 
@@ -84,6 +85,10 @@ def test_each_frame_of_a_file_may_have_another_encoding(mp3):
     assert read_tags(mp3(in_latin1(id3.TIT2, "Dvořák", "cp1250")), "cp1250").title == "Dvořák"
 
 
+def test_a_short_word_is_decoded_without_help_from_other_frames(mp3):
+    assert read_tags(mp3(in_latin1(id3.TIT2, "Мы (Live)", "cp1251")), "cp1251").title == "Мы (Live)"
+
+
 def test_id3v1_and_the_info_list_of_a_wav_are_decoded_too(tmp_path):
     for path in (old := tmp_path / "a.mp3", wav := tmp_path / "a.wav"):
         write_audio(path, PIECE)
@@ -94,7 +99,12 @@ def test_id3v1_and_the_info_list_of_a_wav_are_decoded_too(tmp_path):
     assert [read_tags(path, "cp1251").title for path in (old, wav)] == ["Кукушка"] * 2
 
 
-def test_sound_tags_do_not_import_ftfy(mp3):
+def test_utf_8_that_was_cut_inside_a_letter_loses_only_that_letter(mp3):
+    cut = "Наутилус Помпилиус".encode()[:30].decode("latin-1")
+    assert read_tags(mp3(id3.TIT2(encoding=0, text=cut))).title == "Наутилус Помпил"
+
+
+def test_tags_that_need_no_mending_do_not_import_ftfy(mp3):
     path = mp3(in_latin1(id3.TPE1, "Björk", "latin-1"), id3.TIT2(encoding=1, text="Кино"))
     script = f"""import pathlib, sys, tunetree.audio.tags as tags
 print(len(tags.read_tags(pathlib.Path({str(path)!r})).title), "ftfy" in sys.modules)"""
