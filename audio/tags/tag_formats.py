@@ -5,6 +5,7 @@
 
 import contextlib
 import re
+import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
@@ -134,7 +135,8 @@ class Metadata:
             known.setdefault(_normalised_tag_name(name), []).append(value)
         self.joins_with_slashes |= isinstance(tags, id3.ID3) and tags.version < (2, 4)
         for name in filter(known.__contains__, _FIELDS):
-            new_fields.setdefault(_FIELDS[name], []).extend(filter(str.strip, _texts(known[name])))
+            texts = (text for text in _texts(known[name]) if text.strip(string.whitespace))
+            new_fields.setdefault(_FIELDS[name], []).extend(texts)
         self.fields = new_fields | {name: values for name, values in self.fields.items() if values}
 
 
