@@ -3,6 +3,8 @@
 Valence runs from unpleasant (-1) to pleasant (1), and arousal from calm (-1) to excited (1).
 """
 
+import math
+
 from ...storage.derived.groups import GroupLevel
 from ...storage.queries.tracks import Mood
 
@@ -16,18 +18,42 @@ _SHADES = {
     "sad": ("wistful", "sombre", "subdued", "desolate"),
     "calm": ("mellow", "warm", "still", "serene"),
 }
-# Valence or arousal is strong beyond this distance from zero. It is a little less than halfway to
-# the edge, because few tracks lie near the edge.
+# Valence or arousal is strong beyond this distance from zero. About half of all tracks are.
 STRONG_THRESHOLD = 0.4
+# The analysis estimates the expected sign of each coordinate, which is near ±1 whenever it is sure
+# of the quadrant. The log-odds behind it are multiplied by these factors. Arousal is the easier to
+# hear, so it needs the smaller one. With them, clips of many genres fill both axes about evenly.
+VALENCE_FACTOR = 0.8
+AROUSAL_FACTOR = 0.5
+SMALLEST_COORDINATE = 0.001  # the precision of stored coordinates
 
 
 def mood_at(valence: float, arousal: float) -> Mood:
     """Return the mood at a point, with its coordinates clipped to the plane and rounded."""
     # A zero becomes 0.001, so that the printed coordinates always show which quadrant is meant.
-    valence, arousal = (round(max(-1.0, min(1.0, x)), 3) or 0.001 for x in (valence, arousal))
+    valence, arousal = (
+        round(max(-1.0, min(1.0, x)), 3) or SMALLEST_COORDINATE for x in (valence, arousal)
+    )
     signs = (1 if valence > 0 else -1, 1 if arousal > 0 else -1)
     name = next(name for name, quadrant in MOOD_QUADRANTS.items() if quadrant == signs)
     return Mood(name, valence, arousal)
+
+
+def spread_mood(estimate: Mood) -> Mood:
+    """Return an estimated mood on the scale that users see, which is in the same quadrant.
+
+    This is temperature scaling. It keeps the order of tracks along each axis, and does not depend
+    on the rest of the library, so a coordinate or a query means the same in every library.
+    """
+
+    def spread(coordinate: float, factor: float) -> float:
+        distance = min(abs(coordinate), 1 - SMALLEST_COORDINATE)
+        scaled = math.tanh(factor * math.atanh(distance))
+        return math.copysign(max(scaled, SMALLEST_COORDINATE), coordinate)
+
+    return mood_at(
+        spread(estimate.valence, VALENCE_FACTOR), spread(estimate.arousal, AROUSAL_FACTOR)
+    )
 
 
 def mood_shade(mood: Mood) -> str:

@@ -10,7 +10,7 @@ from ...storage.derived import listings, views
 from ...storage.derived.listings import TrackRecord
 from ...storage.queries.tracks import Mood
 from ...storage.user_data import lessons
-from ..groups import MOOD_QUADRANTS, mood_at
+from ..groups import MOOD_QUADRANTS, mood_at, spread_mood
 from ..model import StoredModel
 from ..state_dirs import StateDirs
 
@@ -66,7 +66,7 @@ class MoodCorrections:
             requested = np.isin(corrected, ids)
             coordinates[np.searchsorted(ids, corrected[requested])] = (estimated + steps)[requested]
         return {
-            track: mood_at(*point)
+            track: spread_mood(mood_at(*point))
             for track, point in zip(ids.tolist(), coordinates.tolist(), strict=True)
         }
 
