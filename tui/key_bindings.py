@@ -8,7 +8,7 @@ class.
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from .actions import exporting, filing, playback, playlists, teaching
+from .actions import exporting, filing, playback, playlists, reshaping, teaching
 from .pages.tabs import PAGES
 from .session import Selection, Session
 
@@ -22,6 +22,9 @@ SELECTION_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = 
     "confirm": filing.confirm,
     "move": teaching.move,
     "rename": teaching.rename,
+    "merge": reshaping.merge,
+    "split": reshaping.split,
+    "regroup": reshaping.move,
     "mood": teaching.correct_mood,
     "similar": playlists.similar,
     "playlist": playlists.playlist,
@@ -58,6 +61,9 @@ SECTIONS = {
         Command("m", "Move to another group", "apply('move')"),
         Command("f", "File in a folder", "apply('file')"),
         Command("r", "Rename the group", "apply('rename')"),
+        Command("J", "Merge the group with another", "apply('merge')"),
+        Command("K", "Split the group", "apply('split')"),
+        Command("U", "Put the group under another", "apply('regroup')"),
         Command("e", "Correct the mood", "apply('mood')"),
         Command("y", "Confirm a guessed filing", "apply('confirm')"),
         Command("u", "Undo a filing or a lesson", "undo"),

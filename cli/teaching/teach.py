@@ -8,9 +8,9 @@ from ...library import Library, Track
 from ...library.browse import browsing
 from ...library.browse.query_language import MOODS
 from ...library.organise import lessons as library_lessons
-from ...library.organise import teaching
+from ...library.organise import reshaping, teaching
 from ...library.wording import counted
-from ..options import FILE, PATH, Group, open_given_library, view_name
+from ..options import COUNT, FILE, PATH, Group, open_given_library, view_name
 from ..output import print_message, print_result
 from ..query_arguments import exact_query
 from .lesson_output import lesson_json, lesson_lines
@@ -34,6 +34,7 @@ def _track_or_query(library: Library, text: str) -> list[Track]:
     examples=[
         "teach closer 12 31 7",
         "teach place 'artist:\"daft punk\"' Dance/House",
+        "teach merge Techno House",
         "teach --from lessons.csv",
     ],
 )
@@ -94,6 +95,35 @@ def rename(group: str, name: str) -> None:
     """Give a group a name that stays."""
     library = open_given_library()
     _print_lesson(library, teaching.rename(library, group, name, view_name()))
+
+
+@teach.command(views=True, examples=["teach merge Techno House"])
+@click.argument("groups", metavar="A B", nargs=2)
+def merge(groups: tuple[str, str]) -> None:
+    """Make one group of the groups A and B."""
+    library = open_given_library()
+    _print_lesson(library, reshaping.merge(library, *groups, view_name()))
+
+
+@teach.command(views=True, examples=["teach split Rock", "teach split Dance/House -k 3"])
+@click.argument("group")
+@click.option("-k", "count", type=COUNT, default=2, metavar="N", help="Make N parts, not two.")
+def split(group: str, count: int) -> None:
+    """Divide a group by sound. Albums stay whole."""
+    library = open_given_library()
+    _print_lesson(library, reshaping.split(library, group, count, view_name()))
+
+
+@teach.command(views=True, examples=["teach move Blues --under Jazz", "teach move Rock/Punk --top"])
+@click.argument("group")
+@click.option("--under", metavar="OTHER", help="Make it a subgroup of this group.")
+@click.option("--top", is_flag=True, help="Make it a top group.")
+def move(group: str, under: str | None, top: bool) -> None:
+    """Move a group under another, or to the top."""
+    if top == (under is not None):
+        raise click.UsageError("give either --under OTHER or --top")
+    library = open_given_library()
+    _print_lesson(library, reshaping.move(library, group, under, view_name()))
 
 
 @teach.command(examples=["teach mood 12 calm"])

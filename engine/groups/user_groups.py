@@ -4,16 +4,15 @@ A taste folder is one in which the user keeps a kind of music. The groups are co
 folders and the lessons alone, without reading the database.
 """
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from ...conventions.spelling import fold, natural_sort_key, valid_unicode
+from ...conventions.spelling import fold, natural_sort_key
 from ...storage.derived.groups import GroupLevel
-from ...storage.scanned.folders import Folder
 from ...storage.user_data.lessons import Lesson
-from ..paths import ancestors
+
+# How a group came about. One that is "sound" was formed by the learner, and a lesson needs it.
+Origin = Literal["folder", "named", "merged", "split", "moved", "sound"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +25,8 @@ class UserGroup:
     folder: int | None  # the id of the nearest taste folder at or above the group
     is_folder: bool
     path: str  # the folder that filing to it uses, which for a named group does not exist yet
+    origin: Origin
+    named_by_user: bool = True
 
     @property
     def level(self) -> GroupLevel:
@@ -40,6 +41,11 @@ class Placement(NamedTuple):
     key: str
     lesson: Lesson
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether the learner chose the track, and the user only its group as a whole."""
+        return self.lesson.kind != "place"
+
 
 @dataclass
 class UserGroups:
@@ -47,7 +53,7 @@ class UserGroups:
 
     by_key: dict[str, UserGroup] = field(default_factory=dict)  # parents first
     placements: dict[int, Placement] = field(default_factory=dict)  # by track id
-    orphaned_lessons: list[int] = field(default_factory=list)  # their taste folder is gone
+    orphaned_lessons: list[int] = field(default_factory=list)  # the folders rule them out
     _children: dict[tuple[str | None, str], str] = field(default_factory=dict)
 
     def ancestry(self, key: str | None) -> list[UserGroup]:
@@ -69,37 +75,35 @@ class UserGroups:
             return placed
         return folder_group_key(taste)
 
-    def _child_key(self, parent: str | None, name: str) -> str | None:
+    def child_key(self, parent: str | None, name: str) -> str | None:
+        """Return the key of the child with this name, ignoring letter case and accents, or None."""
         return self._children.get((parent, fold(name)))
+
+    def children(self, key: str) -> list[UserGroup]:
+        return [group for group in self.by_key.values() if group.parent == key]
+
+    def subtree(self, key: str) -> list[UserGroup]:
+        """Return the group with this key and all below it."""
+        subtree = [self.by_key[key]]
+        for group in subtree:
+            subtree += self.children(group.key)
+        return subtree
+
+    def folder_above(self, key: str | None) -> str | None:
+        """Return the key of the nearest taste folder at or above a group, or None."""
+        return next((group.key for group in self.ancestry(key)[::-1] if group.is_folder), None)
 
     def add(self, group: UserGroup) -> None:
         """Add a group, or replace the one that has the same key."""
+        if old := self.by_key.get(group.key):
+            self._children.pop((old.parent, fold(old.name)), None)
         self.by_key[group.key] = group
         self._children[group.parent, fold(group.name)] = group.key
 
-    def apply(self, lesson: Lesson) -> None:
-        """Apply a `place` or `rename` lesson.
-
-        A lesson identifies its group by a taste folder, or the top of the view, and the names that
-        lead down from there. Groups that do not exist yet are created. Renaming a group that the
-        learner formed thus creates a named group, and places the lesson's tracks in it.
-        """
-        key = None if lesson.folder is None else folder_group_key(lesson.folder)
-        if key and key not in self.by_key:
-            self.orphaned_lessons.append(lesson.id)
-            return
-        created = False
-        for depth, name in enumerate(lesson.names):
-            parent, key = key, self._child_key(key, name)
-            if created := key is None:
-                key = named_group_key(lesson.id, depth)
-                folder = self.by_key[parent].folder if parent else None
-                self.add(UserGroup(key, parent, name, folder, False, ""))
-        if key and (lesson.kind == "place" or created):
-            self.placements |= dict.fromkeys(lesson.tracks, Placement(key, lesson))
-        if key and lesson.kind == "rename":
-            self._children.pop((self.by_key[key].parent, fold(self.by_key[key].name)), None)
-            self.add(replace(self.by_key[key], name=str(lesson.value)))
+    def remove(self, key: str) -> None:
+        """Remove a group. The caller must find another for its children and its tracks."""
+        group = self.by_key.pop(key)
+        self._children.pop((group.parent, fold(group.name)), None)
 
 
 def user_group_sort_key(name: str) -> str:
@@ -120,35 +124,3 @@ def folder_id_of_key(key: str) -> int:
 def named_group_key(lesson: int, depth: int) -> str:
     """Return the key of the group that a lesson created for its name at index `depth`."""
     return f"named {lesson}.{depth}"
-
-
-def _folder_name(name: str) -> str:
-    """Turn a group's name into a valid name for a folder that is not hidden."""
-    return name.replace("/", "-").lstrip(".") or "-"
-
-
-def build_user_groups(taste_folders: Sequence[Folder], lessons: Iterable[Lesson]) -> UserGroups:
-    """Combine taste folders, parents first, with `place` and `rename` lessons, oldest first.
-
-    A named group is left out if no track is placed in it or below it.
-    """
-    user_groups = UserGroups()
-    keys = {folder.path: folder_group_key(folder.id) for folder in taste_folders}
-    for folder in taste_folders:
-        above = [keys[path] for path in ancestors(folder.path)[:-1] if path in keys]
-        name = valid_unicode(os.path.basename(folder.path))
-        parent = above[-1] if above else None
-        user_groups.add(UserGroup(keys[folder.path], parent, name, folder.id, True, folder.path))
-    for lesson in lessons:
-        user_groups.apply(lesson)
-    placed_keys = {placement.key for placement in user_groups.placements.values()}
-    used = {group.key for key in placed_keys for group in user_groups.ancestry(key)}
-    for key, group in list(user_groups.by_key.items()):
-        if not group.is_folder and key not in used:
-            del user_groups.by_key[key]
-        elif not group.is_folder:
-            above_path = user_groups.by_key[group.parent].path if group.parent else ""
-            user_groups.by_key[key] = replace(
-                group, path=os.path.join(above_path, _folder_name(group.name))
-            )
-    return user_groups

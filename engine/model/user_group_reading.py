@@ -6,13 +6,13 @@ from ...storage.database import Database
 from ...storage.derived import views
 from ...storage.scanned import folders
 from ...storage.user_data import lessons
-from ..groups import UserGroups, build_user_groups
+from ..groups import GROUP_LESSON_KINDS, UserGroups, build_user_groups
 
 
 def read_user_groups(db: Database, view: int) -> UserGroups:
     """Return the user's groups in a view. Only the main learned view includes taste folders."""
     taste_folders = folders.tastes(db) if view == views.LEARNED else []
-    return build_user_groups(taste_folders, lessons.of_view(db, view, ["place", "rename"]))
+    return build_user_groups(taste_folders, lessons.of_view(db, view, GROUP_LESSON_KINDS))
 
 
 def user_groups_of_tracks(

@@ -1,7 +1,6 @@
 """Searching for tracks, and explaining which groups hold a track and why."""
 
 import os
-from dataclasses import dataclass
 
 from ...storage.derived import groups, views
 from ...storage.queries import search, tracks
@@ -12,15 +11,6 @@ from . import query_language
 from .hierarchies import Hierarchy, Node, hierarchy
 
 __all__ = ["MoodCell", "Order"]
-
-
-@dataclass(frozen=True)
-class GroupSummary:
-    """The style words and the range of tempos that are typical of a group's tracks."""
-
-    words: list[str]
-    slowest: float | None  # the lower quartile of the tempos, in BPM
-    fastest: float | None  # the upper quartile
 
 
 def find(
@@ -94,21 +84,6 @@ def grouping_reason(library: Library, track: Track) -> str:
             return f"Suggested for {best.name} ({best.confidence:.0%} sure): {best.reason}."
         return f"It fits no folder well, so it is grouped by sound. The nearest is {best.name}."
     return "It is grouped by sound."
-
-
-def summarise_group(library: Library, ids: list[int]) -> GroupSummary:
-    """Return what these tracks have in common, judged from a sample of them."""
-    from ...engine.groups import distinctive_traits, sample_for_traits, trait_shares
-
-    sample = library.tracks(sample_for_traits(ids))
-    traits = distinctive_traits(trait_shares(sample), {})
-    tempos = sorted(track.bpm for track in sample if track.bpm)
-    quarter = len(tempos) // 4
-    return GroupSummary(
-        [word for kind, word in traits if kind != "pace"][:5],
-        tempos[quarter] if tempos else None,
-        tempos[-1 - quarter] if tempos else None,
-    )
 
 
 def mood_grid(library: Library, columns: int, rows: int) -> list[MoodCell]:

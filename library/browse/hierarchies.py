@@ -82,6 +82,10 @@ class HierarchyWithMembers(NamedTuple):
     tree: Hierarchy
     members: dict[int, list[int]]
 
+    def tracks_below(self, node: Node) -> list[int]:
+        """Return the ids of the tracks in a group and in all its descendants."""
+        return [track for group in node.walk() for track in self.members[group.id]]
+
 
 def hierarchy(library: Library, name: str) -> Hierarchy:
     """Read the tree of the view with this name."""

@@ -9,6 +9,7 @@ __all__ = [
     "filing_arguments",
     "folders",
     "lessons",
+    "reshaping",
     "suggesting",
     "teaching",
     "views",

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...storage.derived import views
+from ...storage.derived import tree_snapshots, views
 from ...storage.errors import TunetreeError
 from ...storage.scanned import folders
 from ...storage.user_data import lessons
@@ -25,10 +25,20 @@ class Lesson:
     tracks: tuple[int, ...]
     origin: str | None  # the absolute folders that held a move's files before and after
     destination: str | None
-    subject: str | None  # the group of a placement, a mood, a new name, or "more" or "less"
+    subject: str | None  # the group of a placement, a mood, a group's name, or "more" or "less"
     effect: str
     brief_effect: str  # without constraints and weights
     overruled: bool  # the folders or a newer lesson contradict it
+    reshaping: str | None  # in words, what a merge, a split or a regrouping did
+
+
+def _reshaping_in_words(lesson: lessons.Lesson) -> str | None:
+    group, other = lesson.origin, lesson.destination
+    return {
+        "merge": f"{group} merged with {other}",
+        "split": f"{group} split into {other}",
+        "regroup": f"{group} moved under {other}" if other else f"{group} moved to the top",
+    }.get(lesson.kind)
 
 
 def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
@@ -37,8 +47,8 @@ def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Les
         library.db, {lesson.folder for lesson in stored if lesson.kind == "place" and lesson.folder}
     )
 
-    def absolute(path: str | None) -> str | None:
-        return None if path is None else library.absolute(path)
+    def absolute(lesson: lessons.Lesson, path: str | None) -> str | None:
+        return library.absolute(path) if lesson.kind == "move" and path is not None else None
 
     def subject(lesson: lessons.Lesson) -> str | None:
         if lesson.kind == "place":
@@ -53,12 +63,13 @@ def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Les
             names[lesson.view],
             lesson.at,
             lesson.tracks,
-            absolute(lesson.origin),
-            absolute(lesson.destination),
+            absolute(lesson, lesson.origin),
+            absolute(lesson, lesson.destination),
             subject(lesson),
             effect_in_words(lesson),
             effect_in_words(lesson, brief=True),
             bool(lesson.overruled),
+            _reshaping_in_words(lesson),
         )
         for lesson in stored
     ]
@@ -81,6 +92,12 @@ def by_ids(library: Library, ids: Iterable[int]) -> list[Lesson]:
     return _for_display(library, _require_in_force(library, list(ids)))
 
 
+def once_applied(library: Library, lesson_id: int) -> Lesson:
+    """Return a stored lesson once the engine has applied it and recorded its effect."""
+    engine_requests.wait_for(library, "update")
+    return by_ids(library, [lesson_id])[0]
+
+
 def _require_in_force(library: Library, ids: list[int]) -> list[lessons.Lesson]:
     stored = lessons.by_ids(library.db, ids)
     if unknown := set(ids) - {lesson.id for lesson in stored}:
@@ -99,12 +116,15 @@ def forget(library: Library, ids: Iterable[int]) -> list[Lesson]:
         for lesson in stored:
             for retracted in (lesson, *lessons.implied_by(db, lesson)):
                 lessons.retract(db, retracted, time.time())
+            tree_snapshots.mark_retracted(db, lesson.id)
     engine_requests.wait_for(library, "update")
     return _for_display(library, stored)
 
 
 def describe(library: Library, lesson: Lesson) -> str:
     """Say in one line what a lesson is about."""
+    if lesson.reshaping:
+        return lesson.reshaping
     labels = [track.label for track in library.tracks(lesson.tracks[:3])]
     labels += ["a purged track"] * (3 - len(labels))
     tracks_label = labels[0] if len(lesson.tracks) == 1 else f"{len(lesson.tracks)} tracks"

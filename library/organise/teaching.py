@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...conventions.spelling import valid_unicode
-from ...engine.groups import MOOD_QUADRANTS, folder_id_of_key, named_group_key
+from ...engine.groups import MOOD_QUADRANTS, named_group_key
 from ...integrations.errors import error_at_line
 from ...storage.derived import groups, views
 from ...storage.errors import TunetreeError
@@ -19,7 +19,8 @@ from ..browse.hierarchies import Hierarchy, Node, hierarchy
 from ..browse.similarity import require_features
 from ..library import Library
 from ..typed_paths import expand_home
-from .lessons import Lesson, by_ids
+from .group_addresses import address_of, nearest_user_group
+from .lessons import Lesson, once_applied
 
 __all__ = ["Kind"]
 
@@ -49,16 +50,10 @@ def _store(library: Library, lesson: lessons.Lesson) -> int:
     return lessons.add(library.db, lesson)
 
 
-def _wait_for_effect(library: Library, lesson_id: int) -> Lesson:
-    """Return a stored lesson once the engine has applied it and recorded its effect."""
-    engine_requests.wait_for(library, "update")
-    return by_ids(library, [lesson_id])[0]
-
-
 def _teach(library: Library, lesson: lessons.Lesson) -> Lesson:
     with library.db.writing():
         lesson_id = _store(library, lesson)
-    return _wait_for_effect(library, lesson_id)
+    return once_applied(library, lesson_id)
 
 
 def _distinct_ids(tracks: Sequence[Track]) -> tuple[int, ...]:
@@ -111,22 +106,6 @@ def _valid_group_name(text: str) -> str:
     return name
 
 
-def _address(node: Node) -> tuple[int | None, tuple[str, ...]]:
-    """Return how a lesson refers to a group.
-
-    That is the id of the nearest taste folder at or above the group, if any, and the names of the
-    user's named groups from there down to it.
-    """
-    folder = None
-    names: list[str] = []
-    for group in node.path_from_root():
-        if group.folder:
-            folder, names = folder_id_of_key(str(group.key)), []
-        elif group.key:
-            names.append(group.name)
-    return folder, tuple(names)
-
-
 def _add_rename_lesson(
     library: Library, tree: Hierarchy, node: Node, name: str, given_by: str, at: float
 ) -> int:
@@ -135,7 +114,7 @@ def _add_rename_lesson(
     A group that the learner formed by sound becomes a named group, which keeps its id and its
     tracks.
     """
-    folder, names = _address(node)
+    folder, names = address_of(node)
     tracks: tuple[int, ...] = ()
     if node.key is None:
         names = (*names, name)
@@ -158,14 +137,11 @@ def rename(library: Library, group: str | int, name: str, view: str = "learned")
         node = tree.require(group)
         if node.parent is None:
             raise TunetreeError("the whole view cannot be renamed; choose a group in it")
-        above = next(
-            (ancestor for ancestor in reversed(node.parent.path_from_root()) if ancestor.key),
-            tree.root,
-        )
+        above = nearest_user_group(node.parent)
         if (other := above.child(name)) and other is not node and other.key:
             raise TunetreeError(f"a group beside it is already called `{name}`; choose another")
         lesson_id = _add_rename_lesson(library, tree, node, name, "answer", time.time())
-    return _wait_for_effect(library, lesson_id)
+    return once_applied(library, lesson_id)
 
 
 def place(
@@ -182,7 +158,7 @@ def place(
     with library.db.writing():
         tree, now = hierarchy(library, view), time.time()
         node, missing = _resolve(library, tree, group)
-        folder, names = _address(node)
+        folder, names = address_of(node)
         if node.parent and node.key is None:
             _add_rename_lesson(library, tree, node, node.name, IMPLIED, now)
             names = (*names, node.name)
@@ -190,7 +166,7 @@ def place(
             "place", "answer", tree.view, now, ids, folder=folder, names=(*names, *missing)
         )
         lesson_id = _store(library, lesson)
-    return _wait_for_effect(library, lesson_id)
+    return once_applied(library, lesson_id)
 
 
 def _resolve(library: Library, tree: Hierarchy, group: str | int) -> tuple[Node, list[str]]:

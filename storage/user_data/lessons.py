@@ -16,11 +16,21 @@ from ..scanned import files
 from . import action_order, effects
 from .effects import Effect
 
-Kind = Literal["move", "closer", "together", "apart", "place", "mood", "rename", "feedback"]
+Kind = Literal[
+    "move", "closer", "together", "apart", "place", "mood", "rename", "feedback",
+    "merge", "split", "regroup", "group",
+]  # fmt: skip
+# These lessons reshape a view. Each implies `group` lessons, which identify the groups involved.
+RESHAPING_KINDS = ("merge", "split", "regroup")
+# These lessons are about groups, so they stay in force without any tracks.
+_GROUP_KINDS = ("rename", "group", *RESHAPING_KINDS)
 
 # The `given_by` of a lesson that tunetree adds in support of another. Such a lesson is not listed,
 # and is forgotten only together with the other.
 IMPLIED = "implied"
+
+# The kinds of earlier lesson that a lesson of each kind supersedes for its tracks.
+_SUPERSEDED_KINDS = {"move": ["move", "place", "group"], "place": ["place"], "mood": ["mood"]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +42,13 @@ class Lesson:
     view: int
     at: float  # a Unix time
     tracks: tuple[int, ...] = ()
-    origin: str | None = None  # the path of the folder that a move came from
-    destination: str | None = None  # the path of the folder that a move went to
+    # For a move, these are the paths of the folders before and after. For a reshaping, they are
+    # the names that its description shows.
+    origin: str | None = None
+    destination: str | None = None
     folder: int | None = None  # the id of the taste folder that it leads to
     names: tuple[str, ...] = ()  # the named groups below that folder, top first
-    value: str | None = None  # a mood, a new name, or "more" or "less"
+    value: str | None = None  # a mood, a new name, "more" or "less", or "split" for a part
     filing: int | None = None  # the id of the filing that gave it
     id: int = 0
     effect: Effect | None = None  # None until the views show the lesson
@@ -67,7 +79,7 @@ def _select(db: Database, condition: str, *parameters: object) -> list[Lesson]:
             FROM lessons WHERE retracted_at IS NULL AND {condition} ORDER BY sequence, id""",
         parameters,
     )
-    return [_from_row(row) for row in rows if row["tracks"] != "[]" or row["kind"] == "rename"]
+    return [_from_row(row) for row in rows if row["tracks"] != "[]" or row["kind"] in _GROUP_KINDS]
 
 
 def _from_row(row: sqlite3.Row) -> Lesson:
@@ -201,8 +213,7 @@ def extend(
 def _add_tracks(
     db: Database, lesson_id: int, lesson: Lesson, came_from: Sequence[tuple[int, ...]]
 ) -> None:
-    superseded = {"move": ["move", "place"], "place": ["place"], "mood": ["mood"]}.get(lesson.kind)
-    if superseded:
+    if superseded := _SUPERSEDED_KINDS.get(lesson.kind):
         db.execute(
             f"""UPDATE lesson_tracks SET superseded_by = ?
                 WHERE track_id {IN_LIST} AND superseded_by IS NULL AND EXISTS

@@ -105,3 +105,22 @@ async def test_taste_shows_weights_accuracy_and_what_is_misplaced(stocked):
         await user.press("a")
         await user.sees("Moved 1 track to Loud")
     assert (stocked / "Loud/stray.flac").exists()
+
+
+async def test_a_group_is_split_moved_and_merged_with_keys(stocked):
+    stocked.run("teach", "place", stocked / "inbox/jazz5.flac", "Sunday")
+    async with browse(stocked, SMALL) as user:
+        await user.sees("Sunday")
+        await user.press("G")
+        await user.is_on("Sunday")
+        await user.press("U")
+        await user.answer("Put Sunday under", "loud")
+        await user.sees("Loud › Sunday", "1 track · jazz act 5")
+        await user.press("J")
+        await user.answer("Merge Sunday with", "loud")
+        await user.sees("Sunday merged with Loud")
+        await user.is_on("Loud")
+        await user.press("K")
+        await user.answer("Split Loud")
+        await user.sees("Loud split into")
+    assert lesson_kinds(stocked) == ["place", "regroup", "merge", "split"]

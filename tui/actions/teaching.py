@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from ...library import TunetreeError
-from ...library.browse.hierarchies import hierarchy
+from ...library.browse.hierarchies import Hierarchy, Node, hierarchy
 from ...library.browse.query_language import MOODS
 from ...library.organise import lessons, teaching
 from ...library.organise.lessons import Lesson
 from ...library.wording import counted
 from ..dialogs import Menu, Option, Picker, Prompt
-from ..session import Selection, Session
+from ..session import Group, Selection, Session
 from .filing import file_in
 
 _MOOD_NOTES = ("bright and lively", "dark and lively", "dark and quiet", "bright and quiet")
@@ -22,6 +22,25 @@ async def teach(session: Session, give_lesson: Callable[[], Lesson]) -> None:
     session.say(f"{lessons.describe(session.library, lesson)}: {lesson.brief_effect}; u undoes")
 
 
+def selected_group(selection: Selection, action: str) -> Group:
+    """Return the selected group of a learned view, or raise an error that names the `action`."""
+    if not selection.group or not selection.group.tree.learned or not selection.group.node.parent:
+        raise TunetreeError(f"to {action}, put the cursor on a group in the left pane of view 1")
+    return selection.group
+
+
+def group_options(tree: Hierarchy) -> dict[Node, Option]:
+    """Return an option for each group of a view, with its path as the value, sorted by path."""
+    paths = {
+        node: "/".join(step.name for step in node.path_from_root()) for node in tree.nodes.values()
+    }
+    return {
+        node: Option(path, path, ("folder, " if node.folder else "") + counted(node.size, "track"))
+        for node, path in sorted(paths.items(), key=lambda item: item[1].casefold().split("/"))
+        if path
+    }
+
+
 async def move(session: Session, selection: Selection) -> None:
     """Ask for a group, and teach that the selection belongs in it.
 
@@ -31,14 +50,9 @@ async def move(session: Session, selection: Selection) -> None:
     library, view = session.library, session.view
     await session.require_model()
     tree = await session.read(hierarchy, library, view)
-    paths = {
-        "/".join(step.name for step in node.path_from_root()): node for node in tree.nodes.values()
-    }
-    options = [
-        Option(path, path, ("folder, " if node.folder else "") + counted(node.size, "track"))
-        for path, node in sorted(paths.items(), key=lambda item: item[0].casefold().split("/"))
-        if path
-    ]
+    option_by_node = group_options(tree)
+    paths = {option.value: node for node, option in option_by_node.items()}
+    options = list(option_by_node.values())
     if (path := await session.ask(Picker(f"Move {selection.name} to…", options, "group"))) is None:
         return
     tracks, node = await session.tracks(selection), paths.get(path)
@@ -60,9 +74,7 @@ async def move(session: Session, selection: Selection) -> None:
 
 async def rename(session: Session, selection: Selection) -> None:
     """Ask for a new name for the selected group, which must be in a learned view."""
-    if not selection.group or not selection.group.tree.learned or not selection.group.node.parent:
-        raise TunetreeError("to rename, put the cursor on a group in the left pane of view 1")
-    tree, node = selection.group
+    tree, node = selected_group(selection, "rename")
     if name := await session.ask(Prompt("Rename the group", node.name, "No folder is renamed.")):
         await teach(session, lambda: teaching.rename(session.library, node.id, name, tree.name))
 

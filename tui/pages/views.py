@@ -77,8 +77,11 @@ class ViewsPage(TrackPage):
         if self.search.has_focus:
             return ("enter", "to the results"), ("escape", "clear")
         if self.groups.has_focus:
-            group_hints = ("m", "move"), ("r", "rename"), ("f", "file"), ("P", "playlist")
-            return ("/", "search"), ("p", "play"), *group_hints, ("E", "export"), ("u", "undo")
+            editing = ("r", "rename"), ("J", "merge"), ("K", "split"), ("U", "put under")
+            learned = self.groups.hierarchy and self.groups.hierarchy.learned
+            group_hints = *(editing if learned else ()), ("m", "move"), ("f", "file")
+            other = ("u", "undo"), ("P", "playlist"), ("E", "export")
+            return ("/", "search"), ("p", "play"), *group_hints, *other
         teaching_hints = ("m", "move"), ("f", "file"), ("e", "mood"), ("u", "undo")
         other_hints = ("o", "sort"), ("v", "mark"), ("P", "playlist"), ("d", "to MPD")
         return ("/", "search"), ("enter", "play"), ("s", "similar"), *teaching_hints, *other_hints

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ...library import Library, Track
-from ...library.browse import browsing, similarity
+from ...library.browse import browsing, descriptions, similarity
 from ...library.browse.hierarchies import Hierarchy, Node
-from ...library.wording import camelot, counted, format_duration
+from ...library.wording import camelot, format_duration
 from .. import styled
 from ..session import Selection, Session
 from ..threads import exclusive_job
@@ -27,7 +27,7 @@ class Details(Widget):
     """A pane of two cards, for the facts about a track or group and for its relations.
 
     The relations of a track are its group in each view and its most similar tracks. Those of a
-    group are the moods of its tracks and how the group came about.
+    group are the moods of its tracks and what the user can do with it.
     """
 
     def __init__(self, session: Session) -> None:
@@ -137,32 +137,16 @@ def _group_details(
     library: Library, tree: Hierarchy, node: Node, ids: list[int]
 ) -> tuple[list[Entry], list[Entry]]:
     """Return the entries of the facts card and of the relations card for a group."""
-    summary = browsing.summarise_group(library, ids)
-    subgroups = counted(len(node.children), "group") if node.children else ""
-    facts = [
-        prose(
-            " › ".join(step.name for step in node.path_from_root()) or "All tracks",
-            styled.STRONG,
-            lines=1,
-        ),
-        Entry(
-            styled.dotted((counted(node.size, "track"), styled.MUTED), (subgroups, styled.MUTED))
-        ),
-    ]
-    if summary.words:
-        facts.append(
-            labelled("sounds", _LABEL_WIDTH, (", ".join(summary.words), styled.PRIMARY), lines=2)
-        )
-    if summary.slowest and summary.fastest:
-        tempos = dict.fromkeys(f"{bpm:.0f}" for bpm in (summary.slowest, summary.fastest))
-        facts.append(
-            labelled("tempo", _LABEL_WIDTH, (f"mostly {'–'.join(tempos)} BPM", styled.PLAIN))
-        )
+    description = descriptions.describe(library, tree, {node.id: ids})[node.id]
+    path = " › ".join(step.name for step in node.path_from_root()) or "All tracks"
+    facts = [prose(path, styled.STRONG, lines=1), prose(description.line(), styled.PLAIN, lines=4)]
+    if sounds := description.profile.sounds:
+        facts.append(labelled("sounds", _LABEL_WIDTH, (", ".join(sounds), styled.PRIMARY), lines=2))
     facts += [
         labelled("typical", _LABEL_WIDTH, (prototype.label, styled.PLAIN), lines=2)
         for prototype in library.tracks([node.prototype] if node.prototype else [])
     ]
-    return facts, [*_mood_bars(library, ids), prose(_group_origin(tree, node))]
+    return facts, [*_mood_bars(library, ids), prose(_group_advice(tree, node))]
 
 
 def _mood_bars(library: Library, ids: list[int]) -> Iterator[Entry]:
@@ -174,13 +158,12 @@ def _mood_bars(library: Library, ids: list[int]) -> Iterator[Entry]:
             )
 
 
-def _group_origin(tree: Hierarchy, node: Node) -> str:
-    """Return a sentence on how a group came about, and what the user can do with it."""
+def _group_advice(tree: Hierarchy, node: Node) -> str:
+    """Return a sentence on what a group holds, or what the user can do with it."""
     if not tree.learned:
         return f"From the {tree.name} view."
     if node.parent is None:
         return "Your folders end in /. Move a file, and similar tracks follow."
     if node.folder:
         return "Your folder, with the unfiled tracks (○) that belong with its own (●)."
-    origin = "You named this group." if node.key else "This group formed by sound."
-    return f"{origin} Press r to rename it, or f to make it a real folder."
+    return "Press r to rename it, J to merge it, K to split it, or f to make it a real folder."

@@ -1,0 +1,139 @@
+"""Describing a group in a line: its size, main artists and tempos, and why it is a group."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from ...conventions.spelling import fold
+from ...engine.groups import GROUP_LESSON_KINDS, UserGroup, build_user_groups
+from ...storage.derived import views
+from ...storage.queries import track_facts
+from ...storage.queries.track_facts import TrackFacts
+from ...storage.scanned import folders
+from ...storage.user_data import lessons
+from ..library import Library
+from ..wording import counted
+from .hierarchies import Hierarchy, Node
+
+# A larger group is described from this many of its tracks, which gives a share to about 4 points.
+SAMPLE_SIZE = 200
+MAX_ARTISTS = 3  # as many as fit into a line beside the rest
+MAX_SOUNDS = 3
+# The style words that name something audible. The others guess a genre, and are often wrong.
+_AUDIBLE_WORDS = frozenset({
+    "acoustic", "choir", "electronic", "female vocals", "flute", "guitar", "harpsichord",
+    "instrumental", "male vocals", "piano", "speech", "strings", "synth",
+})  # fmt: skip
+_EMPTY_GENRES = ("", "other", "unknown", "misc", "none", "genre")
+_REASON_BY_ORIGIN = {
+    "folder": "your folder",
+    "named": "you named it",
+    "merged": "you merged it",
+    "split": "you split it off",
+    "moved": "you moved it here",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What a set of tracks has in common."""
+
+    artists: tuple[str, ...]  # those with the most tracks, first the one with most
+    tempo_range: str  # of the middle four fifths of the tracks, as in "90–120 BPM"; or empty
+    genre: str | None  # the tag that most of the tracks have
+    sounds: tuple[str, ...]  # the mood, instruments and voices that most of the tracks have
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """The facts about a group that fit into one line."""
+
+    size: int
+    profile: Profile
+    reason: str  # why its tracks are together; empty for the root, and outside learned views
+
+    def summary(self, artists: int = MAX_ARTISTS) -> str:
+        """Return the line without the size, naming at most so many artists."""
+        facts = ", ".join(self.profile.artists[:artists]), self.profile.tempo_range, self.reason
+        return " · ".join(filter(None, facts))
+
+    def line(self) -> str:
+        return " · ".join(filter(None, (counted(self.size, "track"), self.summary())))
+
+
+def describe(
+    library: Library, tree: Hierarchy, tracks_by_group: Mapping[int, Sequence[int]]
+) -> dict[int, Description]:
+    """Describe some groups of a view, given the tracks in and below each by its id."""
+    nodes = [tree.nodes[group] for group in tracks_by_group]
+    needs_origins = tree.learned and any(node.key and not node.folder for node in nodes)
+    user_groups = user_groups_by_key(library, tree) if needs_origins else {}
+    return {
+        node.id: Description(
+            node.size, profile, _reason(node, profile, user_groups) if tree.learned else ""
+        )
+        for node, profile in zip(nodes, profiles(library, tracks_by_group.values()), strict=True)
+    }
+
+
+def user_groups_by_key(library: Library, tree: Hierarchy) -> dict[str, UserGroup]:
+    """Return the groups that the user made in a learned view."""
+    tastes = folders.tastes(library.db) if tree.view == views.LEARNED else []
+    taught = lessons.of_view(library.db, tree.view, GROUP_LESSON_KINDS)
+    return build_user_groups(tastes, taught).by_key
+
+
+def profiles(library: Library, track_sets: Iterable[Sequence[int]]) -> list[Profile]:
+    """Return the profile of each set of track ids."""
+    samples = [sorted(ids)[:: -(-len(ids) // SAMPLE_SIZE) or 1] for ids in track_sets]
+    facts = track_facts.by_ids(library.db, set(chain.from_iterable(samples)))
+    return [_profile([facts[track] for track in ids if track in facts]) for ids in samples]
+
+
+def _reason(node: Node, profile: Profile, user_groups: Mapping[str, UserGroup]) -> str:
+    if node.parent is None:
+        return ""
+    if node.folder:
+        return _REASON_BY_ORIGIN["folder"]
+    if (group := user_groups.get(node.key or "")) and group.origin != "sound":
+        return _REASON_BY_ORIGIN[group.origin]
+    if profile.genre:
+        return f"most are tagged {profile.genre}"
+    return f"sound alike: {', '.join(profile.sounds)}" if profile.sounds else "sound alike"
+
+
+def _profile(tracks: Sequence[TrackFacts]) -> Profile:
+    artists = Counter(track.artists[0] for track in tracks if track.artists)
+    sounds = Counter(track.mood for track in tracks if track.mood)
+    sounds.update(filter(_AUDIBLE_WORDS.__contains__, chain.from_iterable(t.words for t in tracks)))
+    return Profile(
+        artists=tuple(artist for artist, _ in artists.most_common(MAX_ARTISTS)),
+        tempo_range=_tempo_range(sorted(track.bpm for track in tracks if track.bpm)),
+        genre=next(_majority(_genre_counts(tracks), len(tracks)), None),
+        sounds=tuple(_majority(sounds, len(tracks)))[:MAX_SOUNDS],
+    )
+
+
+def _majority(counts: Counter[str], total: int) -> Iterator[str]:
+    """Yield the values that more than half of `total` tracks have, the commonest first."""
+    return (value for value, count in counts.most_common() if 2 * count > total)
+
+
+def _genre_counts(tracks: Sequence[TrackFacts]) -> Counter[str]:
+    """Count the tracks that have each genre tag, under the commonest of its spellings."""
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for genres, count in Counter(track.genres for track in tracks).most_common():
+        for key, genre in {"".join(filter(str.isalnum, fold(g))): g for g in genres}.items():
+            if key not in _EMPTY_GENRES:
+                counts[spellings.setdefault(key, genre)] += count
+    return counts
+
+
+def _tempo_range(ascending: Sequence[float]) -> str:
+    if not ascending:
+        return ""
+    tenth = len(ascending) // 10
+    ends = dict.fromkeys(f"{bpm:.0f}" for bpm in (ascending[tenth], ascending[-1 - tenth]))
+    return f"{'–'.join(ends)} BPM"

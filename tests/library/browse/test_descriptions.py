@@ -1,0 +1,35 @@
+"""Tests of the line that describes a group."""
+
+from tests.sandbox import walk
+
+
+def test_a_group_is_described_by_its_artists_its_tempos_and_why_it_is_a_group(sandbox, monkeypatch):
+    for n in range(8):
+        artist = "The Orchestra With a Very Long Name" if n < 5 else f"Another Long Band Name {n}"
+        genre = "Be-Bop" if n < 4 else "be bop"
+        sandbox.add(
+            f"jazz{n}.flac",
+            "jazz",
+            artist=artist,
+            album="One",
+            albumartist="One",
+            genre=genre,
+            bpm=100 + n,
+        )
+        sandbox.add(f"house{n}.flac", "house", genre="Other")
+        sandbox.add(f"Loud/rock{n}.flac", "rock")
+    sandbox.scan()
+
+    def description(track):
+        return dict(walk(sandbox.json("tree")))[sandbox.places()[track]]["description"]
+
+    assert description("jazz0.flac").startswith("8 tracks · The Orchestra With a Very Long Name, ")
+    assert description("jazz0.flac").endswith("100–107 BPM · most are tagged Be-Bop")
+    assert "sound alike" in description("house0.flac")
+    assert description("Loud/rock0.flac").endswith("your folder")
+    monkeypatch.setenv("COLUMNS", "80")
+    text = sandbox.run("tree")
+    assert "100–107 BPM" in text
+    assert max(map(len, text.splitlines())) <= 80
+    sandbox.run("teach", "rename", sandbox.places()["jazz0.flac"][0], "Mine")
+    assert description("jazz0.flac").endswith("you named it")
