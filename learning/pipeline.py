@@ -8,6 +8,7 @@ from .constraints import count_constraints, obeyed_answers, sample_training_trip
 from .corpus import Corpus, Floats, Ints, Rows, evenly_spaced
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
+from .guessed_folders import folders_to_show
 from .hierarchy import NOT_IN_TREE, Tree
 from .method_steps import METHOD_STEPS
 from .model import Model, embed
@@ -73,6 +74,7 @@ def learn(
     )
     del fitted  # This frees the classifier's large tables before the tree is built.
     weighted_space = WeightedSpace(space, model.weights)
+    folders[unfiled] = folders_to_show(corpus, weighted_space, previous, unfiled, folders[unfiled])
     tree = TreeBuilder(
         corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, previous, seed
     ).rebuild()
@@ -83,12 +85,19 @@ def learn(
 
 
 def update(
-    model: Model, corpus: Corpus, tree: Tree, rows: Rows, *, method: str = "default"
+    model: Model,
+    corpus: Corpus,
+    tree: Tree,
+    rows: Rows,
+    *,
+    method: str = "default",
+    regroup: bool = True,
 ) -> Updated:
     """Bring a view up to date after `rows` have changed, revisiting only them and their neighbours.
 
     `corpus.vectors` must be the view's space, as `learn` or `embed` returned it. Rows that are not
-    in `tree` yet count as changed too.
+    in `tree` yet count as changed too. Without `regroup`, the metric and the suggestions are
+    updated, but a row of the tree moves only if its folder or an answer requires it.
     """
     steps, space = METHOD_STEPS[method], corpus.vectors
     changed = np.union1d(np.asarray(rows, np.int64), np.flatnonzero(tree.group < 0))
@@ -110,6 +119,7 @@ def update(
     suggestions, now_in = suggest_folders(
         classifier, model.calibration, model.sound_facets, (), revisited, were_in
     )
+    now_in = folders_to_show(corpus, weighted_space, tree, revisited, now_in, changed)
     # A neighbour may only enter a folder that the lesson's rows entered, or leave one that they
     # left. Any other change may be due to the classifier's lack of the sources in an update, and
     # the next relearning would reverse it.
@@ -117,11 +127,12 @@ def update(
     follows |= np.isin(were_in, old_folders[lesson_rows])
     accepted = in_changed_bundle[revisited] | follows | (now_in == were_in)
     folders = np.where(filed_in >= 0, filed_in, np.maximum(old_folders, -1))
-    folders[revisited[accepted]] = now_in[accepted]
+    may_move = accepted & (regroup | (were_in == NOT_IN_TREE))
+    folders[revisited[may_move]] = now_in[may_move]
 
     new_tree = TreeBuilder(
         corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, tree
-    ).update(changed)
+    ).update(changed if regroup else changed[:0])
     return Updated(
         model=model,
         tree=new_tree,

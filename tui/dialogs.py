@@ -94,20 +94,30 @@ class Prompt(Dialog):
 class Picker(Dialog):
     """A dialog for choosing one of many options by typing part of its name.
 
-    A name that matches no option exactly is offered as a new one. `noun` says what the options are,
-    such as "folder".
+    A name that matches no option exactly is offered as a new one, if `allow_new`. `noun` says what
+    the options are, such as "folder".
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [bind("up", "step(-1)"), bind("down,tab", "step(1)")]
 
     def __init__(
-        self, title: str, options: Sequence[Option], noun: str, *, value: str = "", about: str = ""
+        self,
+        title: str,
+        options: Sequence[Option],
+        noun: str,
+        *,
+        value: str = "",
+        about: str = "",
+        allow_new: bool = True,
     ) -> None:
+        self._allow_new = allow_new
         self._by_folded_name, self._noun = [(fold(option.text), option) for option in options], noun
         self._options = Options(classes="matches")
         self._options.can_focus = False
-        self._options.empty_text = f"Type a name for the first {noun}."
-        hint = f"type to find a {noun}, or to name a new one"
+        self._options.empty_text = (
+            f"Type a name for the first {noun}." if allow_new else f"No {noun} has that name."
+        )
+        hint = f"type to find a {noun}" + ", or to name a new one" * allow_new
         self._input = Input(styled.plain(value).plain, placeholder=hint, compact=True)
         super().__init__(title, about, self._input, self._options)
 
@@ -123,7 +133,7 @@ class Picker(Dialog):
             option for name, option in self._by_folded_name if folded in name and name != folded
         ]
         new = [Option(typed, f"+ {typed}", f"new {self._noun}")] if typed and not exact else []
-        self._options.show([*exact, *partial, *new], 0)
+        self._options.show([*exact, *partial, *new * self._allow_new], 0)
 
     def action_step(self, lines: int) -> None:
         self._options.action_step(lines)

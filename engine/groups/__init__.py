@@ -1,10 +1,11 @@
 """The meaning and naming of groups: those that the user made, moods, and shared traits."""
 
-from .moods import MOOD_QUADRANTS, mood_at, mood_levels
+from .moods import MOOD_QUADRANTS, mood_at, mood_levels, spread_mood
 from .traits import distinctive_traits, name_for_tracks, sample_for_traits, trait_shares
+from .user_group_lessons import GROUP_LESSON_KINDS, build_user_groups
 from .user_groups import (
+    UserGroup,
     UserGroups,
-    build_user_groups,
     folder_group_key,
     folder_id_of_key,
     named_group_key,
@@ -12,7 +13,9 @@ from .user_groups import (
 )
 
 __all__ = [
+    "GROUP_LESSON_KINDS",
     "MOOD_QUADRANTS",
+    "UserGroup",
     "UserGroups",
     "build_user_groups",
     "distinctive_traits",
@@ -23,6 +26,7 @@ __all__ = [
     "name_for_tracks",
     "named_group_key",
     "sample_for_traits",
+    "spread_mood",
     "trait_shares",
     "user_group_sort_key",
 ]

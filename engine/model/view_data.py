@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from ...learning.corpus import Answer, Corpus, Facet, Source
+from ...learning.guessed_folders import GUESS_WEIGHT, implied_answers
 from ...learning.hierarchy import Tree
 from ...storage.database import Database
 from ...storage.derived import groups, views
@@ -100,12 +101,14 @@ class ViewData:
         overruled = self._apply_placements(folder, weight)
         album = np.where(self.tracks.compilation > 0, -1, self.tracks.album)
         _, first, inverse = np.unique(self.tracks.recording, return_index=True, return_inverse=True)
+        parents = np.array(
+            [self.folder_index.get(g.parent or "", -1) for g in user_groups], np.int64
+        )
+        implied = implied_answers(parents, folder, weight)
         return Corpus(
             vectors=vectors,
             facets=facets,
-            parents=np.array(
-                [self.folder_index.get(group.parent or "", -1) for group in user_groups], np.int64
-            ),
+            parents=parents,
             folder=folder,
             weight=weight,
             album=album,
@@ -113,7 +116,7 @@ class ViewData:
             artist=self.tracks.artist,
             recording=self.ids[first][inverse],  # the lowest id, whatever the order of analysis
             rejected=rejected,
-            answers=(*map(self._answer, self.answer_lessons), *overruled),
+            answers=(*map(self._answer, self.answer_lessons), *overruled, *implied),
             sources=sources,
         )
 
@@ -175,7 +178,10 @@ class ViewData:
             taste = int(self._taste[row])
             if self.user_groups.key_for_track(track, taste if taste >= 0 else None) == key:
                 folder[row] = self.folder_index[key]
-                weight[row] = CORRECTION_WEIGHT if lesson.kind == "place" else weight[row]
+                if lesson.kind == "place":
+                    weight[row] = CORRECTION_WEIGHT
+                elif taste < 0:
+                    weight[row] = GUESS_WEIGHT
             elif lesson.kind == "place":
                 self.overruled_placements.add(lesson.id)
                 overruled.append((row, self.folder_index[key]))

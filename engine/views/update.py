@@ -9,7 +9,7 @@ import numpy as np
 from ...learning import pipeline
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.derived import groups, listings, suggestions, views
+from ...storage.derived import groups, listings, suggestions, tree_snapshots, views
 from ...storage.derived.views import View
 from ...storage.queries.arrays import Ids
 from ...storage.scanned import analyses, files
@@ -27,7 +27,7 @@ from ..model import (
     user_groups_of_tracks,
 )
 from ..state_dirs import StateDirs
-from . import fixed_views, group_names, tree_storage
+from . import fixed_views, group_names, tree_restoring, tree_storage
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +67,7 @@ def _update_view(db: Database, state_dirs: StateDirs, view: View) -> bool:
     """Apply the changes since a view's last update, and return whether a model was used."""
     changed_tracks = files.touched_since(db, view.updated_tick)
     groups.drop_missing(db, view.id)
+    changed_tracks = sorted({*changed_tracks, *tree_restoring.restore_tree(db, view)})
     if view.method is None:
         fixed_views.update_fixed_view(db, state_dirs, view.id, changed_tracks)
     elif changed_tracks or facts.count(db, "lesson_tick") > view.updated_tick:
@@ -109,7 +110,11 @@ def _update_with_model(
     if view.id == views.LEARNED:
         outdated += _with_outdated_suggestions(db, view_data)
     rows = np.union1d(view_data.rows(outdated), np.flatnonzero(previous.group < 0))
-    updated = pipeline.update(stored_model.model, corpus, previous, rows, method=str(view.method))
+    # After a reshaping, or its undo, the tree shows exactly what the user asked for.
+    regroup = not tree_snapshots.reshaped_since(db, view.id, view.updated_tick)
+    updated = pipeline.update(
+        stored_model.model, corpus, previous, rows, method=str(view.method), regroup=regroup
+    )
 
     names = group_names.name_groups(db, view_data, updated.tree, keep_names=True)
     group_ids = tree_storage.store_tree(
@@ -170,7 +175,7 @@ def _store_effects(db: Database, view: View, updated: pipeline.Updated) -> None:
         constraints=updated.constraints,
         weights=tuple(changes[:MAX_WEIGHT_CHANGES]),
         misplaced=len(updated.misplaced),
-        shared_with=len(new) - 1,
+        shared_with=sum(lesson.given_by != lessons.IMPLIED for lesson in new[:-1]),
     )
     for lesson in new:
         moved = lesson.tracks if lesson.kind == "move" else ()
