@@ -43,7 +43,7 @@ class _InboxItem:
 def _reason(evidence: str, like: str | None) -> str:
     """Word a suggestion's stored evidence. `like` is the label of the most similar filed track."""
     if evidence == stored.PLACED:
-        return "you placed it there"
+        return "you put it, or its group, there"
     if evidence == stored.NO_EXAMPLES:
         return "nothing in your folders could be described, so this is no more than a guess"
     if evidence == "artist":
