@@ -4,12 +4,16 @@ Such a group was one cluster among others. The classifier does not know those ot
 give the group their tracks too. It therefore takes only new tracks, by their neighbours.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from .corpus import Answer, Corpus, Floats, Ints, Mask, evenly_spaced, positions_by_label
 from .hierarchy import Tree
 from .similarity import blocks
-from .weighted_space import WeightedSpace
+
+if TYPE_CHECKING:  # It imports SciPy, which commands that only read a corpus must not load.
+    from .weighted_space import WeightedSpace
 
 # The weight as a training example of an unfiled track that was in a group when the user named or
 # reshaped it. The user approved the group as a whole, but it was the learner that chose the track.
@@ -40,7 +44,7 @@ def implied_answers(parents: Ints, folder: Ints, weight: Floats) -> list[Answer]
 
 def folders_to_show(
     corpus: Corpus,
-    space: WeightedSpace,
+    space: "WeightedSpace",
     previous: Tree | None,
     rows: Ints,
     suggested: Ints,
@@ -67,7 +71,7 @@ def _holds_only_guesses(corpus: Corpus) -> Mask:
     return np.asarray(heaviest == GUESS_WEIGHT)
 
 
-def _folder_of_neighbour(corpus: Corpus, space: WeightedSpace, tree: Tree, rows: Ints) -> Ints:
+def _folder_of_neighbour(corpus: Corpus, space: "WeightedSpace", tree: Tree, rows: Ints) -> Ints:
     """Return the folder, or -1, of the row of `tree` that is nearest to each row's bundle.
 
     A neighbour is a better guide than a group's mean, since a merged group has several sounds.
