@@ -76,7 +76,7 @@ def _folder_of_neighbour(corpus: Corpus, space: "WeightedSpace", tree: Tree, row
 
     A neighbour is a better guide than a group's mean, since a merged group has several sounds.
     """
-    members = np.flatnonzero(tree.group >= 0)
+    members: Ints = np.flatnonzero(tree.group >= 0)
     if not len(rows) or not len(members):
         return np.full(len(rows), -1)
     bundles, bundle = np.unique(corpus.bundle_index[rows], return_inverse=True)
