@@ -27,6 +27,7 @@ _OMITTED_TABLES = (
     "newly_missing",
     "former_files",
     "file_kinds",
+    "tree_snapshots",
 )
 
 
