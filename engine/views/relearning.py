@@ -24,6 +24,7 @@ from ..model import (
 from ..options import Options
 from ..state_dirs import StateDirs
 from . import group_names, tree_storage
+from .suggestion_storage import store_suggestions
 from .update import update_views
 
 # A tree is provisional if the tracks awaiting analysis exceed this share of those that it was
@@ -89,7 +90,7 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
         for group in view_data.groups.values():
             if group.key and group.key not in keys_before:
                 groups.set_key(db, view.id, group.id, group.key)
-        tree_storage.store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
+        store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
         misplaced = learned.misplaced[:MAX_MISPLACED].tolist()
         report = Report(

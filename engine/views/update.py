@@ -28,6 +28,7 @@ from ..model import (
 )
 from ..state_dirs import StateDirs
 from . import fixed_views, group_names, tree_storage
+from .suggestion_storage import store_suggestions
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +116,7 @@ def _update_with_model(
     group_ids = tree_storage.store_tree(
         db, view_data, updated.tree, names, without_features.tolist()
     )
-    tree_storage.store_suggestions(db, view_data, corpus, updated.suggestions, group_ids, outdated)
+    store_suggestions(db, view_data, corpus, updated.suggestions, group_ids, outdated)
     tree_storage.store_overruled(db, view_data, updated.overruled)
     report = replace(view.report, facets=updated.model.facet_shares(), vectors=file.extent)
     views.set_model(db, view.id, serialise_model(updated.model), report)
