@@ -29,6 +29,21 @@ class LibraryState:
         return self.revisions, self.newest_lesson, counts, state.warnings, state.daemon_running
 
 
+def lesson_news(library: Library, before: LibraryState, now: LibraryState) -> str | None:
+    """Return a message if the user has moved a file, or a relearning has changed a lesson's effect.
+
+    A lesson that is given in the browser is reported by the action that gives it.
+    """
+    old, new = before.newest_lesson, now.newest_lesson
+    if new is None or new == old:
+        return None
+    if new.given_by == "move":
+        return f"You moved {lessons.describe(library, new)}; {new.effect}"
+    if old and old.id == new.id and old.followers != new.followers:
+        return f"{lessons.describe(library, new)}: {new.effect}; u undoes"
+    return None
+
+
 class Poller:
     """A reader of `LibraryState` that reuses its last result while the database is unchanged.
 

@@ -9,12 +9,10 @@ import numpy as np
 from ...learning import pipeline
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.derived import groups, listings, suggestions, views
+from ...storage.derived import groups, suggestions, views
 from ...storage.derived.views import View
 from ...storage.queries.arrays import Ids
 from ...storage.scanned import analyses, files
-from ...storage.user_data import lessons
-from ...storage.user_data.effects import Effect, WeightChange
 from ..learner_errors import failure_message
 from ..model import (
     StoredModel,
@@ -27,13 +25,10 @@ from ..model import (
     user_groups_of_tracks,
 )
 from ..state_dirs import StateDirs
-from . import fixed_views, group_names, tree_storage
+from . import fixed_views, group_names, lesson_effects, tree_storage
 from .suggestion_storage import store_suggestions
 
 log = logging.getLogger(__name__)
-
-# A lesson's effect lists the facets whose weights changed most. This many fit into its message.
-MAX_WEIGHT_CHANGES = 3
 
 
 def update_views(db: Database, state_dirs: StateDirs) -> None:
@@ -93,8 +88,7 @@ def _update_without_model(db: Database, view: View, changed_tracks: list[int]) -
     groups.prune(db, view.id)
     if view.id == views.LEARNED:
         suggestions.replace(db, changed_tracks, ())
-    for lesson in lessons.without_effect(db, view.id):
-        lessons.set_effect(db, lesson.id, Effect(applied=False))
+    lesson_effects.store_as_unapplied(db, view.id)
 
 
 def _update_with_model(
@@ -120,7 +114,7 @@ def _update_with_model(
     tree_storage.store_overruled(db, view_data, updated.overruled)
     report = replace(view.report, facets=updated.model.facet_shares(), vectors=file.extent)
     views.set_model(db, view.id, serialise_model(updated.model), report)
-    _store_effects(db, view, updated)
+    lesson_effects.store_provisional(db, view_data, corpus, updated.tree, len(updated.misplaced))
 
 
 def _with_outdated_suggestions(db: Database, view_data: ViewData) -> list[int]:
@@ -156,28 +150,3 @@ def _update_vectors(
         space[new] = pipeline.embed(stored_model.model, vectors)
         file = file.append(ids[new], space[new])
     return space, file
-
-
-def _store_effects(db: Database, view: View, updated: pipeline.Updated) -> None:
-    """Store the figures of an update as the effect of each lesson that has no effect yet."""
-    new = lessons.without_effect(db, view.id)
-    changes = [
-        WeightChange(facet, view.report.facets.get(facet, 0), share)
-        for facet, share in updated.model.facet_shares().items()
-    ]
-    changes.sort(key=lambda change: -abs(change.after - change.before))
-    shared = Effect(
-        followers=len(updated.followers),
-        constraints=updated.constraints,
-        weights=tuple(changes[:MAX_WEIGHT_CHANGES]),
-        misplaced=len(updated.misplaced),
-        shared_with=len(new) - 1,
-    )
-    for lesson in new:
-        moved = lesson.tracks if lesson.kind == "move" else ()
-        effect = replace(shared, tracks=len(moved), examples=listings.album_count(db, moved))
-        lessons.set_effect(db, lesson.id, effect)
-        log.info(
-            "lesson %d (%s): %d constraints added, %d similar tracks followed",
-            lesson.id, lesson.destination or lesson.kind, effect.constraints, effect.followers,
-        )  # fmt: skip

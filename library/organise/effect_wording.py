@@ -5,9 +5,9 @@ from ...storage.user_data.lessons import Lesson
 from ..wording import counted
 
 
-def effect_in_words(lesson: Lesson, *, brief: bool = False) -> str:
-    """Return one line on a lesson's effect. A `brief` one leaves out constraints and weights."""
-    text = _what_happened(lesson, brief)
+def effect_in_words(lesson: Lesson) -> str:
+    """Return one line on a lesson's effect, such as "156 tracks followed it into Jazz"."""
+    text = _what_happened(lesson)
     if not lesson.overruled:
         return text
     if lesson.kind == "place":
@@ -15,30 +15,27 @@ def effect_in_words(lesson: Lesson, *, brief: bool = False) -> str:
     return f"overruled by your folders or a newer lesson; {text}"
 
 
-def _what_happened(lesson: Lesson, brief: bool) -> str:
+def _what_happened(lesson: Lesson) -> str:
     effect = lesson.effect
     if effect is None:
         return "being applied"
-    if not effect.applied:
-        return "recorded; it counts once its tracks have been analysed"
     if lesson.kind == "rename":
         return "the name stays"
-    text = "; ".join(_clauses(effect, brief))
-    if effect.shared_with:
-        text = f"with {counted(effect.shared_with, 'other lesson')}: {text}"
+    if not effect.applied:
+        return "recorded; it counts once its tracks have been analysed"
     is_rejection = lesson.kind == "move" and lesson.folder is None
-    return f"learned “not here”; {text}" if is_rejection else text
-
-
-def _clauses(effect: Effect, brief: bool) -> list[str]:
-    clauses = []
-    if effect.constraints is not None and not brief:
-        weights = ", ".join(f"{w.facet} {w.before:.1%} → {w.after:.1%}" for w in effect.weights)
-        clauses += [f"{counted(effect.constraints, 'constraint')} added", f"weights: {weights}"]
-    followers = counted(effect.followers, "similar track") if effect.followers else "no other track"
-    clauses.append(f"{followers} followed")
+    clauses = ["learned “not here”"] if is_rejection else []
+    if effect.followers is not None:
+        clauses.append(_followers(lesson, effect))
     if effect.misplaced:
         clauses.append(f"{counted(effect.misplaced, 'filed track')} may be misplaced")
-    if effect.examples < effect.tracks and not brief:
-        clauses.append(f"{effect.tracks} tracks weighed as {effect.examples}")
-    return clauses
+    return "; ".join(clauses) or "learned"
+
+
+def _followers(lesson: Lesson, effect: Effect) -> str:
+    if not effect.followers:
+        return "no other track followed" + ("" if effect.tick is None else " so far")
+    if effect.into is None:
+        return f"{counted(effect.followers, 'other track')} followed"
+    pronoun = "it" if len(lesson.tracks) == 1 else "them"
+    return f"{counted(effect.followers, 'track')} followed {pronoun} into {effect.into}"

@@ -3,28 +3,23 @@
 import json
 from dataclasses import asdict, dataclass
 
-
-@dataclass(frozen=True, slots=True)
-class WeightChange:
-    """A facet's share of the similarity, from 0 to 1, before and after a lesson."""
-
-    facet: str
-    before: float
-    after: float
+from ..database import Database
 
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """The measured effect of one lesson on its view. It is stored as JSON under these names."""
+    """The measured effect of one lesson on its view. It is stored as JSON under these names.
 
-    applied: bool = True  # false if the view had no model yet, so the lesson was only recorded
-    followers: int = 0  # how many other tracks changed their group or mood because of it
-    constraints: int | None = None  # how many it added; None for a correction of mood
-    weights: tuple[WeightChange, ...] = ()  # the largest changes
+    An update moves only the neighbours of a lesson's tracks, and the next relearning may move many
+    more. Until then the effect is provisional, and has a `tick` and `follower_ids`.
+    """
+
+    applied: bool = True  # false while the view has no model, or the tracks are not analysed
+    followers: int | None = None  # other tracks that changed group or mood; None if not counted
+    into: str | None = None  # the path of the user's group that the lesson put its tracks into
     misplaced: int = 0  # how many filed tracks seem to belong with the lesson's tracks instead
-    shared_with: int = 0  # how many other lessons were applied with it and share these figures
-    tracks: int = 0  # how many tracks a move had
-    examples: int = 0  # how many examples those tracks count as, where an album is one
+    tick: int | None = None  # of the update that showed the lesson
+    follower_ids: tuple[int, ...] = ()
 
 
 def to_json(effect: Effect) -> str:
@@ -33,5 +28,10 @@ def to_json(effect: Effect) -> str:
 
 def from_json(text: str) -> Effect:
     fields = json.loads(text)
-    fields["weights"] = tuple(WeightChange(**change) for change in fields["weights"])
-    return Effect(**fields)
+    return Effect(**fields | {"follower_ids": tuple(fields["follower_ids"])})
+
+
+def provisional_lessons(db: Database, view: int, tick: int) -> list[int]:
+    """Return the ids of a view's lessons up to `tick` whose effects await a relearning."""
+    sql = "SELECT id FROM lessons WHERE view_id = ? AND json_extract(effect, '$.tick') <= ?"
+    return db.column(sql, (view, tick))

@@ -32,7 +32,7 @@ def test_the_daemon_learns_from_a_move_analyses_a_new_file_and_then_rests(stocke
     wait_until(lambda: not psutil.Process(daemon.pid).children(), "the workers to leave")
     daemon.send_signal(signal.SIGINT)
     assert daemon.wait() == 0
-    assert "constraints added" in daemon.stderr.read()
+    assert " followed" in daemon.stderr.read()
     assert not stocked.status()["daemon_running"]
 
 

@@ -84,7 +84,7 @@ async def test_a_live_update_shows_the_lesson_and_leaves_the_cursor(stocked):
         stocked.add("Loud/first.flac", "rock", title="Newcomer", artist="Aardvark")
         stocked.move("inbox/jazz6.flac", "Loud/jazz6.flac")
         stocked.scan()
-        await user.sees("Newcomer", "Jazz 6: inbox → Loud", "constraints added", "weights")
+        await user.sees("Newcomer", "Jazz 6: inbox → Loud", "followed")
         assert "Rock 5" in user.cursor
 
 

@@ -24,7 +24,7 @@ def test_a_move_is_one_lesson_that_says_what_it_did(stocked):
     stocked.scan()
     assert stocked.moves() == [(["Loud/house5.flac", "Loud/jazz5.flac"], "inbox", "Loud")]
     lesson = stocked.json("lessons")[0]
-    assert all(part in lesson["effect"] for part in ("constraints added", "% →", "followed"))
+    assert "followed" in lesson["effect"]
     assert stocked.places()["Loud/jazz5.flac"][0] == "Loud"
     assert (
         0
@@ -48,12 +48,12 @@ def test_a_gesture_goes_on_across_scans_until_there_is_a_pause(stocked, monkeypa
         assert len(stocked.moves()) == lessons
 
 
-def test_an_album_weighs_as_one(stocked):
+def test_a_moved_album_is_one_lesson(stocked):
     add_album(stocked, "inbox/Blue Hours")
     stocked.move("inbox/Blue Hours", "Bar jazz/Blue Hours")
     stocked.scan()
     (lesson,) = stocked.json("lessons")
-    assert "3 tracks weighed as 1" in lesson["effect"]
+    assert len(lesson["tracks"]) == 3
     assert stocked.moves()[0][1:] == ("inbox/Blue Hours", "Bar jazz/Blue Hours")
 
 
