@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .constraints import count_constraints, obeyed_answers, sample_training_triples
+from .constraints import obeyed_answers, sample_training_triples
 from .corpus import Corpus, Floats, Ints, Rows, evenly_spaced
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
@@ -45,7 +45,6 @@ class Updated:
     tree: Tree
     suggestions: Suggestions  # only for the rows that were classified again
     overruled: Ints  # indices of the binding answers that the tree does not obey
-    constraints: int  # how many constraints involve the changed rows
     followers: Ints  # other unfiled rows that changed folder, or joined a changed row's group
     misplaced: Ints  # filed neighbours that now fit a changed row's folder better than theirs
 
@@ -127,7 +126,6 @@ def update(
         tree=new_tree,
         suggestions=suggestions[accepted] if classifier else suggestions,
         overruled=_overruled(corpus, new_tree),
-        constraints=count_constraints(corpus, changed),
         followers=_followers(corpus, tree, new_tree, changed),
         misplaced=newly_misplaced(classifier, model.calibration, filed_near, lesson_rows),
     )

@@ -14,7 +14,6 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ..library import EXPECTED, Library, explain
-from ..library.organise import lessons
 from . import styled
 from .actions import exporting, filing
 from .help import Help
@@ -22,7 +21,7 @@ from .key_bindings import COMMANDS, SELECTION_ACTIONS
 from .pages.base import Page
 from .pages.tabs import PAGES
 from .pages.views import ViewsPage
-from .polling import LibraryState, Poller
+from .polling import LibraryState, Poller, lesson_news
 from .session import OpenPage, Session
 from .threads import Notice, WorkerThread, start_job
 from .type_ahead import bind, key_name
@@ -113,14 +112,12 @@ class MainScreen(Screen[None]):
             await self.page.reload()
 
     def _announce(self, before: LibraryState | None, state: LibraryState) -> None:
-        """Tell the user of a new warning, and of a new lesson that came from moving a file."""
+        """Tell the user of a new warning, and of what the newest lesson has done."""
         for warning in state.status.warnings[:1]:
             if before is None or warning not in before.status.warnings:
                 self.session.say(warning, failure=True)
-        lesson = state.newest_lesson
-        if before and lesson and lesson != before.newest_lesson and lesson.given_by == "move":
-            what = lessons.describe(self.session.library, lesson)
-            self.session.say(f"You moved {what}; {lesson.effect}")
+        if before and (news := lesson_news(self.session.library, before, state)):
+            self.session.say(news)
 
     def on_descendant_focus(self) -> None:
         self._draw_bars()

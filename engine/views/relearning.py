@@ -23,7 +23,7 @@ from ..model import (
 )
 from ..options import Options
 from ..state_dirs import StateDirs
-from . import group_names, tree_storage
+from . import group_names, lesson_effects, tree_storage
 from .suggestion_storage import store_suggestions
 from .update import update_views
 
@@ -92,6 +92,7 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
                 groups.set_key(db, view.id, group.id, group.key)
         store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
+        lesson_effects.store_final(db, view_data, corpus, learned.tree, tick)
         misplaced = learned.misplaced[:MAX_MISPLACED].tolist()
         report = Report(
             facets=model.facet_shares(),

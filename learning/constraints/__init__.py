@@ -1,7 +1,7 @@
 """The constraints that folders and answers imply: counting, sampling and checking them."""
 
 from .answers import closer_triples, contradicted_by_folders, obeyed_answers
-from .audit import audit_triples, count_constraints
+from .audit import audit_triples
 from .linked_rows import LinkedRows
 from .training_sample import WeightedTriples, sample_training_triples
 from .triples import FolderTriples
@@ -13,7 +13,6 @@ __all__ = [
     "audit_triples",
     "closer_triples",
     "contradicted_by_folders",
-    "count_constraints",
     "obeyed_answers",
     "sample_training_triples",
 ]

@@ -45,11 +45,11 @@ class Outcome:
     interrupted: bool = False  # by Ctrl-C
     lesson: library_lessons.Lesson | None = None  # the lesson that the filing gave
 
-    def message(self, *, brief: bool = False) -> str:
+    def message(self) -> str:
         """Return the summary, followed by the lesson's effect."""
         if self.lesson is None:
             return self.summary
-        return f"{self.summary}: {self.lesson.brief_effect if brief else self.lesson.effect}"
+        return f"{self.summary}: {self.lesson.effect}"
 
     @property
     def failures(self) -> list[Step]:

@@ -27,7 +27,7 @@ class Lesson:
     destination: str | None
     subject: str | None  # the group of a placement, a mood, a new name, or "more" or "less"
     effect: str
-    brief_effect: str  # without constraints and weights
+    followers: int  # how many other tracks are known to have followed it
     overruled: bool  # the folders or a newer lesson contradict it
 
 
@@ -57,7 +57,7 @@ def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Les
             absolute(lesson.destination),
             subject(lesson),
             effect_in_words(lesson),
-            effect_in_words(lesson, brief=True),
+            (lesson.effect and lesson.effect.followers) or 0,
             bool(lesson.overruled),
         )
         for lesson in stored

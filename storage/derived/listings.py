@@ -10,10 +10,6 @@ from ..queries.tracks import Mood
 from ..scanned import tags
 from ..scanned.files import join_path
 
-# An SQL value that the tracks of one album share. A track that is on a compilation, or has no
-# album, gets a value that no other track has.
-_ALBUM_OR_TRACK = "CASE WHEN album_id < 0 OR compilation THEN -track_id ELSE album_id END"
-
 
 @dataclass(frozen=True, slots=True)
 class TrackRecord:
@@ -118,12 +114,3 @@ def set_moods(db: Database, moods: Mapping[int, Mood | None]) -> None:
             for track, m in moods.items()
         ],
     )
-
-
-def album_count(db: Database, ids: Iterable[int]) -> int:
-    """Count the albums among these tracks.
-
-    A track that has no album, or is on a compilation, counts as an album by itself.
-    """
-    sql = f"SELECT count(DISTINCT {_ALBUM_OR_TRACK}) FROM listings WHERE track_id {IN_LIST}"
-    return int(db.value(sql, (to_json_list(ids),)))

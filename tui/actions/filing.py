@@ -44,7 +44,7 @@ async def file_in(session: Session, tracks: Sequence[Track], folder: str) -> Non
 
 def _report(session: Session, outcome: Outcome, suffix: str = "") -> None:
     """Show the outcome of a filing or an undo. `suffix` is added only if no file failed."""
-    message = outcome.message(brief=True)
+    message = outcome.message()
     summary = message[:1].upper() + message[1:]
     if failures := outcome.failures:
         name = failures[0].source.rsplit("/", 1)[-1]

@@ -19,7 +19,7 @@ async def teach(session: Session, give_lesson: Callable[[], Lesson]) -> None:
     """Call a function that gives a lesson, and tell the user what the lesson changed."""
     session.say("Learning…")
     lesson = await session.write(give_lesson)
-    session.say(f"{lessons.describe(session.library, lesson)}: {lesson.brief_effect}; u undoes")
+    session.say(f"{lessons.describe(session.library, lesson)}: {lesson.effect}; u undoes")
 
 
 async def move(session: Session, selection: Selection) -> None:

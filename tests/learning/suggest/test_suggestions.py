@@ -140,7 +140,6 @@ def test_moves_into_a_new_folder_take_similar_tracks_along_and_mark_filed_ones_a
     assert (
         updated.misplaced.tolist() == np.flatnonzero((style == 2) & (corpus.folder == 1)).tolist()
     )
-    assert updated.constraints > 0
     assert updated.model.facet_shares() != first.model.facet_shares()
 
 
