@@ -100,11 +100,11 @@ def _relearning(process: psutil.Process) -> Figures:
 
 
 def _daemon(library: Library) -> Figures:
-    tastes, units = folders.taste_folders(library), suggesting.inbox(library)
+    tastes, rows = folders.taste_folders(library), suggesting.inbox(library)
     with daemon(library) as process:
         waits = []
         for move in range(MOVES):
-            waits.append(_move(library, units[move][0], tastes[move % len(tastes)]))
+            waits.append(_move(library, rows[move].id, tastes[move % len(tastes)]))
             time.sleep(0.5)
         yield "daemon: a move until it shows", f"{median(waits):.2f} s"
         yield from _relearning(process)

@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from ...library import Library, settings
-from ...library.organise import filing, filing_arguments
+from ...library import Library, engine_requests, settings
+from ...library.organise import filing, filing_arguments, new_folders
 from ..options import PATH, PROBABILITY, Command, open_given_library
 from ..output import print_remark
 from .outcome_report import report_outcome
@@ -40,6 +40,7 @@ def _filing_mode(library: Library, dry_run: bool) -> str:
         "file inbox/*.flac --to 'Bar jazz'",
         "file 'inbox/Kind of Blue' --to 'Bar jazz'",
         "file --suggested --min-confidence 0.8 --dry-run",
+        "file --new-folder 'Mellow jazz' --to 'Late night'",
     ],
 )
 @click.argument("tracks", metavar="[TRACK|FOLDER]...", nargs=-1, type=PATH)
@@ -49,6 +50,11 @@ def _filing_mode(library: Library, dry_run: bool) -> str:
     type=PATH,
     metavar="FOLDER",
     help="Where to. It is made if need be.",
+)
+@click.option(
+    "--new-folder",
+    metavar="NAME",
+    help="File the tracks for which `suggest` offers this new folder.",
 )
 @click.option("--suggested", is_flag=True, help="File the inbox as first suggested.")
 @click.option(
@@ -63,6 +69,7 @@ def _filing_mode(library: Library, dry_run: bool) -> str:
 def file_tracks(
     tracks: tuple[str, ...],
     folder: str | None,
+    new_folder: str | None,
     suggested: bool,
     min_confidence: float,
     dry_run: bool,
@@ -72,15 +79,24 @@ def file_tracks(
     An album goes with its whole folder, and a loose track with its lyrics. No file is ever
     overwritten, and `tunetree undo` puts them all back.
     """
-    if (bool(tracks), folder is not None) != (not suggested, not suggested):
-        raise click.UsageError("give either tracks or folders and --to FOLDER, or --suggested")
+    is_one_choice = [bool(tracks), new_folder is not None, suggested].count(True) == 1
+    if not is_one_choice or (new_folder is None and suggested == (folder is not None)):
+        raise click.UsageError(
+            "give either tracks or folders and --to FOLDER, or --new-folder NAME, or --suggested"
+        )
     library = open_given_library()
     filing.scan_for_manual_moves(library)
     named, mode = (
         filing_arguments.resolve_arguments(library, tracks),
         _filing_mode(library, dry_run),
     )
-    if folder is None:
+    if new_folder is not None:
+        engine_requests.view_with_model(library, "learned")
+        offer = new_folders.named(library, new_folder)
+        target = library.absolute(offer.name) if folder is None else folder
+        offered = library.tracks(offer.tracks)
+        outcome = filing.file(library, offered, target, mode=mode, dry_run=dry_run)
+    elif folder is None:
         outcome = filing.file_suggested(library, min_confidence, mode=mode, dry_run=dry_run)
     else:
         outcome = filing.file(

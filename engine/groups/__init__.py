@@ -7,6 +7,7 @@ from .user_groups import (
     build_user_groups,
     folder_group_key,
     folder_id_of_key,
+    folder_name_for_group,
     named_group_key,
     user_group_sort_key,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "distinctive_traits",
     "folder_group_key",
     "folder_id_of_key",
+    "folder_name_for_group",
     "mood_at",
     "mood_levels",
     "name_for_tracks",

@@ -122,7 +122,7 @@ def named_group_key(lesson: int, depth: int) -> str:
     return f"named {lesson}.{depth}"
 
 
-def _folder_name(name: str) -> str:
+def folder_name_for_group(name: str) -> str:
     """Turn a group's name into a valid name for a folder that is not hidden."""
     return name.replace("/", "-").lstrip(".") or "-"
 
@@ -149,6 +149,6 @@ def build_user_groups(taste_folders: Sequence[Folder], lessons: Iterable[Lesson]
         elif not group.is_folder:
             above_path = user_groups.by_key[group.parent].path if group.parent else ""
             user_groups.by_key[key] = replace(
-                group, path=os.path.join(above_path, _folder_name(group.name))
+                group, path=os.path.join(above_path, folder_name_for_group(group.name))
             )
     return user_groups

@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from ...learning import pipeline
+from ...learning.weighted_space import WeightedSpace
 from ...storage import facts
 from ...storage.database import Database
 from ...storage.derived import groups, views
@@ -90,7 +91,8 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
         for group in view_data.groups.values():
             if group.key and group.key not in keys_before:
                 groups.set_key(db, view.id, group.id, group.key)
-        store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
+        space = WeightedSpace(learned.space, model.weights)
+        store_suggestions(db, view_data, corpus, space, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
         lesson_effects.store_final(db, view_data, corpus, learned.tree, tick)
         misplaced = learned.misplaced[:MAX_MISPLACED].tolist()

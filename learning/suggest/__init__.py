@@ -6,6 +6,7 @@ from .cross_validation import CrossValidation, cross_validate
 from .misplaced import newly_misplaced
 from .ranking import Suggestions, suggest_folders
 from .shared_tokens import token_matrices
+from .similar_examples import second_most_similar
 
 __all__ = [
     "CrossValidation",
@@ -16,6 +17,7 @@ __all__ = [
     "likeliest_folder",
     "newly_misplaced",
     "prior_calibration",
+    "second_most_similar",
     "suggest_folders",
     "token_matrices",
 ]

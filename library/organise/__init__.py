@@ -9,6 +9,8 @@ __all__ = [
     "filing_arguments",
     "folders",
     "lessons",
+    "new_folders",
+    "reasons",
     "suggesting",
     "teaching",
     "views",
