@@ -1,12 +1,16 @@
 """The command `tunetree suggest`."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 
 import click
 
 from ...library import engine_requests
 from ...library.browse import browsing
-from ...library.organise import suggesting
+from ...library.organise import new_folders, reasons, suggesting
+from ...library.organise.new_folders import NewFolder
+from ...library.organise.suggesting import Suggestion
+from ...library.wording import counted
 from ..options import Command, open_given_library
 from ..output import path_shortener, print_remark, print_result
 from ..query_arguments import lenient_query
@@ -15,32 +19,61 @@ from ..query_arguments import lenient_query
 @click.command(cls=Command, examples=["suggest", "suggest artist:coltrane"])
 @click.argument("query", nargs=-1)
 def suggest(query: tuple[str, ...]) -> None:
-    """Suggest up to three taste folders for each unfiled track."""
+    """Suggest up to three taste folders for each unfiled track.
+
+    Tracks in an inbox that fit no folder and resemble each other are offered a new one.
+    """
     library = open_given_library()
     engine_requests.view_with_model(library, "learned")
     with library.snapshot():
-        suggestions = suggesting.suggestions(
-            library, browsing.find(library, lenient_query(("is:unfiled", *query)))
-        )
-        paths, relative = library.paths(suggestions), path_shortener(library)
-    order = sorted(suggestions, key=lambda track: (-suggestions[track][0].confidence, paths[track]))
+        unfiled = browsing.find(library, lenient_query(("is:unfiled", *query)))
+        found = suggesting.suggestions(library, unfiled)
+        every = [suggestion for of_track in found.values() for suggestion in of_track]
+        reason = dict(zip(every, reasons.reasons(library, every), strict=True))
+        asked = set(unfiled)
+        offers = [
+            offer for offer in new_folders.offered(library) if asked.intersection(offer.tracks)
+        ]
+        offer_for = {track: offer for offer in offers for track in asked.intersection(offer.tracks)}
+        paths, relative = library.paths({*found, *offer_for}), path_shortener(library)
+    order = sorted(paths, key=lambda t: (-found[t][0].confidence if t in found else 0, paths[t]))
 
     def lines() -> Iterator[str]:
         for track in order:
             yield relative(paths[track])
-            yield from (_suggestion_line(suggestion) for suggestion in suggestions[track])
-        if not suggestions:
+            yield from _choice_lines(found.get(track, ()), reason, offer_for.get(track))
+        for offer in offers:
+            yield from _offer_lines(offer)
+        if not order:
             print_remark("nothing to suggest: that takes unfiled tracks and a taste folder")
 
-    def folders(track: int) -> list[dict[str, object]]:
-        return [
-            {"folder": s.folder, "confidence": round(s.confidence, 4), "reason": s.reason}
-            for s in suggestions[track]
+    offer_json = {
+        offer: {"name": offer.name, "size": len(offer.tracks), "reason": offer.reason}
+        for offer in offers
+    }
+
+    def track_json(track: int) -> dict[str, object]:
+        folders = [
+            {"folder": s.folder, "confidence": round(s.confidence, 4), "reason": reason[s]}
+            for s in found.get(track, ())
         ]
+        new_folder = offer_json[offer_for[track]] if track in offer_for else None
+        return {"path": paths[track], "folders": folders, "new_folder": new_folder}
 
-    print_result(({"path": paths[track], "folders": folders(track)} for track in order), lines)
+    print_result(map(track_json, order), lines)
 
 
-def _suggestion_line(suggestion: suggesting.Suggestion) -> str:
-    share = f"{suggestion.confidence:.0%}"
-    return f"  {share:>4}  {suggestion.name}" + ("" if share == "0%" else f": {suggestion.reason}")
+def _choice_lines(
+    suggested: Sequence[Suggestion], reason: dict[Suggestion, str], offer: NewFolder | None
+) -> list[str]:
+    lines = [f"   new  {offer.name}"] if offer else []
+    lines += [
+        f"  {s.confidence:4.0%}  {s.name}: {reason[s]}" for s in suggested if not s.is_negligible
+    ]
+    return lines or ["        fits none of your folders"]
+
+
+def _offer_lines(offer: NewFolder) -> Iterator[str]:
+    yield ""
+    yield f"New folder {offer.name}, for {counted(len(offer.tracks), 'track')}: {offer.reason}"
+    yield f"  tunetree file --new-folder {shlex.quote(offer.name)}"

@@ -130,4 +130,5 @@ class _Regrouping:
         left = np.setdiff1d(old[rows][old[rows] >= 0], new[rows])
         joined = np.isin(self._group[moved], self._group[rows])
         entered = np.isin(new[moved], new[rows][new[rows] >= 0])
-        return joined | ((old[moved] != new[moved]) & (entered | np.isin(old[moved], left)))
+        changed_folder: Mask = old[moved] != new[moved]
+        return joined | (changed_folder & (entered | np.isin(old[moved], left)))

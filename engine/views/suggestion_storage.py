@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...learning.corpus import Corpus
+from ...learning.corpus import Corpus, Ints
 from ...learning.pipeline import Suggestions
+from ...learning.suggest import second_most_similar
+from ...learning.weighted_space import WeightedSpace
 from ...storage.database import Database
 from ...storage.derived import suggestions, views
 from ...storage.derived.suggestions import NO_EXAMPLES, PLACED, Candidate
@@ -16,6 +18,7 @@ def store_suggestions(
     db: Database,
     view_data: ViewData,
     corpus: Corpus,
+    space: WeightedSpace,
     suggested: Suggestions,
     group_ids: Mapping[str, int],
     outdated: list[int] | None,
@@ -30,7 +33,8 @@ def store_suggestions(
     folder_groups = [group_ids[key] for key in view_data.folder_keys]
     if outdated is not None:
         outdated = outdated + view_data.ids[suggested.rows].tolist()
-    suggestions.replace(db, outdated, _candidates(view_data, suggested, folder_groups))
+    second_like = second_most_similar(corpus, space, suggested)
+    suggestions.replace(db, outdated, _candidates(view_data, suggested, second_like, folder_groups))
     rows = np.arange(len(corpus)) if outdated is None else view_data.rows(outdated)
     # With no example to learn from, the user's first group is suggested, with no confidence.
     if folder_groups and not (corpus.folder >= 0).any():
@@ -50,16 +54,28 @@ def store_suggestions(
 
 
 def _candidates(
-    view_data: ViewData, suggested: Suggestions, folder_groups: list[int]
+    view_data: ViewData, suggested: Suggestions, second_like: Ints, folder_groups: list[int]
 ) -> Iterator[Candidate]:
     """Yield the suggestions with track and group ids in place of the learner's indices."""
     ids = np.append(view_data.ids, 0)
-    columns = (suggested.folders, suggested.confidence, ids[suggested.like], suggested.evidence)
+    columns = (
+        suggested.folders,
+        suggested.confidence,
+        suggested.evidence,
+        ids[suggested.like],
+        ids[second_like],
+    )
     for i, track in enumerate(ids[suggested.rows].tolist()):
         choices = zip(*(column[i].tolist() for column in columns), strict=True)
-        for rank, (folder, confidence, like, evidence) in enumerate(choices):
+        for rank, (folder, confidence, evidence, like, second) in enumerate(choices):
             if folder >= 0:
                 reason = suggested.evidence_names[evidence]
                 yield Candidate(
-                    track, rank, folder_groups[folder], confidence, like or None, reason
+                    track,
+                    rank,
+                    folder_groups[folder],
+                    confidence,
+                    like or None,
+                    reason,
+                    second or None,
                 )

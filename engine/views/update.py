@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...learning import pipeline
+from ...learning.weighted_space import WeightedSpace
 from ...storage import facts
 from ...storage.database import Database
 from ...storage.derived import groups, suggestions, views
@@ -110,7 +111,10 @@ def _update_with_model(
     group_ids = tree_storage.store_tree(
         db, view_data, updated.tree, names, without_features.tolist()
     )
-    store_suggestions(db, view_data, corpus, updated.suggestions, group_ids, outdated)
+    weighted_space = WeightedSpace(space, updated.model.weights)
+    store_suggestions(
+        db, view_data, corpus, weighted_space, updated.suggestions, group_ids, outdated
+    )
     tree_storage.store_overruled(db, view_data, updated.overruled)
     report = replace(view.report, facets=updated.model.facet_shares(), vectors=file.extent)
     views.set_model(db, view.id, serialise_model(updated.model), report)

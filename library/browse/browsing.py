@@ -69,11 +69,11 @@ def group_paths(library: Library, track: int) -> dict[str, list[str]]:
 def grouping_reason(library: Library, track: Track) -> str:
     """Return a sentence for the user on why a track is in its group of the learned view."""
     from ...storage.user_data import lessons
-    from ..organise import suggesting
+    from ..organise import reasons, suggesting
 
     if track.state != "analysed":
-        reasons = {"pending": "It is waiting to be analysed.", "missing": "Its file is away."}
-        return reasons.get(track.state, f"It cannot be analysed: {track.error}.")
+        by_state = {"pending": "It is waiting to be analysed.", "missing": "Its file is away."}
+        return by_state.get(track.state, f"It cannot be analysed: {track.error}.")
     lesson_by_kind = {lesson.kind: lesson for lesson in lessons.of_track(library.db, track.id)}
     if track.guessed:
         return "It was filed on a suggestion, and teaches nothing until you confirm it."
@@ -88,10 +88,11 @@ def grouping_reason(library: Library, track: Track) -> str:
         return "You placed it here. Its file has not moved."
     if lesson_by_kind.keys() & {"closer", "together", "apart"}:
         return "Your answers about it, and its sound, put it here."
-    for best in suggesting.suggestions(library, [track.id]).get(track.id, [])[:1]:
+    for best in suggesting.combined_suggestions(library, [track.id])[:1]:
         path = groups.containing_track(library.db, views.LEARNED, track.id)
         if any(group.path == best.name for group in path):
-            return f"Suggested for {best.name} ({best.confidence:.0%} sure): {best.reason}."
+            (reason,) = reasons.reasons(library, [best])
+            return f"Suggested for {best.name} ({best.confidence:.0%} sure): {reason}."
         return f"It fits no folder well, so it is grouped by sound. The nearest is {best.name}."
     return "It is grouped by sound."
 

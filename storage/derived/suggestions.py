@@ -12,11 +12,7 @@ from .views import LEARNED
 PLACED = "placed"
 # The `evidence` of a fallback candidate, given while no taste folder holds a track with features.
 NO_EXAMPLES = "unheard"
-_FIRST_IN_INBOXES = f"""
-    FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id
-    JOIN suggestions ON track_id = tracks.id AND rank = 0
-    JOIN groups ON view_id = {LEARNED} AND groups.id = group_id
-    WHERE role = 'inbox' AND groups.path NOTNULL"""
+_IN_INBOXES = "FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id AND role = 'inbox'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +25,12 @@ class Candidate:
     confidence: float  # from 0 to 1
     like: int | None  # the id of the most similar track in the group
     evidence: str  # the facet or source that counted most, or `PLACED` or `NO_EXAMPLES`
+    second_like: int | None = None  # the id of the next most similar track
+
+    @property
+    def similar(self) -> list[int]:
+        """The ids of up to two similar tracks in the group, the most similar first."""
+        return [track for track in (self.like, self.second_like) if track]
 
 
 class SuggestedFolder(NamedTuple):
@@ -53,8 +55,11 @@ def replace(db: Database, tracks: Iterable[int] | None, candidates: Iterable[Can
     else:
         db.execute(f"DELETE FROM suggestions WHERE track_id {IN_LIST}", (to_json_list(tracks),))
     db.executemany(
-        "REPLACE INTO suggestions SELECT id, ?2, ?3, ?4, ?5, ?6 FROM tracks WHERE id = ?1",
-        ((c.track, c.rank, c.group, c.confidence, c.like, c.evidence) for c in candidates),
+        "REPLACE INTO suggestions SELECT id, ?2, ?3, ?4, ?5, ?6, ?7 FROM tracks WHERE id = ?1",
+        (
+            (c.track, c.rank, c.group, c.confidence, c.like, c.evidence, c.second_like)
+            for c in candidates
+        ),
     )
 
 
@@ -67,28 +72,35 @@ def leading_to(db: Database, groups: Iterable[int]) -> list[int]:
 def of_tracks(db: Database, tracks: Iterable[int]) -> list[SuggestedFolder]:
     """Return the candidates of these tracks, ordered by track and then best first."""
     rows = db.execute(
-        f"""SELECT track_id, rank, group_id, confidence, like_id, evidence, path
+        f"""SELECT path, track_id, rank, group_id, confidence, like_id, evidence, second_like_id
             FROM suggestions JOIN groups ON view_id = {LEARNED} AND id = group_id
             WHERE track_id {IN_LIST} AND path IS NOT NULL ORDER BY track_id, rank""",
         (to_json_list(tracks),),
     )
-    return [
-        SuggestedFolder(
-            Candidate(track, rank, group, confidence, like, evidence), os.fsdecode(path)
-        )
-        for track, rank, group, confidence, like, evidence, path in rows
-    ]
+    return [SuggestedFolder(Candidate(*fields), os.fsdecode(path)) for path, *fields in rows]
 
 
 def first_in_inboxes(db: Database) -> dict[int, BestSuggestion]:
     """Return the best candidate of each track in an inbox that has one."""
-    sql = f"SELECT track_id, groups.path, confidence, evidence = ? {_FIRST_IN_INBOXES}"
+    sql = f"""SELECT track_id, groups.path, confidence, evidence = ? {_IN_INBOXES}
+        JOIN suggestions ON track_id = tracks.id AND rank = 0
+        JOIN groups ON view_id = {LEARNED} AND groups.id = group_id WHERE groups.path NOTNULL"""
     return {
         track: BestSuggestion(os.fsdecode(path), confidence, placed)
         for track, path, confidence, placed in db.execute(sql, (PLACED,))
     }
 
 
+def groups_in_inboxes(db: Database) -> dict[int, int]:
+    """Return the group of the main learned view that directly holds each track in an inbox."""
+    sql = f"""SELECT track_id, group_id {_IN_INBOXES}
+        CROSS JOIN members ON track_id = tracks.id AND view_id = {LEARNED}"""
+    return dict(db.execute(sql))
+
+
 def count_in_inboxes(db: Database) -> int:
-    """Return how many tracks in inboxes have a suggestion that the user did not make."""
-    return int(db.value(f"SELECT count(*) {_FIRST_IN_INBOXES} AND evidence != ?", (PLACED,)))
+    """Return how many present tracks in inboxes have features, and were not placed by the user."""
+    sql = f"""SELECT count(*) {_IN_INBOXES}
+        LEFT JOIN suggestions ON track_id = tracks.id AND rank = 0
+        WHERE missing_at IS NULL AND recording NOTNULL AND evidence IS NOT ?"""
+    return int(db.value(sql, (PLACED,)))

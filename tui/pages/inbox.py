@@ -11,7 +11,7 @@ from textual.containers import Container
 
 from ...library import Track
 from ...library.organise import suggesting
-from ...library.organise.suggesting import Suggestion
+from ...library.organise.suggesting import InboxRow, Suggestion
 from ...library.wording import counted
 from .. import styled
 from ..actions import filing, playback
@@ -19,24 +19,17 @@ from ..session import Selection, Session
 from ..styled import Span
 from ..threads import start_job
 from ..type_ahead import bind
-from ..widgets.card import Card, Entry, prose
+from ..widgets.card import Card
 from ..widgets.details import Details
+from ..widgets.inbox_choices import (
+    LINES_PER_CHOICE,
+    NEW_FOLDER_KEY,
+    SUGGESTION_KEYS,
+    choice_entries,
+    confidence_bar,
+)
 from ..widgets.row_list import CursorMoved, RowChosen, RowList
 from .base import Page
-
-FilingUnit = list[int]  # the ids of tracks that are filed together: an album or a single track
-
-SUGGESTION_KEYS = "abc"
-HIGH_CONFIDENCE, FAIR_CONFIDENCE = 0.8, 0.5  # a bar changes colour at these confidences
-
-
-def _confidence_bar(suggestion: Suggestion, cells: int) -> list[Span]:
-    confidence = suggestion.confidence
-    if confidence >= HIGH_CONFIDENCE:
-        style = styled.SUCCESS
-    else:
-        style = styled.WARNING if confidence >= FAIR_CONFIDENCE else styled.ERROR
-    return [*styled.bar(confidence, cells, style), (f" {confidence:4.0%}", style)]
 
 
 def _unit_name(tracks: Sequence[Track]) -> str:
@@ -49,37 +42,53 @@ def _unit_name(tracks: Sequence[Track]) -> str:
     return f"{credit}{album} ({len(tracks)} tracks)"
 
 
-class InboxList(RowList[FilingUnit]):
+def _in_stable_order(shown: Sequence[InboxRow], waiting: Sequence[InboxRow]) -> list[InboxRow]:
+    """Return the `waiting` rows, first those that were `shown` in that order, then the others."""
+    by_id = {row.id: row for row in waiting}
+    return [*(by_id.pop(row.id) for row in shown if row.id in by_id), *by_id.values()]
+
+
+class InboxList(RowList[InboxRow]):
     """The list of albums and single tracks in the inbox, each with its best suggestion."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.library = session.library
         self._cache: dict[int, tuple[str, list[Suggestion]]] = {}
+        self._drawn: set[int] = set()
 
-    def identity(self, item: FilingUnit) -> Hashable:
-        return item[0]
+    def identity(self, item: InboxRow) -> Hashable:
+        return item.id
 
     def clear_cache(self) -> None:
         self._cache.clear()
 
-    def name_and_suggestions(self, unit: FilingUnit) -> tuple[str, list[Suggestion]]:
-        """Return a unit's name and suggestions. They are cached, and so match the screen."""
-        if (first := unit[0]) not in self._cache:
-            name = _unit_name(self.library.tracks(unit))
-            self._cache[first] = name, suggesting.combined_suggestions(self.library, unit)
-        return self._cache[first]
+    def seen(self) -> Sequence[InboxRow]:
+        """Return the rows down to the last one that has been on screen."""
+        drawn = (index for index, row in enumerate(self.items) if row.id in self._drawn)
+        return self.items[: max([self.cursor, *drawn]) + 1]
 
-    def format_row(self, item: FilingUnit, width: int) -> list[Span]:
+    def name_and_suggestions(self, row: InboxRow) -> tuple[str, list[Suggestion]]:
+        """Return a row's name and suggestions. They are cached, and so match the screen."""
+        if row.id not in self._cache:
+            name = _unit_name(self.library.tracks(row.tracks))
+            suggestions = suggesting.combined_suggestions(self.library, row.tracks)
+            self._cache[row.id] = name, suggestions[: len(SUGGESTION_KEYS) - bool(row.new_folder)]
+        return self._cache[row.id]
+
+    def format_row(self, item: InboxRow, width: int) -> list[Span]:
+        self._drawn.add(item.id)
         name, suggestions = self.name_and_suggestions(item)
-        best = []
-        for suggestion in suggestions[:1]:
-            folder = styled.fit(f"{suggestion.name}/", width // 4)
-            best = [
-                (" → ", styled.FAINT),
-                (f"{folder} ", styled.PRIMARY),
-                *_confidence_bar(suggestion, width // 9),
-            ]
+        folder_cells, bar_cells = width // 4, width // 9
+        cells = folder_cells + bar_cells + len("  100%")
+        if item.new_folder:
+            best = [(styled.fit(f"new: {item.new_folder.name}/", cells), styled.PRIMARY)]
+        elif suggestions:
+            folder = styled.fit(f"{suggestions[0].name}/", folder_cells)
+            best = [(f"{folder} ", styled.PRIMARY), *confidence_bar(suggestions[0], bar_cells)]
+        else:
+            best = [(styled.fit("fits no folder", cells), styled.FAINT)]
+        best.insert(0, (" → ", styled.FAINT))
         return [(styled.fit(name, width - styled.cell_width(best)), styled.PLAIN), *best]
 
 
@@ -94,14 +103,15 @@ class InboxPage(Page):
         ("u", "undo"),
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind(key, f"accept({rank})") for rank, key in enumerate(SUGGESTION_KEYS)
+        *(bind(key, f"accept({rank})") for rank, key in enumerate(SUGGESTION_KEYS)),
+        bind(NEW_FOLDER_KEY, "new_folder"),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rows, self.choices = InboxList(session), Card(id="choices").add_class("pane")
         self.rows.border_title, self.details = "Inbox", Details(session)
-        # Both sets identify a unit by the id of its first track.
+        # Both sets hold the ids of rows.
         self._being_filed: set[int] = set()
         self._recently_filed: set[int] = set()  # an undo may bring these back
 
@@ -110,51 +120,45 @@ class InboxPage(Page):
         yield self.details
 
     async def reload(self) -> None:
+        """Show what waits. Only rows that the user has not seen yet are sorted afresh."""
         being_filed = set(self._being_filed)
         waiting = await self.session.read(suggesting.inbox, self.library)
         being_filed |= self._being_filed
-        remaining = {unit[0]: unit for unit in waiting if unit[0] not in being_filed}
-        # Skipped units stay above the cursor, and the cursor lands on a unit that an undo restored.
-        listed, cursor = self.rows.items, self.rows.cursor
-        skipped = [remaining.pop(unit[0]) for unit in listed[:cursor] if unit[0] in remaining]
-        restored = [remaining.pop(first) for first in self._recently_filed & remaining.keys()]
-        current = [
-            remaining.pop(unit[0]) for unit in listed[cursor : cursor + 1] if unit[0] in remaining
-        ]
-        self._recently_filed.difference_update(unit[0] for unit in restored)
+        waiting = [row for row in waiting if row.id not in being_filed]
+        # Skipped rows stay above the cursor, and the cursor lands on a row that an undo restored.
+        seen, cursor = self.rows.seen(), self.rows.cursor
+        restored = [row for row in waiting if row.id in self._recently_filed]
+        self._recently_filed.difference_update(row.id for row in restored)
+        skipped = {row.id for row in seen[:cursor]}
+        rows = _in_stable_order([*seen[:cursor], *restored, *seen[cursor:]], waiting)
         self.rows.clear_cache()
         self.rows.empty_text = (
             "Nothing waits. Tracks in the library's top folder, or in a folder called inbox, show"
-            " up here once you have a folder to suggest. Press f on any track or group to make one."
+            " up here once there is a folder to suggest. Press f on any track or group to make one."
         )
-        self._show([*skipped, *restored, *current, *remaining.values()], len(skipped))
+        self._show(rows, sum(row.id in skipped for row in rows[:cursor]))
 
-    def _show(self, units: list[FilingUnit], cursor: int) -> None:
-        self.rows.show(units)
+    def _show(self, rows: list[InboxRow], cursor: int) -> None:
+        self.rows.show(rows)
         self.rows.move_to(cursor)
-        self.rows.border_subtitle = f"{counted(sum(map(len, units)), 'track')}, surest first"
+        count = counted(sum(len(row.tracks) for row in rows), "track")
+        first = "new folders and " if any(row.new_folder for row in rows) else ""
+        self.rows.border_subtitle = f"{count}, {first}surest first"
         self._show_suggestions()
 
     @on(CursorMoved)
     def _show_suggestions(self) -> None:
         self.choices.display = bool(self.rows.items)
-        unit = self.rows.current or []
-        self.details.show(next(iter(self.library.tracks(unit[:1])), None))
-        if unit:
-            name, suggestions = self.rows.name_and_suggestions(unit)
+        row = self.rows.current
+        self.details.show(next(iter(self.library.tracks([row.id] if row else [])), None))
+        if row:
+            name, suggestions = self.rows.name_and_suggestions(row)
             self.choices.border_title = styled.plain(name)
-            cells = max((styled.cell_width([(s.name, "")]) for s in suggestions), default=0) + 3
-            entries = []
-            for key, suggestion in zip(SUGGESTION_KEYS, suggestions, strict=False):
-                folder = styled.fit(f"{suggestion.name}/", min(cells, 50))
-                spans = [(folder, f"bold {styled.PRIMARY}"), *_confidence_bar(suggestion, 16)]
-                entries.append(Entry(spans, (f"{key}  ", styled.KEY)))
-                entries.append(prose(f"   {suggestion.reason}", lines=1))
-            self.choices.show(entries)
+            self.choices.show(choice_entries(self.library, row, suggestions))
 
     def selection(self) -> Selection | None:
-        unit = self.rows.current
-        return Selection(self.rows.name_and_suggestions(unit)[0], unit) if unit else None
+        row = self.rows.current
+        return Selection(self.rows.name_and_suggestions(row)[0], row.tracks) if row else None
 
     @on(RowChosen)
     def _preview(self) -> None:
@@ -168,23 +172,42 @@ class InboxPage(Page):
             self._preview()
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.choices and (offset := event.get_content_offset(self.choices)):
-            self.action_accept(offset.y // 2)  # each suggestion takes two lines
+        row = self.rows.current
+        if row and event.widget is self.choices and (at := event.get_content_offset(self.choices)):
+            rank = at.y // LINES_PER_CHOICE - bool(row.new_folder)
+            if rank < 0:
+                self.action_new_folder()
+            else:
+                self.action_accept(rank)
 
     def action_accept(self, rank: int) -> None:
         """File the row under the cursor in one of its suggested folders, where 0 is the best."""
-        unit = self.rows.current
-        if unit and (offered := self.rows.name_and_suggestions(unit)[1][rank:]):
-            # The row is removed before the filing ends, so that the next key acts on the next row.
-            self._being_filed.add(unit[0])
-            self._show([other for other in self.rows.items if other is not unit], self.rows.cursor)
-            self._preview_if_playing()
-            start_job(self.screen, lambda: self._file(unit, offered[0].folder))
+        row = self.rows.current
+        if row and (offered := self.rows.name_and_suggestions(row)[1][rank:]):
+            self._start_filing([row.tracks], offered[0].folder)
 
-    async def _file(self, unit: FilingUnit, folder: str) -> None:
+    def action_new_folder(self) -> None:
+        """Make the new folder that is offered for the row under the cursor, with all its tracks."""
+        if (row := self.rows.current) and (offer := row.new_folder):
+            # The offer may still list rows that the user has only just filed elsewhere.
+            units = [other.tracks for other in self.rows.items if other.new_folder is offer]
+            self._start_filing(units, self.library.absolute(offer.name))
+
+    def _start_filing(self, units: list[list[int]], folder: str) -> None:
+        # The rows are removed before the filing ends, so that the next key acts on the next row.
+        ids, listed, cursor = {unit[0] for unit in units}, self.rows.items, self.rows.cursor
+        self._being_filed |= ids
+        above = sum(row.id not in ids for row in listed[:cursor])
+        self._show([row for row in listed if row.id not in ids], above)
+        self._preview_if_playing()
+        start_job(self.screen, lambda: self._file(units, folder))
+
+    async def _file(self, units: list[list[int]], folder: str) -> None:
         try:
-            await filing.file_in(self.session, self.library.tracks(unit), folder)
+            tracks = self.library.tracks(track for unit in units for track in unit)
+            await filing.file_in(self.session, tracks, folder)
         finally:
-            self._being_filed.discard(unit[0])
-            self._recently_filed.add(unit[0])
+            self._being_filed.difference_update(unit[0] for unit in units)
+            # Only one row returns to the cursor, so that undoing a new folder buries no others.
+            self._recently_filed.add(units[0][0])
             self.session.reload_requested.set()

@@ -1,0 +1,83 @@
+"""What most tracks of a folder or a group have in common, in terms that the user can check."""
+
+import random
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from ...storage.queries import folder_contents
+from ...storage.queries.folder_contents import TrackTraits
+from ..library import Library
+from ..wording import fold
+
+# More tracks than this are judged from a sample, so that a thousand reasons take under a second.
+SAMPLE_SIZE = 60
+# The share of a sample that stands for "most". A trait of only half passes 0.3% of the time.
+SAMPLED_MAJORITY = 2 / 3
+TEMPO_TOLERANCE = 0.05  # as a share of the tempo: about what a DJ mixes without notice
+STYLE_WORDS = 3  # of a track, the strongest; the later ones hardly describe it
+MAX_TRAITS = 2  # in one reason, so that it fits a line
+MIN_TRACKS = 2  # that must share a trait, since one track is not "most"
+
+
+@dataclass(frozen=True, slots=True)
+class CommonTraits:
+    """The traits that most of some tracks have, each kind with the commonest first."""
+
+    genres: dict[str, str]  # the spelling of each tag, by its folded form
+    styles: list[str]
+    moods: list[str]
+    tempos: list[float]  # of all the tracks, ascending
+    majority: int  # how many of the tracks count as most
+
+    @classmethod
+    def of(cls, tracks: Sequence[TrackTraits], *, is_sample: bool) -> Self:
+        majority = max(MIN_TRACKS, int(len(tracks) * (SAMPLED_MAJORITY if is_sample else 0.5)) + 1)
+
+        def common(words: Iterable[str]) -> list[str]:
+            return [word for word, count in Counter(words).most_common() if count >= majority]
+
+        tags = [{fold(genre): genre for genre in track.genres} for track in tracks]
+        spelling = {folded: genre for of_track in tags for folded, genre in of_track.items()}
+        return cls(
+            {tag: spelling[tag] for tag in common(tag for of_track in tags for tag in of_track)},
+            common(word for track in tracks for word in track.styles[:STYLE_WORDS]),
+            common(track.mood for track in tracks if track.mood),
+            sorted(track.bpm for track in tracks if track.bpm),
+            majority,
+        )
+
+    def _is_usual_tempo(self, bpm: float) -> bool:
+        slowest, fastest = bpm * (1 - TEMPO_TOLERANCE), bpm * (1 + TEMPO_TOLERANCE)
+        count = bisect_right(self.tempos, fastest) - bisect_left(self.tempos, slowest)
+        return count >= self.majority
+
+    def shared_with(self, track: TrackTraits) -> list[str]:
+        """Return a phrase for each kind of trait that a track has too, such as "124 BPM"."""
+        genres = [f"tagged {genre}" for genre in track.genres if fold(genre) in self.genres]
+        tempo = [f"{track.bpm:.0f} BPM"] if track.bpm and self._is_usual_tempo(track.bpm) else []
+        styles = [
+            f"sounds like {word}" for word in track.styles[:STYLE_WORDS] if word in self.styles
+        ]
+        mood = [f"a {track.mood} mood"] if track.mood in self.moods else []
+        return [*genres[:1], *tempo, *styles[:1], *mood]
+
+    def phrases(self) -> list[str]:
+        """Return a phrase for each kind of trait, which follows the word "most"."""
+        median = self.tempos[len(self.tempos) // 2] if self.tempos else 0
+        return [
+            *[f"are tagged {genre}" for genre in self.genres.values()][:1],
+            *[f"sound like {word}" for word in self.styles][:1],
+            *([f"are near {median:.0f} BPM"] if self._is_usual_tempo(median) else []),
+            *[f"have a {mood} mood" for mood in self.moods],
+        ]
+
+
+def common_traits(library: Library, ids: Sequence[int]) -> CommonTraits:
+    """Return what most of these tracks have in common. The same ids give the same result."""
+    is_sample = len(ids) > SAMPLE_SIZE
+    sample = random.Random(0).sample(ids, SAMPLE_SIZE) if is_sample else ids
+    tracks = list(folder_contents.traits(library.db, sample).values())
+    return CommonTraits.of(tracks, is_sample=is_sample)
