@@ -1,7 +1,9 @@
 """A widget that shows a few paragraphs of styled text, each with an optional label."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from textual.content import Content
 from textual.geometry import Size
@@ -49,9 +51,14 @@ class Card(Widget):
             self._entries = entries
             self.refresh(layout=self.styles.is_auto_height)
 
-    def _lines(self, width: int) -> list[Content]:
+    def entry_at(self, y: int) -> int:
+        """Return the index of the entry on line `y`, or one past the last for a blank line."""
+        heights = (len(self._lines(self.size.width, [entry])) for entry in self._entries)
+        return bisect_right(list(accumulate(heights)), y)
+
+    def _lines(self, width: int, entries: Sequence[Entry]) -> list[Content]:
         lines = []
-        for entry in self._entries:
+        for entry in entries:
             indent = styled.cell_width([entry.label])
             room, text = max(2, width - indent), styled.content(*entry.spans)
             parts = text.wrap(room) if entry.lines > 1 and text.cell_length > room else [text]
@@ -63,7 +70,7 @@ class Card(Widget):
         return lines
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines(width))
+        return len(self._lines(width, self._entries))
 
     def render(self) -> Content:
-        return Content("\n").join(self._lines(self.size.width))
+        return Content("\n").join(self._lines(self.size.width, self._entries))
