@@ -43,3 +43,13 @@ def fail_at(monkeypatch, name, fault, *, after=False):
         raise faults.pop()
 
     monkeypatch.setattr(execution, "move_or_copy", failing)
+
+
+def first_day(sandbox):
+    """Scan a library that has no taste folder, and two styles of music in its inbox."""
+    for style in ("jazz", "house"):
+        for n in range(8):
+            tags = {"title": f"{style} {n}", "artist": f"{style} act {n}", "genres": [style]}
+            sandbox.add(f"inbox/{style}{n}.flac", style, **tags)
+    sandbox.scan()
+    return sandbox

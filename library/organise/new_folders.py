@@ -4,6 +4,7 @@ The candidates are the groups of the learned view that formed by sound outside t
 """
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from .inbox_units import Unit, inbox_units
 MIN_UNITS = 3  # albums or single tracks; fewer are as quickly filed one by one
 # A group with more tracks is offered as its subgroups, since nobody can check so many at once.
 MAX_TRACKS = 200
+# A group's name may end in its main artist. A folder of that name would be taken for the artist's.
+_BRACKETED_ARTIST = re.compile(r" \(.*\)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,7 @@ def _new_folder(
     as "Music" is no good either, because such a folder would not be taken for a taste.
     """
     common = common_traits(library, [track for unit in units for track in unit])
-    stem = folder_name_for_group(group.name)
+    stem = folder_name_for_group(_BRACKETED_ARTIST.sub("", group.name))
     if not (common.genres or common.styles) or folder_name_kind(stem):
         return None
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.filing_support import album, listing
+from tests.filing_support import album, first_day, listing
 from tests.tui.driver import SMALL, browse
 from tunetree.library import settings
 
@@ -14,10 +14,11 @@ def unfiled(sandbox):
 async def test_the_first_filing_asks_and_then_one_key_files_each_track(stocked):
     async with browse(stocked, SMALL) as user:
         await user.press("i")
-        await user.sees("6 tracks, surest first", " a  ", " b  ", " c  ")
+        await user.sees("6 tracks, surest first", " a  ", "in this folder")
+        assert " 0%" not in user.text
         await user.press("a")
         await user.answer("From now on")
-        await user.sees("Moved 1 track", "followed; u undoes")
+        await user.sees("Moved 1 track", "followed", "u undoes")
         assert "constraints" not in user.text
         await user.press(*"aaaaa")
         await user.sees("Nothing waits")
@@ -37,7 +38,7 @@ async def test_a_skipped_track_stays_and_an_undone_one_comes_back_under_the_curs
         skipped = user.cursor.split("→")[0]
         await user.press("j")
         name = user.cursor.split("→")[0]
-        await user.press("b")
+        await user.press("a")
         await user.sees("Moved 1 track", "inbox 5", skipped)
         assert name not in user.text
         await user.press("u")
@@ -98,3 +99,35 @@ async def test_the_page_leaves_out_the_catalog_and_files_a_compilation_whole(sto
         await user.press("a")
         await user.sees("Moved 4 tracks", "Nothing waits")
     assert listing(stocked, "Bar jazz/dl") == contents
+
+
+async def test_one_key_makes_an_offered_folder_on_the_first_day(sandbox):
+    first_day(sandbox).configure('filing = "move"')
+    async with browse(sandbox, SMALL) as user:
+        await user.press("i")
+        await user.sees("new folders and surest first", " N  ", "a new folder, for")
+        name = user.cursor.split("new: ")[1].split("/")[0]
+        await user.press("a", "N")
+        await user.sees(f"to the new folder {name}")
+        assert " 0%" not in user.text
+    assert [to for _, _, to in sandbox.moves()] == [name]
+
+
+async def test_rows_keep_their_order_when_a_relearning_changes_their_confidence(stocked):
+    def names(user):
+        return [line.split("→")[0].strip("│▌ ") for line in user.lines if " → " in line[:110]]
+
+    def by_confidence():
+        return [row["path"] for row in stocked.json("suggest")]
+
+    async with browse(stocked) as user:
+        await user.press("i")
+        await user.sees("6 tracks")
+        listed, ranked = names(user), by_confidence()
+        for n in range(3):
+            stocked.move(f"Bar jazz/jazz{n}.flac", f"Loud/jazz{n}.flac")
+        stocked.add("inbox/late.flac", "house", title="Latecomer")
+        stocked.scan()
+        assert [path for path in by_confidence() if path in ranked] != ranked
+        await user.sees("7 tracks")
+        assert names(user)[:7] == [*listed, "Latecomer"]

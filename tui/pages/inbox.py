@@ -22,7 +22,7 @@ from ..type_ahead import bind
 from ..widgets.card import Card
 from ..widgets.details import Details
 from ..widgets.inbox_choices import (
-    LINES_PER_CHOICE,
+    ENTRIES_PER_CHOICE,
     NEW_FOLDER_KEY,
     SUGGESTION_KEYS,
     choice_entries,
@@ -174,7 +174,7 @@ class InboxPage(Page):
     def on_click(self, event: events.Click) -> None:
         row = self.rows.current
         if row and event.widget is self.choices and (at := event.get_content_offset(self.choices)):
-            rank = at.y // LINES_PER_CHOICE - bool(row.new_folder)
+            rank = self.choices.entry_at(at.y) // ENTRIES_PER_CHOICE - bool(row.new_folder)
             if rank < 0:
                 self.action_new_folder()
             else:

@@ -1,0 +1,94 @@
+"""Tests of the reasons for suggestions, of new folders, and of what a lesson says it did."""
+
+import re
+
+from tests.filing_support import first_day
+from tunetree.library.organise.common_traits import CommonTraits
+from tunetree.storage.queries.folder_contents import TrackTraits
+
+
+def offers(sandbox):
+    """Return the paths of the tracks for which each new folder is offered, by its name."""
+    paths = {}
+    for row in sandbox.json("suggest"):
+        if row["new_folder"]:
+            paths.setdefault(row["new_folder"]["name"], []).append(sandbox.relative(row["path"]))
+    return paths
+
+
+def first_reason(sandbox, query):
+    return sandbox.json("suggest", query)[0]["folders"][0]["reason"]
+
+
+def test_a_new_folder_is_offered_on_the_first_day_and_made_only_on_request(sandbox):
+    name, paths = next(iter(offers(first_day(sandbox)).items()))
+    assert len({path[:10] for path in paths}) == 1  # They are of one style.
+    assert all(row["folders"] == [] for row in sandbox.json("suggest"))
+    assert f"New folder {name}, for {len(paths)} tracks: most are tagged" in sandbox.run("suggest")
+    sandbox.run("file", "--suggested", "--min-confidence", 0)
+    assert [path.name for path in sandbox.root.iterdir()] == ["inbox"]
+    assert "`tunetree suggest`" in sandbox.refusal("file", "--new-folder", "Polka")
+
+    sandbox.run("file", "--new-folder", name.upper())
+    assert sorted(f"inbox/{path.name}" for path in (sandbox / name).iterdir()) == sorted(paths)
+    assert len(sandbox.tracks("is:filed")) == len(paths)
+    sandbox.run("undo")
+    assert not (sandbox / name).exists()
+
+    # A name that is taken, in any letter case, is not offered.
+    name = next(iter(offers(sandbox)))
+    (sandbox / name.lower()).mkdir()
+    assert name not in offers(sandbox)
+    sandbox.run("file", "--new-folder", f"{name} 2", "--to", "Mine")
+    assert list((sandbox / "Mine").iterdir())
+
+
+def test_a_lesson_counts_the_followers_of_the_first_folder_and_of_the_relearning(sandbox):
+    def followers():
+        shown = [path for path, names in sandbox.places().items() if names[:1] == ("Jazz",)]
+        return sum(path.startswith("inbox/") for path in shown)
+
+    tracks = [f"inbox/jazz{n}.flac" for n in range(4)]
+    message = first_day(sandbox).json("file", *tracks, "--to", "Jazz")["message"]
+    assert re.search(rf": {followers()} tracks? followed them into Jazz$", message)
+    sandbox.add("inbox/late.flac", "jazz", title="Late")
+    sandbox.scan()
+    count = followers() - (sandbox.places()["inbox/late.flac"][:1] == ("Jazz",))
+    assert re.match(rf"{count} tracks? followed them into", sandbox.json("lessons")[0]["effect"])
+
+
+def test_a_reason_names_two_tracks_and_only_what_is_true_of_the_folder(stocked):
+    stocked.add("inbox/twin.flac", "jazz", title="Twin", artist="jazz act 1", bpm=122)
+    stocked.add("inbox/slow.flac", "jazz", title="Slow", artist="rock act 1", bpm=70)
+    stocked.scan()
+    assert re.match(
+        r"the same artist is filed there; like “Jazz \d” and “Jazz \d” in this folder; 122 BPM.*,"
+        " as most there",
+        first_reason(stocked, "title:twin"),
+    )
+    (jazz,) = (
+        folder["reason"]
+        for folder in stocked.json("suggest", "title:slow")[0]["folders"]
+        if folder["folder"].endswith("jazz")
+    )
+    assert "BPM" not in jazz
+    assert "artist" not in jazz
+    assert " 0%" not in stocked.run("suggest")
+
+
+def test_a_track_that_has_left_the_folder_is_not_named_as_being_in_it(stocked):
+    number = re.search(r"“Jazz (\d)”", first_reason(stocked, "jazz5"))[1]
+    (stocked / f"Bar jazz/jazz{number}.flac").unlink()
+    stocked.run("file", "inbox/rock5.flac", "--to", "Loud")  # This scans, and does not relearn.
+    assert f"“Jazz {number}”" not in first_reason(stocked, "jazz5")
+
+
+def test_most_means_over_half_of_all_tracks_and_over_two_thirds_of_a_sample():
+    jazz, other = TrackTraits(120, ("Jazz",), (), None), TrackTraits(None, (), (), None)
+
+    def shared(count, *, is_sample):
+        tracks = [jazz] * count + [other] * (6 - count)
+        return CommonTraits.of(tracks, is_sample=is_sample).shared_with(jazz)
+
+    assert shared(4, is_sample=False) == shared(5, is_sample=True) == ["tagged Jazz", "120 BPM"]
+    assert shared(3, is_sample=False) == shared(4, is_sample=True) == []
