@@ -61,7 +61,7 @@ class CommonTraits:
         styles = [
             f"sounds like {word}" for word in track.styles[:STYLE_WORDS] if word in self.styles
         ]
-        mood = [f"a {track.mood} mood"] if track.mood in self.moods else []
+        mood = [f"feels {track.mood}"] if track.mood in self.moods else []
         return [*genres[:1], *tempo, *styles[:1], *mood]
 
     def phrases(self) -> list[str]:
@@ -71,7 +71,7 @@ class CommonTraits:
             *[f"are tagged {genre}" for genre in self.genres.values()][:1],
             *[f"sound like {word}" for word in self.styles][:1],
             *([f"are near {median:.0f} BPM"] if self._is_usual_tempo(median) else []),
-            *[f"have a {mood} mood" for mood in self.moods],
+            *[f"feel {mood}" for mood in self.moods],
         ]
 
 
