@@ -2,7 +2,7 @@
 
 from .moods import MOOD_QUADRANTS, mood_at, mood_levels, spread_mood
 from .traits import distinctive_traits, name_for_tracks, sample_for_traits, trait_shares
-from .user_group_lessons import GROUP_LESSON_KINDS, build_user_groups
+from .user_group_lessons import GROUP_LESSON_KINDS, build_user_groups, folder_name_for_group
 from .user_groups import (
     UserGroup,
     UserGroups,
@@ -21,6 +21,7 @@ __all__ = [
     "distinctive_traits",
     "folder_group_key",
     "folder_id_of_key",
+    "folder_name_for_group",
     "mood_at",
     "mood_levels",
     "name_for_tracks",

@@ -34,7 +34,7 @@ def build_user_groups(taste_folders: Sequence[Folder], lessons: Iterable[Lesson]
     return builder.result()
 
 
-def _folder_name(name: str) -> str:
+def folder_name_for_group(name: str) -> str:
     """Turn a group's name into a valid name for a folder that is not hidden."""
     return name.replace("/", "-").lstrip(".") or "-"
 
@@ -172,6 +172,8 @@ class _Builder:
                     result.add(group)
                     continue
                 parent = result.by_key.get(group.parent or "")
-                path = os.path.join(parent.path if parent else "", _folder_name(group.name))
+                path = os.path.join(
+                    parent.path if parent else "", folder_name_for_group(group.name)
+                )
                 result.add(replace(group, folder=parent.folder if parent else None, path=path))
         return result

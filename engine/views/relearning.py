@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from ...learning import pipeline
+from ...learning.weighted_space import WeightedSpace
 from ...storage import facts
 from ...storage.database import Database
 from ...storage.derived import groups, views
@@ -23,7 +24,8 @@ from ..model import (
 )
 from ..options import Options
 from ..state_dirs import StateDirs
-from . import group_names, tree_storage
+from . import group_names, lesson_effects, tree_storage
+from .suggestion_storage import store_suggestions
 from .update import update_views
 
 # A tree is provisional if the tracks awaiting analysis exceed this share of those that it was
@@ -89,8 +91,10 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
         for group in view_data.groups.values():
             if group.key and group.key not in keys_before:
                 groups.set_key(db, view.id, group.id, group.key)
-        tree_storage.store_suggestions(db, view_data, corpus, learned.suggestions, group_ids, None)
+        space = WeightedSpace(learned.space, model.weights)
+        store_suggestions(db, view_data, corpus, space, learned.suggestions, group_ids, None)
         tree_storage.store_overruled(db, view_data, learned.overruled)
+        lesson_effects.store_final(db, view_data, corpus, learned.tree, tick)
         misplaced = learned.misplaced[:MAX_MISPLACED].tolist()
         report = Report(
             facets=model.facet_shares(),

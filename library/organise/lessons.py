@@ -27,7 +27,7 @@ class Lesson:
     destination: str | None
     subject: str | None  # the group of a placement, a mood, a group's name, or "more" or "less"
     effect: str
-    brief_effect: str  # without constraints and weights
+    followers: int  # how many other tracks are known to have followed it
     overruled: bool  # the folders or a newer lesson contradict it
     reshaping: str | None  # in words, what a merge, a split or a regrouping did
 
@@ -67,7 +67,7 @@ def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Les
             absolute(lesson, lesson.destination),
             subject(lesson),
             effect_in_words(lesson),
-            effect_in_words(lesson, brief=True),
+            (lesson.effect and lesson.effect.followers) or 0,
             bool(lesson.overruled),
             _reshaping_in_words(lesson),
         )
