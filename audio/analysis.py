@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Floats, unit_vectors
-from .decoding import DecodedTrack, decode_excerpts
+from .decoding import DecodedTrack, Span, decode_excerpts
 from .estimates import (
     SPEECH,
     estimate_key,
@@ -62,10 +62,10 @@ class Analysis:
     highlight: float = 0.0
 
 
-def analyse(path: Path) -> Analysis:
-    """Analyse the audio file at `path`, or raise UnreadableError."""
+def analyse(path: Path, span: Span | None = None) -> Analysis:
+    """Analyse the audio file at `path`, or a span of it, or raise UnreadableError."""
     _keep_freed_memory()
-    return analyse_decoded(decode_excerpts(path), load_models())
+    return analyse_decoded(decode_excerpts(path, span), load_models())
 
 
 @cache

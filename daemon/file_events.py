@@ -11,6 +11,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from ..conventions.cue_paths import is_cue_sheet
 from ..conventions.file_names import may_be_audio
 from ..engine.disk import filesystem_without_events
 from ..engine.paths import ancestors
@@ -47,6 +48,10 @@ _SYSCTL_REMEDIES = {
     errno.ENOSPC: "fs.inotify.max_user_watches=1048576",
     errno.EMFILE: "fs.inotify.max_user_instances=1024",
 }
+
+
+def _is_scanned(path: str) -> bool:
+    return may_be_audio(path) or is_cue_sheet(path)
 
 
 class FileEvents(events.FileSystemEventHandler):
@@ -124,7 +129,7 @@ class FileEvents(events.FileSystemEventHandler):
         if isinstance(event, events.EventsLostEvent):
             self.overflows += 1
             paths = []
-        elif event.is_synthetic or (event.event_type == "modified" and not may_be_audio(paths[0])):
+        elif event.is_synthetic or (event.event_type == "modified" and not _is_scanned(paths[0])):
             return  # synthetic events repeat their folder's event, and other files do not matter
         elif event.is_directory and event.event_type in ("created", "deleted"):
             now = self._folder_events[event.event_type] = time.monotonic()

@@ -26,6 +26,18 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
+class ImagePart:
+    """Where a song of an image lies: the image's absolute path, and times in seconds.
+
+    An `end` of None is the end of the file.
+    """
+
+    image: Path
+    start: float
+    end: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Crate:
     """A group to export, with its subgroups.
 

@@ -14,7 +14,7 @@ from ..storage.derived.views import View
 from ..storage.errors import TunetreeError
 from ..storage.queries import tracks
 from ..storage.queries.tracks import Track
-from ..storage.scanned import files
+from ..storage.scanned import files, image_songs
 from .typed_paths import expand_home
 
 # A longer number may not fit in an SQLite integer, so it cannot be a track's id.
@@ -89,22 +89,34 @@ class Library:
         A relative path starts at the root. If the user `typed` it, as opposed to a file listing it,
         the current folder is tried first.
         """
+        found = self.find_all(reference, typed=typed)
+        return found[0] if len(found) == 1 else None
+
+    def find_all(self, reference: str, *, typed: bool = True) -> list[int]:
+        """Return what `find` finds, or all songs if the path is that of an image or a cue sheet."""
         start = reference if typed else self.absolute(expand_home(reference, self.root))
         for path in self.spellings(start):
-            if file := files.at(self.db, path):
-                return file.track
+            if present := image_songs.of_file(self.db, path):
+                return [file.track for file in present]
+            if file := image_songs.at(self.db, path) or files.at(self.db, path):
+                return [file.track]
         if reference.isascii() and reference.isdigit() and len(reference) <= _MAX_ID_DIGITS:
-            return next((file.track for file in files.by_ids(self.db, [int(reference)])), None)
-        return None
+            return [file.track for file in files.by_ids(self.db, [int(reference)])]
+        return []
 
     def track(self, reference: str, *, typed: bool = True) -> Track:
         """Return the track that `find` finds for a path or an id, or raise `TunetreeError`."""
-        if (track_id := self.find(reference, typed=typed)) is None:
+        found = self.tracks(self.find_all(reference, typed=typed))
+        if len(found) > 1:
+            raise TunetreeError(
+                f"{reference} holds {len(found)} songs; name one, such as {found[0].path}"
+            )
+        if not found:
             raise TunetreeError(
                 f"{reference} is no track of {self.root}; give a path or an id from"
                 " `tunetree tracks`, or run `tunetree scan` if the file is new"
             )
-        return self.tracks([track_id])[0]
+        return found[0]
 
     def tracks(self, ids: Iterable[int]) -> list[Track]:
         return tracks.by_ids(self.db, list(ids))

@@ -15,9 +15,9 @@ def run_children_inline(monkeypatch):
     """Replace child processes with calls, describe each sound once, and never wait."""
     analyses, describe = {}, jobs._analyse
 
-    def describe_once(path):
-        if (sound := sound_hash(Path(path))) not in analyses:
-            analyses[sound] = describe(path)
+    def describe_once(path, part):
+        if (sound := (sound_hash(Path(path)), part)) not in analyses:
+            analyses[sound] = describe(path, part)
         return analyses[sound]
 
     def start(child):

@@ -37,6 +37,11 @@ def sound_hash(path: Path) -> bytes:
     return digest.digest()[:16]
 
 
+def part_hash(sound: bytes, start: float, end: float | None) -> bytes:
+    """Return the hash of a part of a file, given the file's hash and the times in seconds."""
+    return hashlib.sha256(sound + f"{start:.3f}-{end or 0:.3f}".encode()).digest()[:16]
+
+
 def _windows(layout: ByteLayout) -> Iterator[range]:
     """Yield the byte ranges to hash: all of a small file's sound, or evenly spaced windows."""
     size = layout.sound_size

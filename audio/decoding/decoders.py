@@ -48,16 +48,19 @@ class Decoder(Protocol):
 
 
 @contextmanager
-def open_decoder(path: Path) -> Iterator[Decoder]:
-    """Open a file by its content, whatever its extension says, or raise UnreadableError."""
+def open_decoder(path: Path, *, exact: bool = False) -> Iterator[Decoder]:
+    """Open a file by its content, whatever its extension says, or raise UnreadableError.
+
+    With `exact`, blocks start at the very sample that is asked for, which costs more reading.
+    """
     with ExitStack() as stack:
         try:
-            yield _choose_decoder(path.absolute(), stack)
+            yield _choose_decoder(path.absolute(), stack, exact)
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
 
-def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
+def _choose_decoder(path: Path, stack: ExitStack, exact: bool) -> Decoder:
     if path.stat().st_size == 0:
         raise UnreadableError("the file is empty")
     # FFmpeg reports many kinds of damage as a lack of permission, so Python opens the file first.
@@ -65,7 +68,7 @@ def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
         is_ogg = file.read(4) == b"OggS"
     try:
         container = av.open(str(path), metadata_errors="ignore", container_options=OPTIONS)
-        return _FFmpeg(stack.enter_context(container), path)
+        return _FFmpeg(stack.enter_context(container), path, exact)
     except av.FFmpegError as error:
         if is_ogg:
             return _Sndfile(path, stack)
@@ -75,7 +78,7 @@ def _choose_decoder(path: Path, stack: ExitStack) -> Decoder:
 class _FFmpeg:
     """The Decoder for nearly all files, which uses FFmpeg through PyAV."""
 
-    def __init__(self, container: InputContainer, path: Path) -> None:
+    def __init__(self, container: InputContainer, path: Path, exact: bool) -> None:
         if not container.streams.audio:
             raise UnreadableError("the file holds no audio stream")
         self._stream = container.streams.audio[0]
@@ -84,13 +87,16 @@ class _FFmpeg:
         self._codec = self._stream.codec_context
         self._codec.thread_count = 1
         self._codec.open(strict=False)
-        self._timeline = timeline(container, path)
+        self._timeline, self._exact = timeline(container, path, exact=exact), exact
         self.duration = self._timeline.duration
         self.rate = self._codec.sample_rate
 
     def blocks(self, start: float) -> Iterator[Floats]:
         queue = av.AudioFifo()
+        early = None if self._exact and start else 0  # how many samples come before `start`
         for frame in self._frames(self._timeline.packets(start)):
+            if early is None:
+                early = round(self._timeline.seconds_before(frame.pts, start) * frame.sample_rate)
             frame.pts = None
             try:
                 queue.write(frame)
@@ -98,6 +104,8 @@ class _FFmpeg:
                 queue = av.AudioFifo()
                 queue.write(frame)
             self.rate = frame.sample_rate
+            if early and (skipped := queue.read(early, partial=True)):
+                early -= skipped.samples
             while block := queue.read(int(BLOCK_SECONDS * self.rate)):
                 yield _mono(block)
         if rest := queue.read():

@@ -19,6 +19,7 @@ from ..sampling import (
     SEGMENT_SECONDS,
 )
 from .decoders import BLOCK_SECONDS, Decoder, open_decoder
+from .spans import Span, SpanDecoder
 
 # A block whose peak-to-peak amplitude is under this (about -60 dB) holds only silence, dither or
 # codec noise.
@@ -54,9 +55,10 @@ class DecodedTrack:
         return np.concatenate([np.empty(0, np.float32), *(part.samples for part in self.excerpts)])
 
 
-def decode_excerpts(path: Path) -> DecodedTrack:
-    """Decode at most ANALYSED_SECONDS of a file, skipping silence and damage."""
-    with open_decoder(path) as decoder:
+def decode_excerpts(path: Path, span: Span | None = None) -> DecodedTrack:
+    """Decode at most ANALYSED_SECONDS of a file or of a span, skipping silence and damage."""
+    with open_decoder(path, exact=bool(span)) as whole:
+        decoder = SpanDecoder(whole, span) if span else whole
         blocks = decoder.blocks(0.0)
         first = next(blocks, None)
         if first is None:

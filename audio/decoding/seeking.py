@@ -30,11 +30,22 @@ EVEN_FLAC_SHARE = 0.75
 MAX_DAMAGED_PAGES = 16
 # A WavPack block is at most this long, so the next one starts within this many bytes.
 WAVPACK_SEARCH_BYTES = 1 << 20
+# The search for a time in WavPack ends this close before it, or after this many steps, and the rest
+# is read through. A block lasts up to a second.
+CLOSE_ENOUGH_SECONDS = 3.0
+MAX_SEARCH_STEPS = 12
+# No packet lasts longer than this. Those of Monkey's Audio reach 27 seconds.
+MAX_PACKET_SECONDS = 30.0
 
 
-def timeline(container: InputContainer, path: Path) -> "Timeline":
-    """Return the Timeline that can seek in this container's format."""
+def timeline(container: InputContainer, path: Path, *, exact: bool = False) -> "Timeline":
+    """Return the Timeline that can seek in this container's format.
+
+    Without `exact`, a seek may estimate its place from the mean bit rate.
+    """
     name = container.format.name
+    if exact and name in ("flac", "wv"):
+        return (Timeline if name == "flac" else _ExactWavPack)(container, path)
     if name == "aac" or (name == "mp3" and not mp3_states_duration(path)):
         return _Unindexed(container, path)
     return {"flac": _Flac, "wv": _WavPack, "dsf": _Dsf}.get(name, Timeline)(container, path)
@@ -64,6 +75,14 @@ class Timeline:
         with suppress(av.FFmpegError):
             yield from unread if unread and not start else self._seek(start)
 
+    def seconds_before(self, pts: int | None, start: float) -> float:
+        """Return how long before `start` seconds a timestamp lies, or 0 if that is unknown."""
+        seconds = start if pts is None else self._time_of(pts)
+        return start - seconds if 0 < start - seconds < MAX_PACKET_SECONDS else 0.0
+
+    def _time_of(self, pts: int) -> float:
+        return (pts - (self._stream.start_time or 0)) * self._time_base
+
     def _demux(self) -> Iterator[Packet]:
         """Yield packets from the current position, resuming after any damaged parts."""
         for _ in range(MAX_DAMAGED_PAGES):
@@ -76,8 +95,11 @@ class Timeline:
         """Return the packets from `start` seconds on."""
         target = (self._stream.start_time or 0) + int(start / self._time_base)
         self._container.seek(target, stream=self._stream)
-        packets = self._demux()
-        # FFmpeg seeks to a position before the target, so the packets up to it are skipped.
+        return self._skip_to(start, self._demux())
+
+    def _skip_to(self, start: float, packets: Iterator[Packet]) -> Iterator[Packet]:
+        """Skip the packets that end before `start` seconds, since a seek lands early."""
+        target = (self._stream.start_time or 0) + int(start / self._time_base)
         for packet in packets:
             if packet.pts is None or packet.pts + (packet.duration or 0) >= target:
                 return chain([packet], packets)
@@ -162,7 +184,10 @@ class _WavPack(Timeline):
     """
 
     def _seek(self, start: float) -> Iterator[Packet]:
-        offset, seen = self._byte_near(start), b""
+        return self._blocks_from(self._byte_near(start))
+
+    def _blocks_from(self, offset: int) -> Iterator[Packet]:
+        seen = b""
         with self._path.open("rb") as file:
             file.seek(offset)
             while len(seen) < WAVPACK_SEARCH_BYTES and (more := file.read(1 << 15)):
@@ -170,6 +195,24 @@ class _WavPack(Timeline):
                 if b"wvpk" in seen:
                     return self._seek_byte(offset + seen.index(b"wvpk"))
         return iter(())
+
+
+class _ExactWavPack(_WavPack):
+    """A Timeline for WavPack that finds a time by an interpolation search on the blocks' times."""
+
+    def _seek(self, start: float) -> Iterator[Packet]:
+        offsets, times = [self._bytes.start, self._bytes.stop], [0.0, self.duration]
+        for _ in range(MAX_SEARCH_STEPS):
+            if start - times[0] <= CLOSE_ENOUGH_SECONDS:
+                break
+            offset = int(np.interp(start - CLOSE_ENOUGH_SECONDS * 0.75, times, offsets))
+            packet = next(self._blocks_from(offset), None)
+            time = self.duration if not packet or packet.pts is None else self._time_of(packet.pts)
+            side = int(time > start)
+            offsets[side], times[side] = offset, time
+        if not times[0]:  # A seek by offset cannot reach the first block.
+            return Timeline._seek(self, start)
+        return self._skip_to(start, self._blocks_from(offsets[0]))
 
 
 class _Dsf(Timeline):

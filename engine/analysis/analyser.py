@@ -9,7 +9,7 @@ from ...audio import filterbanks
 from ...conventions.spelling import valid_unicode
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import analyses, files
+from ...storage.scanned import analyses, cue_sheets, files, image_songs
 from ...storage.scanned.analyses import Analysis
 from ...storage.scanned.files import TrackFile
 from ..identity import relink_replaced, relink_to_copies
@@ -96,8 +96,14 @@ class Analyser:
         in_progress = self._workers.jobs + [outcome.job for outcome in self._outcomes]
         skip = [job.file.track for job in in_progress] + self._unstable_tracks()
         root = facts.root(db)
-        for file in files.by_ids(db, analyses.to_probe(db, skip, free_slots)):
-            self._workers.submit(Job(jobs.probe, os.path.join(root, file.path), file))
+        # One probe serves all songs of an image.
+        skip += image_songs.sharing_files(
+            db, (j.file.track for j in in_progress if j.function is jobs.probe)
+        )
+        unprobed = files.by_ids(db, analyses.to_probe(db, skip, free_slots))
+        for path, file in {file.path: file for file in unprobed}.items():
+            sheet = cue_sheets.of_image(db, path)
+            self._workers.submit(Job(jobs.probe, os.path.join(root, path), file, (sheet,)))
             free_slots -= 1
         settled_by = time.time() - self._settle_s
         to_analyse = analyses.to_analyse(
@@ -108,7 +114,8 @@ class Analyser:
             for file in files.by_ids(db, to_analyse):
                 if file.sound not in sounds:
                     sounds.add(file.sound)
-                    self._workers.submit(Job(jobs.analyse, os.path.join(root, file.path), file))
+                    path = os.path.join(root, file.path)
+                    self._workers.submit(Job(jobs.analyse, path, file, (file.part,)))
         if self.busy:
             self._last_busy_at = time.monotonic()
         elif not self._outcomes and time.monotonic() - self._last_busy_at > IDLE_WORKER_S:
@@ -128,7 +135,9 @@ class Analyser:
             elif not _is_unchanged(current.get(file.track), file):
                 continue  # A scan has stored a newer state of the file, so it will be read again.
             elif isinstance(outcome.value, jobs.Probe):
-                probes[file.track] = outcome.value
+                # If the sheet has changed in the meantime, the file stays queued.
+                if outcome.job.arguments[0] == cue_sheets.of_image(db, file.path):
+                    probes[file.track] = outcome.value
             elif outcome.error:
                 _store_failure(db, outcome.job, outcome.error, now)
             else:
@@ -152,11 +161,9 @@ class Analyser:
             self._filter_bank_builder = None
 
     def _unstable_tracks(self) -> list[int]:
-        return [
-            track
-            for track, count in self._changes_while_read.items()
-            if count >= MAX_CHANGES_WHILE_READ
-        ]
+        counts = self._changes_while_read
+        unstable = [track for track in counts if counts[track] >= MAX_CHANGES_WHILE_READ]
+        return unstable and image_songs.sharing_files(self._db, unstable)
 
     def _filter_banks_are_ready(self) -> bool:
         """Say whether the filter banks are cached, and start building them if they are not."""
@@ -187,9 +194,15 @@ def _store_failure(db: Database, job: Job, error: str, now: float) -> None:
 
 
 def _is_unchanged(current: TrackFile | None, submitted: TrackFile) -> bool:
-    """Say whether a track is still present with the path and stat that a job was given."""
-    return current is not None and (current.path, current.stat, current.missing_at) == (
+    """Say whether a track is still present with the path, stat and part that a job was given."""
+    return current is not None and (
+        current.path,
+        current.stat,
+        current.part,
+        current.missing_at,
+    ) == (
         submitted.path,
         submitted.stat,
+        submitted.part,
         None,
     )

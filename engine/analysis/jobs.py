@@ -9,14 +9,19 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from ...audio.cue import SheetError
 from ...audio.errors import UnreadableError
 from ...audio.facets import ALL_FACETS, SUMMARY_VERSION
-from ...conventions.spelling import fold
+from ...conventions.spelling import fold, valid_unicode
 from ...storage.scanned import tags
 from ...storage.scanned.analyses import Analysis, Feature
-from ...storage.scanned.files import Stat
+from ...storage.scanned.cue_sheets import ImageSheet
+from ...storage.scanned.files import Part, Stat
+
+if TYPE_CHECKING:
+    from ...audio.tags import Tags
 
 T = TypeVar("T")
 
@@ -34,20 +39,27 @@ READ_ERROR_PREFIX = "cannot be read"
 
 @dataclass(frozen=True)
 class Probe:
-    """What can be read from a file without decoding it: a hash of its audio, and its tags."""
+    """What can be read from a file without decoding it: a hash of its audio, and its tags.
+
+    If a cue sheet divides the file, `songs` has a probe for each song, with its `part`. If the
+    sheet cannot be used, `sheet_error` says why.
+    """
 
     sound: bytes
     tags: tags.Tags
+    songs: tuple["Probe", ...] = ()
+    part: Part | None = None
+    sheet_error: str | None = None
 
 
-def probe(path: str, stat: Stat) -> Probe | None:
+def probe(path: str, stat: Stat, sheet: ImageSheet | None = None) -> Probe | None:
     """Read a file's tags and the hash of its audio. Return None if it differs from `stat`."""
-    return _if_unchanged(_probe, path, stat)
+    return _if_unchanged(lambda file: _probe(file, sheet), path, stat)
 
 
-def analyse(path: str, stat: Stat) -> Analysis | None:
-    """Decode a file and compute its features. Return None if it differs from `stat`."""
-    return _if_unchanged(_analyse, path, stat)
+def analyse(path: str, stat: Stat, part: Part | None = None) -> Analysis | None:
+    """Compute the features of a file or a part of it. Return None if it differs from `stat`."""
+    return _if_unchanged(lambda file: _analyse(file, part), path, stat)
 
 
 def prepare() -> None:
@@ -84,26 +96,46 @@ def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
     return result if unchanged() else None
 
 
-def _probe(path: Path) -> Probe:
-    from ...audio.container import sound_hash
+def _probe(path: Path, sheet: ImageSheet | None) -> Probe:
+    from ...audio.container import part_hash, sound_hash
+    from ...audio.songs import songs_beside, songs_embedded
     from ...audio.tags import read_tags
 
-    file_tags = read_tags(path)
+    file_tags, sound = read_tags(path), sound_hash(path)
+    try:
+        songs = (
+            songs_beside(file_tags, sheet.content, sheet.file)
+            if sheet
+            else songs_embedded(file_tags)
+        )
+    except SheetError as error:
+        reason = valid_unicode(f"{sheet.name if sheet else 'its CUESHEET tag'}: {error}")
+        return Probe(sound, _stored_tags(file_tags), sheet_error=reason)
+    song_probes = tuple(
+        Probe(
+            part_hash(sound, song.start, song.end),
+            _stored_tags(song.tags),
+            part=Part(sheet.name if sheet else None, song.position, song.start, song.end, sound),
+        )
+        for song in songs
+    )
+    return Probe(sound, _stored_tags(file_tags), song_probes)
+
+
+def _stored_tags(file_tags: "Tags") -> tags.Tags:
     words = Counter(re.findall(r"\w{4,20}", fold(file_tags.lyrics or "")))
-    return Probe(
-        sound_hash(path),
-        tags.Tags(
-            lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
-            **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
-        ),
+    return tags.Tags(
+        lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
+        **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
     )
 
 
-def _analyse(path: Path) -> Analysis:
+def _analyse(path: Path, part: Part | None) -> Analysis:
     from ...audio.analysis import analyse
+    from ...audio.decoding import Span
     from ...storage.queries.arrays import VECTOR_TYPE
 
-    result = analyse(path)
+    result = analyse(path, Span(part.start, part.end) if part else None)
     features = tuple(
         Feature(facet.name, facet.version, vector.astype(VECTOR_TYPE).tobytes())
         for facet in ALL_FACETS

@@ -8,7 +8,8 @@ from ...storage.scanned import analyses, files, relinks, tags
 from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..folders import FolderTree, Move, learn_from_manual_moves
-from ..identity import relink_replaced
+from ..identity import relink_replaced, replace_whole_images
+from .file_tracks import probes_by_track
 from .jobs import Probe
 
 
@@ -18,7 +19,8 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     Folder roles are inferred again, missing tracks are relinked to the files that hold their sound,
     and copies in taste folders become lessons.
     """
-    folder_tree = FolderTree(db)
+    has_images = any(probe.songs for probe in probes.values())
+    folder_tree, probes = FolderTree(db), probes_by_track(db, probes, now)
     old_tags = tags.of(db, probes)
     new: list[int] = []
     retagged: list[int] = []
@@ -33,6 +35,8 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
         else:
             new.append(_store(db, track_for_other_sound(db, file, now), probe))
     files.touch(db, new + retagged)
+    if has_images:
+        replace_whole_images(db)
     folder_tree.refresh_roles(
         entered={file.folder for file in files.by_ids(db, new)},
         retagged={file.folder for file in files.by_ids(db, retagged)},

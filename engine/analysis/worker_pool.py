@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...storage.scanned.files import Stat, TrackFile
+from ...storage.scanned.files import TrackFile
 from ..processes import ChildDiedError, ChildError, ChildProcess
 
 # The number of jobs that are queued at each worker, so that it has work while the engine writes.
@@ -16,14 +16,15 @@ HUNG_S = 20.0
 
 @dataclass(frozen=True)
 class Job:
-    """A call of `function` with the absolute `path` and the stat of a track's file.
+    """A call of `function` with the absolute `path` and the stat of a file, and `arguments`.
 
     `retried` is true if a worker has already crashed or hung on this job once.
     """
 
-    function: Callable[[str, Stat], object]
+    function: Callable[..., object]
     path: str
     file: TrackFile
+    arguments: tuple[object, ...] = ()
     retried: bool = False
 
 
@@ -98,7 +99,7 @@ class Workers:
         if not worker.jobs:
             worker.note_progress()
         worker.jobs.append(job)
-        worker.child.send(job.function, job.path, job.file.stat)
+        worker.child.send(job.function, job.path, job.file.stat, *job.arguments)
 
     def collect(self) -> list[Outcome]:
         """Return the outcomes that are ready, and replace any worker that has crashed or hung."""

@@ -114,14 +114,16 @@ def loose_units(tracks: Iterable[AlbumTrack]) -> list[FilingUnit]:
     """Group loose tracks that are in the same folder and from the same album.
 
     Each track without an album is a separate unit. So is each track of a compilation, unless the
-    file names are numbered like a complete album.
+    file names are numbered like a complete album. The songs of a cue sheet are always one unit.
     """
     albums = defaultdict(list)
     for track in tracks:
-        albums[track.folder, track.album_id].append(track)
+        albums[track.folder, track.sheet or track.album_id].append(track)
     units = []
     for album in albums.values():
-        if album[0].album and (not album[0].compilation or _are_numbered(album)):
+        if album[0].sheet or (
+            album[0].album and (not album[0].compilation or _are_numbered(album))
+        ):
             units.append(FilingUnit(album))
         else:
             units += [FilingUnit([track]) for track in album]
@@ -196,6 +198,8 @@ def _are_one_album(tracks: Sequence[AlbumTrack], *, named_after_tags: bool) -> b
     A track without an album tag is not counted if it is pending or failed, since its tags may not
     have been read. `named_after_tags` says that the folder's name matches the artist or the album.
     """
+    if tracks[0].sheet and all(track.sheet == tracks[0].sheet for track in tracks):
+        return True
     album_counts = Counter(_without_disc(track.album) for track in tracks if track.album)
     readable = sum(bool(track.album) or track.analysed for track in tracks)
     if album_counts and max(album_counts.values()) >= ALBUM_SHARE * readable:

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ...conventions.cue_paths import is_cue_sheet
 from ...conventions.file_names import EXPORT_MARKER, may_be_audio
 from ...storage import facts
 from ...storage.database import Database
@@ -35,9 +36,11 @@ _NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 @dataclass
 class WalkResult:
-    """The audio files and folders that a walk found, by their paths in the library."""
+    """The audio files, cue sheets and folders that a walk found, by their paths in the library."""
 
     files: dict[str, Stat] = field(default_factory=dict)
+    sheets: dict[str, Stat] = field(default_factory=dict)
+    sheet_contents: dict[str, bytes] = field(default_factory=dict)  # of those that had to be read
     folders: dict[str, int] = field(default_factory=dict)  # the inode of each folder
     mount_points: set[str] = field(default_factory=set)  # folders where a disk is mounted
     unreadable: dict[str, str] = field(default_factory=dict)  # the error for each path
@@ -218,7 +221,8 @@ class Walker:
         self.entries_visited += 1
         audio = may_be_audio(name)
         try:
-            other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
+            wanted = audio or is_cue_sheet(name)
+            other_file = entry and not wanted and not entry.is_dir() and not entry.is_symlink()
             if other_file or self._is_skipped(path, name):
                 return None
             if audio and self._is_exported_link(path, entry):
@@ -231,8 +235,8 @@ class Walker:
                 # The link is broken, but is remembered since its disk may be plugged in later.
                 self._claim_real_folder(path, self._real_path(path))
             return None
-        if audio and stat.S_ISREG(status.st_mode):
-            result.files[path] = Stat.of(status)
+        if wanted and stat.S_ISREG(status.st_mode):
+            (result.files if audio else result.sheets)[path] = Stat.of(status)
         if not stat.S_ISDIR(status.st_mode):
             return None
         if path.count("/") >= MAX_DEPTH:

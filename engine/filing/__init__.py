@@ -4,6 +4,7 @@ from .apply_results import apply_filing_results
 from .execution import carry_out_filing
 from .filing_plan import FilingRequest, plan_filing
 from .folder_pattern import filing_pattern_problem
+from .images import separated_songs
 from .undo_plan import plan_undo
 
 __all__ = [
@@ -13,4 +14,5 @@ __all__ = [
     "filing_pattern_problem",
     "plan_filing",
     "plan_undo",
+    "separated_songs",
 ]

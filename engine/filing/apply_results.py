@@ -6,9 +6,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ...conventions.cue_paths import is_cue_sheet
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import files, folders, tags
+from ...storage.scanned import cue_sheets, files, folders, image_songs, tags
 from ...storage.scanned.files import Stat, TrackFile
 from ...storage.user_data import history, journal, lessons
 from ...storage.user_data.journal import Filing, Transfer
@@ -17,7 +18,13 @@ from ..disk import Walker
 from ..folders import FolderTree, Move, learn_from_filing
 from ..identity import MatchedPair
 from ..paths import ancestors
-from ..scanning import ScanChanges, apply_scan_changes, record_folder_disks
+from ..scanning import (
+    ScanChanges,
+    apply_scan_changes,
+    read_changed_sheets,
+    record_folder_disks,
+    record_sheets,
+)
 
 
 def apply_filing_results(db: Database, filing: Filing, results: Sequence[Transfer]) -> None:
@@ -33,7 +40,17 @@ def apply_filing_results(db: Database, filing: Filing, results: Sequence[Transfe
         _apply_filing(db, filing, [transfer for transfer in results if transfer.done])
     else:
         _apply_undo(db, filing, [transfer for transfer in results if not transfer.done])
+    _record_moved_sheets(db, results)
     journal.set_state(db, filing.id, "done")
+
+
+def _record_moved_sheets(db: Database, transfers: Sequence[Transfer]) -> None:
+    """Store the cue sheets at their new paths, so that their images are not read without them."""
+    paths = {path for t in transfers for path in (t.old_path, t.new_path, t.found_at) if path}
+    sheets, walker = set(filter(is_cue_sheet, paths)), Walker.of(db, ())
+    walked = walker.walk_paths(sheets)
+    read_changed_sheets(walker.root, walked, cue_sheets.stats(db))
+    record_sheets(db, walked, sheets.__contains__, paths)
 
 
 def _apply_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> None:
@@ -66,18 +83,19 @@ def _apply_filing(db: Database, filing: Filing, made: Sequence[Transfer]) -> Non
 
 def _apply_undo(db: Database, filing: Filing, undone: Sequence[Transfer]) -> None:
     """Give tracks their old paths back, delete the tracks of copies, and retract the lesson."""
-    folder_tree, returned, original_of = FolderTree(db), {}, {}
+    folder_tree, returned = FolderTree(db), {}
+    original_of: dict[int, int] = {}
     for transfer in undone:
         copy = files.at(db, transfer.new_path) if transfer.copies else None
         if not transfer.track or (transfer.copies and not copy):
             continue
         if copy and copy.track != transfer.track:
-            original_of[copy.track] = transfer.track
+            original_of |= _pair_songs(db, copy.track, transfer.track)
             continue
         # The track was either moved, or relinked to its copy while the original was missing.
         returned[transfer.track] = transfer.old_path
         if copy and (original := files.at(db, transfer.old_path)) and not original.missing_at:
-            original_of[original.track] = transfer.track
+            original_of |= _pair_songs(db, original.track, transfer.track)
     moved = [move.track for move in _apply_moves(db, folder_tree, returned)]
     files.set_guessed(db, moved, False)
     lessons.undo_filing(db, filing.id, [*moved, *original_of])
@@ -86,6 +104,16 @@ def _apply_undo(db: Database, filing: Filing, undone: Sequence[Transfer]) -> Non
         if (folder := folder_tree.at(path)) and folder.chosen_role:
             folder_tree.choose_role(path, None)
     folder_tree.refresh_roles()
+
+
+def _tracks_of_file(db: Database, track: int) -> list[TrackFile]:
+    return files.by_ids(db, image_songs.sharing_files(db, [track]))
+
+
+def _pair_songs(db: Database, copy: int, original: int) -> dict[int, int]:
+    """Map each track of the file of `copy` to the same song in the file of `original`."""
+    originals = {file.position: file.track for file in _tracks_of_file(db, original)}
+    return {f.track: originals.get(f.position, original) for f in _tracks_of_file(db, copy)}
 
 
 def _album_folders(transfers: Sequence[Transfer]) -> list[str]:
@@ -103,12 +131,15 @@ def _merge_copies(db: Database, original_of: Mapping[int, int]) -> None:
 
 
 def _pair_with_files(db: Database, paths: Mapping[int, str]) -> list[MatchedPair]:
-    """Pair each track with the file at its new path. `paths` has those paths by track id."""
+    """Pair each track with the file at its new path. `paths` has those paths by track id.
+
+    One song stands for all songs of its image.
+    """
     root, pairs = facts.root(db), []
-    for known in files.by_ids(db, paths):
+    for track, path in paths.items():
         with contextlib.suppress(OSError):  # The next scan notices a file that is gone again.
-            stat = Stat.of(os.stat(os.path.join(root, paths[known.track])))
-            pairs.append(MatchedPair(known, TrackFile(paths[known.track], stat)))
+            stat = Stat.of(os.stat(os.path.join(root, path)))
+            pairs += [MatchedPair(t, TrackFile(path, stat)) for t in _tracks_of_file(db, track)]
     return pairs
 
 

@@ -67,7 +67,9 @@ class Companions:
         for names in (by_stem.get(stem, []) for stem in stems):
             shared = any(map(stays, names))
             yield from (
-                transfer_of(name, shared=shared) for name in names if _suffix(name) in _SIDECARS
+                transfer_of(name, shared=shared)
+                for name in names
+                if _suffix(name) in _SIDECARS and os.path.join(old_folder, name) not in leaving
             )
         # Tracks leave in the order of their names and the listing is in reverse order, so a track
         # that stays is found at once.

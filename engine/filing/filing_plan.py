@@ -18,6 +18,7 @@ from ..paths import ancestors, within
 from .album_destinations import AlbumTargets
 from .companion_files import Companions
 from .file_identity import identity_of
+from .images import one_for_each_file
 
 _GONE = "the file is not there; run `tunetree scan`"
 _TAKEN = "that name is taken; rename one of the two"
@@ -27,7 +28,8 @@ _TAKEN = "that name is taken; rename one of the two"
 class FilingRequest:
     """What the user asked to file.
 
-    `tracks` has the ids of the tracks for each destination folder. `named_folders` are the folders
+    `tracks` has the ids of the tracks for each destination folder, and no `separated_songs`.
+    `named_folders` are the folders
     that the user gave instead of listing the tracks in them. `pattern` and `ignore` are the
     settings `filing_pattern` and `ignore`.
     """
@@ -174,10 +176,10 @@ class _Planner:
             transfers = [] if error else self._companions.whole_folder(old_folder, target.folder)
         except OSError as os_error:
             error = f"{old_folder} cannot be read ({os_error.strerror})"
-        track_at = {track.path: track.id for track in unit.tracks}
+        track_at = {path: track.id for path, track in one_for_each_file(unit.tracks).items()}
         transfers = [replace(t, track=track_at.get(t.old_path)) for t in transfers]
         if not any(transfer.track for transfer in transfers):
-            unmoved = [Transfer(t.id, t.path, t.path, False) for t in unit.tracks]
+            unmoved = [Transfer(track, path, path, False) for path, track in track_at.items()]
             self._add_batch([replace(transfer, error=error or _GONE) for transfer in unmoved])
             return
         removable = self._removable_levels(old_folder, album.artist_folder)
@@ -196,10 +198,16 @@ class _Planner:
         copies, removable = self._request.copies, self._removable_levels(unit.tracks[0].path)
         transfers = [
             Transfer(t.id, t.path, os.path.join(target, t.name), copies, old_folders=removable)
-            for t in unit.tracks
+            for t in one_for_each_file(unit.tracks).values()
         ]
-        companions = self._companions.of_tracks(transfers, self._old_paths)
-        self._add_batch([*transfers, *filter(self._is_free, companions)])
+        # Unlike other companions, a cue sheet must follow its images, whatever its name.
+        sheets = {t.sheet for t in unit.tracks if t.sheet and t.sheet != t.name}
+        with_sheets = transfers + [
+            Transfer(None, os.path.join(old_folder, name), os.path.join(target, name), copies)
+            for name in sorted(sheets)
+        ]
+        companions = self._companions.of_tracks(with_sheets, self._old_paths)
+        self._add_batch([*with_sheets, *filter(self._is_free, companions)])
 
     def _add_artist_files(self, old: str, new: str) -> None:
         """Add the files in an artist's folder, such as a portrait, if all its music is being filed.

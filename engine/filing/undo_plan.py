@@ -45,7 +45,7 @@ class _Planner:
         self._root, self._reachability = facts.root(db), Reachability(db)
         known = files.by_ids(db, (transfer.track or 0 for transfer in filing.transfers))
         self._stored_paths = {file.track: file.path for file in known}
-        self._sounds = {file.track: file.sound for file in known if not file.missing_at}
+        self._sounds = {file.track: file.file_sound for file in known if not file.missing_at}
 
     def adjust_for_conversion(self, transfer: Transfer) -> Transfer:
         """Return a transfer with the new identity and extension, if its track was converted since.

@@ -4,6 +4,7 @@ from .fingerprint_loading import with_fingerprints, with_recordings
 from .matching import MatchedPair, MatchRule, match_files
 from .relinking import relink_replaced, relink_to_copies
 from .same_recording_rules import content_rules
+from .whole_images import replace_whole_images
 
 __all__ = [
     "MatchRule",
@@ -12,6 +13,7 @@ __all__ = [
     "match_files",
     "relink_replaced",
     "relink_to_copies",
+    "replace_whole_images",
     "with_fingerprints",
     "with_recordings",
 ]

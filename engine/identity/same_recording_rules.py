@@ -64,9 +64,9 @@ _RULES = (
     MatchRule(lambda file: file.sound and (file.sound, file.name)),
     MatchRule(lambda file: file.sound),
     # It was converted and kept its path, apart from the extension.
-    MatchRule(lambda file: os.path.splitext(file.path)[0], _same_recording),
+    MatchRule(lambda file: (os.path.splitext(file.path)[0], file.position), _same_recording),
     # Its download or copy has finished.
-    MatchRule(lambda file: file.path, _was_completed),
+    MatchRule(lambda file: (file.path, file.position), _was_completed),
     # It was converted and kept its artist and title.
     MatchRule(lambda file: file.song, _same_recording),
     # The search for duplicates has already found that the fingerprints match.

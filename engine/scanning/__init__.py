@@ -3,6 +3,14 @@
 from .apply_changes import apply_scan_changes
 from .folder_disks import record_folder_disks
 from .scanner import Scanner
+from .sheet_changes import read_changed_sheets, record_sheets
 from .stat_matching import ScanChanges
 
-__all__ = ["ScanChanges", "Scanner", "apply_scan_changes", "record_folder_disks"]
+__all__ = [
+    "ScanChanges",
+    "Scanner",
+    "apply_scan_changes",
+    "read_changed_sheets",
+    "record_folder_disks",
+    "record_sheets",
+]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import files, folders
+from ...storage.scanned import cue_sheets, files, folders
 from ...storage.scanned.files import Stat, TrackFile
 from ..disk import DiskReader, Walker, WalkResult
 from ..folders import FolderTree, learn_from_manual_moves
@@ -16,6 +16,7 @@ from ..identity import relink_replaced, relink_to_copies
 from ..paths import ancestors
 from .apply_changes import apply_scan_changes
 from .folder_disks import record_departed_disks, record_folder_disks
+from .sheet_changes import read_changed_sheets, record_sheets
 from .stat_matching import reconcile, relocated_folders
 
 log = logging.getLogger(__name__)
@@ -84,15 +85,16 @@ class Scanner:
 
         self._report_unreadable(walked, scopes)
         unmatched_files = dict(walked.files)
-        unmatched_tracks = []
+        unmatched_tracks = {}
         for scope in (None,) if scopes is None else scopes:
             for path, track, stat in files.present(db, scope):
-                if unmatched_files.get(path) == stat:
-                    del unmatched_files[path]
+                if walked.files.get(path) == stat:
+                    unmatched_files.pop(path, None)  # The songs of an image share their path.
                 elif was_walked(path):
-                    unmatched_tracks.append(track)
+                    unmatched_tracks[track] = path
         if unmatched_tracks or unmatched_files:
-            self._record_changes(walked, unmatched_tracks, unmatched_files, was_walked)
+            self._record_changes(walked, list(unmatched_tracks), unmatched_files, was_walked)
+        record_sheets(db, walked, was_walked, [*unmatched_tracks.values(), *unmatched_files])
         record_folder_disks(db, walked)
         relink_to_copies(db)
 
@@ -152,6 +154,11 @@ class Scanner:
 
         If the disk was unmounted during the walk, the result would make its tracks look deleted.
         """
-        walked = self._disk.read(walk, lambda: self._walker.entries_visited)
+        walker, known_sheets = self._walker, cue_sheets.stats(self._db)
+        walked = self._disk.read(walk, lambda: walker.entries_visited)
+        self._disk.read(
+            lambda: read_changed_sheets(walker.root, walked, known_sheets),
+            lambda: len(walked.sheet_contents),
+        )
         self._disk.check()
         return walked

@@ -1,7 +1,7 @@
 """Matching files with stored tracks by path, inode, size and times. Nothing here does I/O."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -56,9 +56,16 @@ def reconcile(
     whether a folder's inode differs from the stored one, as it does after each mount on exFAT and
     rclone.
     """
-    matched = match_files(known, found, _RULES)
+    # The songs of an image share its fate, so one of them is matched for all.
+    by_file = defaultdict(list)
+    for track in known:
+        by_file[(track.path, track.stat, track.missing_at) if track.part else track.track].append(
+            track
+        )
+    tracks_of = {tracks[0].track: tracks for tracks in by_file.values()}
+    matched = match_files((tracks[0] for tracks in by_file.values()), found, _RULES)
     changed, moved, remounted = [], [], []
-    for pair in matched.pairs:
+    for pair in (MatchedPair(t, file) for one, file in matched.pairs for t in tracks_of[one.track]):
         track, file = pair
         if track.path != file.path:
             moved.append(pair)
@@ -68,7 +75,12 @@ def reconcile(
             remounted.append(pair)
         else:
             changed.append(pair)
-    missing = [track for track in matched.unmatched_tracks if track.missing_at is None]
+    missing = [
+        t
+        for one in matched.unmatched_tracks
+        if one.missing_at is None
+        for t in tracks_of[one.track]
+    ]
     return ScanChanges(matched.unmatched_files, changed, moved, missing, remounted)
 
 

@@ -7,13 +7,14 @@ that use it.
 import contextlib
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from ..entries import UNPRINTABLE
+from ...conventions.cue_paths import split_song_path
+from ..entries import UNPRINTABLE, ImagePart
 from ..errors import IntegrationError, printable
 from .play_counter import OnPlayed, PlayCounter
 
@@ -27,6 +28,8 @@ _TIMEOUT_SECONDS = 5.0
 _POLL_SECONDS = 0.5
 # Reconnecting at least this often misses little of the first track after MPD starts.
 _RETRY_SECONDS = 5.0
+# MPD and tunetree mean the same song if its starts differ by less. A pregap may count for either.
+_SAME_START_SECONDS = 0.5
 
 _Song = Mapping[str, Any]
 
@@ -63,11 +66,17 @@ def find_address(environment: Mapping[str, str]) -> Address:
     return Address(os.path.expanduser(host) or "localhost", int(port), password)
 
 
-def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | None = None) -> int:
+def enqueue_in_mpd(
+    paths: Sequence[Path],
+    *,
+    root: Path,
+    music_folder: Path | None = None,
+    parts: Mapping[Path, ImagePart] | None = None,
+) -> int:
     """Add tracks to the end of the queue, and return how many of them MPD could take.
 
     `root` is the library's root, and `music_folder` is the path of MPD's music folder on this
-    machine, which is inferred if it is not given.
+    machine, which is inferred if it is not given. `parts` says where the songs of images lie.
     """
     from mpd import CommandError, FailureResponseCode
 
@@ -76,11 +85,17 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
         folder = _MusicFolder(root, music_folder)
         for path in paths:
             # MPD's protocol is lines of UTF-8, so it cannot express a path with these characters.
-            if UNPRINTABLE.search(str(path)):
+            part = (parts or {}).get(path)
+            file = part.image if part else path
+            if UNPRINTABLE.search(f"{path}{file}"):
                 continue
             try:
                 # Over a local socket MPD also plays files that are not in its database.
-                client.add(folder.name_of(path, client) or str(path))
+                name = folder.name_of(file, client) or str(file)
+                if part:
+                    _add_song(client, name, path, part)
+                else:
+                    client.add(name)
                 added += 1
             except CommandError as error:
                 if error.errno is FailureResponseCode.PLAYLIST_MAX or "permission" in str(error):
@@ -93,12 +108,39 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
     return added
 
 
+def _add_song(client: "MPDClient", image: str, path: Path, part: ImagePart) -> None:
+    """Queue the song at `path`, given MPD's name for its image.
+
+    MPD lists the songs of a sheet only if that lies beside the image and names it exactly. Other
+    songs are queued as a range of the image, and so without their titles.
+    """
+    name = str(PurePosixPath(image).parent / path.parent.name / path.name)
+    listed = [_range_start(song) for song in _songs(client, name)]
+    if listed and abs((listed[0] or 0.0) - part.start) < _SAME_START_SECONDS:
+        client.add(name)
+    else:
+        end = "" if part.end is None else f"{part.end:.3f}"
+        client.rangeid(client.addid(image), f"{part.start:.3f}:{end}")
+
+
+def _range_start(song: _Song) -> float | None:
+    """Return the second of its file at which a song starts, or None if it is a whole file."""
+    return float(song["range"].partition("-")[0]) if "range" in song else None
+
+
 def follow_mpd_plays(
-    on_played: OnPlayed, *, root: Path, music_folder: Path | None = None, stop: threading.Event
+    on_played: OnPlayed,
+    *,
+    on_part_played: Callable[[Path, float, float], None] | None = None,
+    root: Path,
+    music_folder: Path | None = None,
+    stop: threading.Event,
 ) -> None:
     """Call `on_played` for each track that MPD plays, until `stop` is set.
 
-    While MPD cannot be reached, it keeps trying to reconnect.
+    If it plays a range of a file, `on_part_played` is called instead, with a third argument: the
+    second of the file in the middle of that range. While MPD cannot be reached, it keeps trying to
+    reconnect.
     """
     folder, counter = _MusicFolder(root, music_folder), PlayCounter()
     pause = 0.0
@@ -110,10 +152,14 @@ def follow_mpd_plays(
                 client.status()
                 client.currentsong()
                 status, song = client.command_list_end()
-                track = song.get("file") if status["state"] != "stop" else None
+                track = (song.get("file"), song.get("range")) if status["state"] != "stop" else None
                 position, duration = (float(status.get(key, 0)) for key in ("elapsed", "duration"))
                 if counter.advance(track, position, duration) and (path := folder.path_of(song)):
-                    on_played(path, counter.began)
+                    start = _range_start(song)
+                    if on_part_played and start is not None and not split_song_path(str(path)):
+                        on_part_played(path, counter.began, start + duration / 2)
+                    else:
+                        on_played(path, counter.began)
                 pause = _POLL_SECONDS
                 stop.wait(pause)
 
@@ -197,7 +243,7 @@ class _MusicFolder:
         below = [folder / name for folder in _subfolders(self._root)]
         linked = [self._root.joinpath(*name.parts[skip:]) for skip in range(1, len(name.parts))]
         confirmed = (path for path in (*above, *below, *linked) if _same_mtime(song, path))
-        return next(confirmed, None) or next(filter(os.path.isfile, above), None)
+        return next(confirmed, None) or next((path for path in above if _audio_files(path)), None)
 
 
 def _songs(client: "MPDClient", name: str) -> list[_Song]:
@@ -218,10 +264,17 @@ def _subfolders(root: Path) -> list[Path]:
     return []
 
 
+def _audio_files(path: Path) -> list[Path]:
+    """Return the files that may hold a path's audio: itself, or those beside a song's sheet."""
+    with contextlib.suppress(OSError):
+        if split_song_path(str(path)) and path.parent.is_file():
+            return [file for file in path.parent.parent.iterdir() if file.is_file()]
+    return [path] if os.path.isfile(path) else []
+
+
 def _same_mtime(song: _Song, path: Path) -> bool:
     try:
-        return datetime.fromisoformat(song["last-modified"]).timestamp() == int(
-            path.stat().st_mtime
-        )
+        modified = datetime.fromisoformat(song["last-modified"]).timestamp()
+        return any(modified == int(file.stat().st_mtime) for file in _audio_files(path))
     except (OSError, KeyError):
         return False

@@ -6,7 +6,7 @@ import os
 import socket
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
@@ -14,6 +14,7 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from ..entries import ImagePart
 from ..errors import IntegrationError, printable
 from .play_counter import OnPlayed, PlayCounter
 
@@ -79,15 +80,25 @@ class Player:
         self._options = {name: v for name, v in _TRACK_OPTIONS.items() if name not in overridden}
         self._mpv: _Mpv | None = None
 
-    def play(self, paths: Sequence[Path], start: float = 0.0) -> None:
-        """Replace the playlist with `paths`, and play the first from `start` seconds."""
+    def play(
+        self,
+        paths: Sequence[Path],
+        start: float = 0.0,
+        parts: Mapping[Path, ImagePart] | None = None,
+    ) -> None:
+        """Replace the playlist with `paths`, and play the first from `start` seconds.
+
+        `parts` says where the songs of images among them lie.
+        """
         if not paths:
             return
         if self._mpv is None or not self._mpv.running:
             self.close()
             self._mpv = _Mpv(self._on_played, self._arguments)
         self._mpv.failure = None
-        first, *rest = map(os.path.abspath, paths)
+        urls = {path: _part_url(part) for path, part in (parts or {}).items()}
+        self._mpv.song_paths.update((url, path) for path, url in urls.items())
+        first, *rest = (urls.get(path) or os.path.abspath(path) for path in paths)
         self._send(
             _load_command(first, "replace", self._options | {"start": f"{start:.3f}"}),
             ["set", "pause", "no"],
@@ -126,6 +137,12 @@ class Player:
             self._mpv.outbox.put(commands)
 
 
+def _part_url(part: ImagePart) -> str:
+    """Return an edit list with one song, which mpv plays, times and seeks like a whole file."""
+    length = "" if part.end is None else f",length={part.end - part.start:.6f}"
+    return f"edl://%{len(os.fsencode(part.image))}%{part.image},start={part.start:.6f}{length}"
+
+
 def _load_command(path: str, flags: str, options: dict[str, str]) -> _Command:
     # The arguments are named, since their order differs between mpv's releases.
     return {"name": "loadfile", "url": path, "flags": flags, "options": options}
@@ -141,6 +158,7 @@ class _Mpv:
         self.now: NowPlaying | None = None
         self.failure: str | None = None
         self.running = True
+        self.song_paths: dict[str, Path] = {}  # by the URL that mpv plays
         self.outbox: SimpleQueue[Sequence[_Command] | None] = SimpleQueue()
         self._on_played, self._counter = on_played, PlayCounter()
         self._properties: dict[str, Any] = {}
@@ -217,9 +235,8 @@ class _Mpv:
             self.now = None
             return
         position, duration = properties.get("time-pos") or 0.0, properties.get("duration") or 0.0
-        now = NowPlaying(
-            Path(properties["path"]), position, duration, bool(properties.get("pause"))
-        )
+        path = self.song_paths.get(properties["path"]) or Path(properties["path"])
+        now = NowPlaying(path, position, duration, bool(properties.get("pause")))
         self.now = now
         if (
             self._counter.advance((self._load_count, now.path), position, duration)

@@ -1,5 +1,6 @@
 """Exporting a whole view for other programs, once or whenever the view changes."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from ...storage.user_data.exports import Export
 from .. import engine_requests
 from ..browse.hierarchies import Node, hierarchy_with_members
 from ..library import Library
+from ..wording import counted
 from .playlists import playlist_entry
 
 FORMATS = {
@@ -20,6 +22,26 @@ FORMATS = {
     "links": "a tree of symbolic links",
     "rekordbox": "Rekordbox XML",
 }
+# The other formats name only whole files, and so leave out the songs of images.
+_FORMATS_WITH_SONGS = ("m3u",)
+
+
+@dataclass(frozen=True)
+class Exported:
+    """How many tracks an export wrote, and the paths of the songs that it had to leave out."""
+
+    tracks: int
+    left_out: Sequence[str]
+
+    @property
+    def omissions(self) -> str:
+        """A remark on what was left out, to append to a message, or "" if nothing was."""
+        if not self.left_out:
+            return ""
+        return (
+            f"; left out {counted(len(self.left_out), 'song')} of cue sheets, such as"
+            f" {self.left_out[0]}, since only m3u can name part of a file"
+        )
 
 
 @dataclass(frozen=True)
@@ -39,8 +61,8 @@ def export(
     view: str = "learned",
     relative: bool = False,
     keep: bool = False,
-) -> int:
-    """Write a view to `target` in one of `FORMATS`, and return the number of its tracks.
+) -> Exported:
+    """Write a view to `target` in one of `FORMATS`.
 
     With `keep`, the daemon writes it again whenever the view changes.
     """
@@ -50,21 +72,26 @@ def export(
     record = Export(
         str(target), format, engine_requests.view_with_model(library, view).id, relative, 0
     )
-    count, revision = _write(library, record)
+    exported, revision = _write(library, record)
     if keep:
         exports.save(library.db, replace(record, revision=revision))
-    return count
+    return exported
 
 
-def _write(library: Library, export: Export) -> tuple[int, int]:
-    """Write an export, and return the number of tracks and the revision of the view written."""
+def _write(library: Library, export: Export) -> tuple[Exported, int]:
+    """Write an export, and return what was written and the revision of the view."""
     from ...integrations.exports import export_links, export_m3u, export_rekordbox
 
+    left_out: list[str] = []
     with library.db.reading():
         tree, members = hierarchy_with_members(library, views.by_id(library.db, export.view).name)
 
         def crate(node: Node) -> Crate:
-            entries = tuple(map(playlist_entry, library.tracks(members[node.id])))
+            tracks = library.tracks(members[node.id])
+            if export.format not in _FORMATS_WITH_SONGS:
+                left_out.extend(track.path for track in tracks if track.part)
+                tracks = [track for track in tracks if not track.part]
+            entries = tuple(map(playlist_entry, tracks))
             return Crate(node.name, entries, tuple(map(crate, node.children)))
 
         root_crate = crate(tree.root)
@@ -75,7 +102,7 @@ def _write(library: Library, export: Export) -> tuple[int, int]:
         export_links(root_crate, target)
     else:
         export_rekordbox(root_crate, target)
-    return tree.root.size, tree.revision
+    return Exported(tree.root.size - len(left_out), sorted(left_out)), tree.revision
 
 
 def kept_exports(library: Library) -> list[KeptExport]:

@@ -46,7 +46,9 @@ class _Matcher:
         absent = search.matching(library.db, [search.Term("missing")])
         present = search.matching(library.db, [search.Term("missing", negated=True)])
         self.paths = library.paths(absent) | library.paths(present)
-        self._by_path = {compose_accents(path): track for track, path in self.paths.items()}
+        self._by_path = {compose_accents(path): [track] for track, path in self.paths.items()}
+        for path, songs in tracks.songs_by_image(library.db).items():
+            self._by_path[compose_accents(path)] = songs
         self._songs: dict[str, int] = {}
         self._loose_songs: dict[str, int] = {}
         for track, title, artists in tracks.songs(library.db):
@@ -55,15 +57,23 @@ class _Matcher:
                 self._loose_songs[_loose_song_key(artist, title)] = track
         self.find = lru_cache(maxsize=1 << 16)(self._find)
 
-    def _find(self, path: str | None, artist: str | None, title: str | None) -> int | None:
+    def _find(self, path: str | None, artist: str | None, title: str | None) -> list[int]:
+        """Return the track of a play, or all songs of an image that was played whole."""
         for spelling in (path, os.path.expanduser(path.replace("\\", "/"))) if path else ():
             absolute = os.path.normpath(os.path.join(self._root, spelling))
-            if track := self._by_path.get(compose_accents(absolute)):
-                return track
+            if len(at_path := self._by_path.get(compose_accents(absolute), [])) == 1:
+                return at_path
+            if at_path:
+                named = self._by_title(artist, title)
+                return [named] if named in at_path else at_path
+        return [track] if (track := self._by_title(artist, title)) else []
+
+    def _by_title(self, artist: str | None, title: str | None) -> int:
+        """Return the id of the track with this artist and title, or 0."""
         if not artist or not title:
-            return None
+            return 0
         return self._songs.get(song_key(artist, title)) or self._loose_songs.get(
-            _loose_song_key(artist, title)
+            _loose_song_key(artist, title), 0
         )
 
 
@@ -101,11 +111,13 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
     names: dict[str, int] = {}
     for play in read_plays(path, day_first=day_first):
         result.rows += 1
-        if track := matcher.find(play.path, play.artist, play.title):
+        found = matcher.find(play.path, play.artist, play.title)
+        result.matched += bool(found)
+        for track in found:
             ids.append(track)
             times.append(int(play.time))
             listeners.append(names.setdefault(play.user, len(names)))
-        else:
+        if not found:
             result.add_unmatched(play.line, play.path or f"{play.artist} – {play.title}")
     paths = {track: matcher.paths[track] for track in set(ids)}
     del matcher
@@ -117,18 +129,19 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
             for track, at, listener in zip(ids, times, listeners, strict=True)
             if track in current
         )
-        result.matched, result.new = len(ids), evidence.add_plays(library.db, rows)
+        result.new = evidence.add_plays(library.db, rows)
     return _wait_for_views(library, result)
 
 
 def playlist(library: Library, path: Path) -> ImportResult:
     """Import an M3U playlist as evidence, replacing any earlier import of the same file."""
-    result, paths = ImportResult(), {}
+    result = ImportResult()
+    paths: dict[int, str] = {}
     for entry in m3u.read_playlist(path):
         result.rows += 1
-        if track := library.find(str(entry)):
+        if found := library.find_all(str(entry)):
             result.matched += 1
-            paths[track] = str(entry)
+            paths |= library.paths(found)
         else:
             result.add_unmatched(result.rows, str(entry))
     with library.db.writing():

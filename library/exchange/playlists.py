@@ -128,10 +128,8 @@ def forgotten(library: Library, options: PlaylistOptions) -> list[ForgottenTrack
 
 def tracks_of(library: Library, playlist: Path) -> list[Track]:
     """Return the tracks of an M3U file that are present and have features, or raise if none is."""
-    ids = (library.find(str(path)) for path in m3u.read_playlist(playlist))
-    tracks = [
-        t for t in library.tracks(filter(None, ids)) if t.has_features and t.state != "missing"
-    ]
+    ids = (track for path in m3u.read_playlist(playlist) for track in library.find_all(str(path)))
+    tracks = [t for t in library.tracks(ids) if t.has_features and t.state != "missing"]
     if not tracks:
         raise TunetreeError(
             f"{playlist} lists no analysed track of {library.root}; check its paths"

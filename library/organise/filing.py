@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
-from ...storage.scanned import files
+from ...storage.scanned import files, image_songs
 from ...storage.user_data import choices, journal, lessons
 from ...storage.user_data.journal import Transfer
 from .. import engine_requests, settings
@@ -20,6 +20,8 @@ from ..wording import counted
 from . import lessons as library_lessons
 from . import suggesting, teaching
 from .filing_arguments import folder_in_root
+
+_IMAGE_STAYS = " (an image moves only with all its songs)"
 
 
 @dataclass(frozen=True)
@@ -79,23 +81,42 @@ def file(
 
     `mode` is the filing mode: "move", "copy", or "never", which changes no file and records a
     `place` lesson instead. `named_folders` are the folders that the user gave instead of listing
-    the tracks in them.
+    the tracks in them. Songs that come without the rest of their cue sheet get a `place` lesson in
+    any mode, since their file cannot move without the others.
     """
+    from ...engine.filing import separated_songs
+
     target = folder_in_root(library, folder)
     if mode == "never":
-        if dry_run:
-            return Outcome(f"would place {counted(len(tracks), 'track')} in {target}")
-        lesson = teaching.place(library, tracks, target)
-        return Outcome(f"placed {counted(len(tracks), 'track')} in {target}", lesson=lesson)
-    by_destination = {target: [track.id for track in tracks]}
-    return _file(
+        return _place(library, tracks, target, dry_run=dry_run)
+    separated = set(separated_songs(library.db, {target: [t.id for t in tracks]}).get(target, ()))
+    movable = [track.id for track in tracks if track.id not in separated]
+    songs = [track for track in tracks if track.id in separated]
+    if songs and not movable:
+        return _place(library, songs, target, dry_run=dry_run, remark=_IMAGE_STAYS)
+    filed = _file(
         library,
-        by_destination,
+        {target: movable},
         mode=mode,
         named_folders=named_folders,
         guessed=False,
         dry_run=dry_run,
     )
+    if not songs or filed.interrupted:
+        return filed
+    placed = _place(library, songs, target, dry_run=dry_run, remark=_IMAGE_STAYS)
+    summary = f"{filed.summary}, and {placed.summary}"
+    return replace(filed, summary=summary, lesson=filed.lesson or placed.lesson)
+
+
+def _place(
+    library: Library, tracks: Sequence[Track], target: str, *, dry_run: bool, remark: str = ""
+) -> Outcome:
+    """Teach that tracks belong in a folder, and move no file."""
+    what = f"{counted(len(tracks), 'track')} in {target}{remark}"
+    if dry_run:
+        return Outcome(f"would place {what}")
+    return Outcome(f"placed {what}", lesson=teaching.place(library, tracks, target))
 
 
 def file_suggested(
@@ -105,6 +126,8 @@ def file_suggested(
 
     These tracks teach nothing until the user confirms them.
     """
+    from ...engine.filing import separated_songs
+
     if mode == "never":
         raise TunetreeError(
             'with filing set to "never" no file moves, and the learned view already shows each'
@@ -112,7 +135,9 @@ def file_suggested(
         )
     engine_requests.view_with_model(library, "learned")
     by_destination = suggesting.inbox_by_destination(library, min_confidence)
-    return _file(library, by_destination, mode=mode, guessed=True, dry_run=dry_run)
+    separated = {t for ids in separated_songs(library.db, by_destination).values() for t in ids}
+    movable = {to: [t for t in ids if t not in separated] for to, ids in by_destination.items()}
+    return _file(library, movable, mode=mode, guessed=True, dry_run=dry_run)
 
 
 def _file(
@@ -193,7 +218,8 @@ def _report(library: Library, transfers: Sequence[Transfer], verb: str, ending: 
         for t in transfers
         if t.track or not (t.is_folder or (t.error and t.batch in failed))
     ]
-    count = sum(step.is_track and not step.error for step in steps)
+    moved = [t.track for t in transfers if t.track and not t.error]
+    count = len(image_songs.sharing_files(library.db, moved))
     return Outcome(f"{verb} {counted(count, 'track')}{ending}", steps)
 
 

@@ -24,13 +24,13 @@ class FilingArguments:
 
 
 def resolve_arguments(library: Library, references: Iterable[str]) -> FilingArguments:
-    """Resolve arguments, each of which is a track's id, a track's path or a folder's path."""
+    """Resolve arguments, each a track's id or the path of a track, an image or a folder."""
     ids: list[int] = []
     folders = []
     for typed in references:
         existing = (p for p in library.spellings(typed) if os.path.isdir(library.absolute(p)))
         if not typed or (folder := next(existing, None)) is None:
-            ids.append(library.track(typed).id)
+            ids += library.find_all(typed) or [library.track(typed).id]
             continue
         if not folder:
             raise TunetreeError(f"{typed} holds the whole library; name folders or tracks in it")

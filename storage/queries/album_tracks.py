@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..database import IN_LIST, Database, to_json_list
+from ..database import IN_LIST, Database, decode_path, to_json_list
 from ..scanned.folders import IN_SUBTREE, subtree
 
 
@@ -18,6 +18,7 @@ class AlbumTrack(NamedTuple):
     id: int
     folder: str
     name: str  # of the file
+    sheet: str | None  # for a song, the name of its cue sheet or of the image that holds it
     album: str
     album_id: int  # equal for one album by one artist, and -1 without an album
     artist_id: int  # -1 without an artist
@@ -33,7 +34,9 @@ class AlbumTrack(NamedTuple):
 
 def _select(db: Database, condition: str, *parameters: object) -> list[AlbumTrack]:
     rows = db.execute(
-        f"""SELECT tracks.id, folders.path, name, coalesce(album, ''), coalesce(album_id, -1),
+        f"""SELECT tracks.id, folders.path, name,
+                   CASE WHEN part_position THEN coalesce(part_sheet, name) END,
+                   coalesce(album, ''), coalesce(album_id, -1),
                    coalesce(artist_id, -1), compilation, coalesce(title, ''), state = 'analysed',
                    recording NOTNULL
             FROM folders JOIN tracks ON folder_id = folders.id
@@ -42,8 +45,8 @@ def _select(db: Database, condition: str, *parameters: object) -> list[AlbumTrac
         parameters,
     )
     return [
-        AlbumTrack(track, os.fsdecode(folder), os.fsdecode(name), *other_fields)
-        for track, folder, name, *other_fields in rows
+        AlbumTrack(track, os.fsdecode(folder), os.fsdecode(name), decode_path(sheet), *other_fields)
+        for track, folder, name, sheet, *other_fields in rows
     ]
 
 

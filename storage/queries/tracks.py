@@ -1,6 +1,7 @@
 """Reading tracks with everything that the front ends show about them."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,7 +9,7 @@ from typing import Literal, NamedTuple
 from ...conventions.spelling import valid_unicode
 from .. import facts
 from ..database import IN_LIST, Database, Row, from_json_list, to_json_list
-from ..scanned.files import join_path
+from ..scanned.files import PART_COLUMNS, Part, join_path, part_from_row
 
 State = Literal["pending", "analysed", "failed", "missing"]
 
@@ -47,11 +48,13 @@ class Track:
     guessed: bool  # it was filed on a suggestion that the user has not confirmed
     has_features: bool  # the analysis gave it vectors, so it takes part in learning
     album_id: int | None  # equal for the tracks of one album, compilations excepted
-    path: str  # absolute
+    path: str  # absolute; for a song of an image, it ends like `Album.cue/track0001`
     title: str  # the tag, or else the file's name without its extension
     artists: tuple[str, ...]
     words: tuple[str, ...]  # the styles that it sounds like
     mood: Mood | None
+    file: str = ""  # the absolute path of the file that holds its audio
+    part: Part | None = None  # None unless it is a song of an image
 
     @property
     def artist(self) -> str:
@@ -85,8 +88,10 @@ def _from_row(row: Row, root: str) -> Track:
     (
         track, state, error, album, year, duration, bpm, key, highlight, plays, last_played,
         size, bitrate, lossless, filed, guessed, has_features, album_id, folder, name, title,
-        artists, words, mood, valence, arousal,
+        artists, words, mood, valence, arousal, file_name, *part_columns,
     ) = row  # fmt: skip
+    path, part = os.path.join(root, join_path(folder, name)), part_from_row(tuple(part_columns))
+    stem = os.path.splitext(os.fsdecode(file_name))[0]
     return Track(
         id=track,
         state=state,
@@ -106,11 +111,13 @@ def _from_row(row: Row, root: str) -> Track:
         guessed=guessed,
         has_features=has_features,
         album_id=album_id,
-        path=os.path.join(root, join_path(folder, name)),
-        title=title or valid_unicode(os.path.splitext(os.fsdecode(name))[0]),
+        path=path,
+        title=title or valid_unicode(f"{stem} {part.position:02}" if part else stem),
         artists=from_json_list(artists),
         words=from_json_list(words),
         mood=mood and Mood(mood, valence, arousal),
+        file=os.path.join(root, join_path(folder, file_name)) if part else path,
+        part=part,
     )
 
 
@@ -118,14 +125,14 @@ def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:
     """Return the tracks in the same order as `ids`, leaving out any that does not exist."""
     root = facts.root(db)
     rows = db.execute(
-        """SELECT tracks.id, state, error, tags.album, tags.year, listings.duration,
+        f"""SELECT tracks.id, state, error, tags.album, tags.year, listings.duration,
                   listings.bpm, listings.key, coalesce(highlight, 0),
                   (SELECT count(*) FROM plays WHERE plays.track_id = tracks.id),
                   (SELECT max(at) FROM plays WHERE plays.track_id = tracks.id),
                   size, bitrate, lossless, taste_id IS NOT NULL, guessed, recording IS NOT NULL,
                   CASE WHEN NOT listings.compilation THEN nullif(album_id, -1) END,
-                  folders.path, name, tags.title, artists, analyses.words,
-                  mood, listings.valence, listings.arousal
+                  folders.path, track_name, tags.title, artists, analyses.words,
+                  mood, listings.valence, listings.arousal, name, {PART_COLUMNS}
            FROM json_each(?) AS wanted CROSS JOIN tracks ON tracks.id = wanted.value
            JOIN folders ON folders.id = folder_id
            LEFT JOIN listings ON listings.track_id = tracks.id
@@ -140,11 +147,22 @@ def paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
     """Return the absolute path of each track. This is much quicker than `by_ids`."""
     root = facts.root(db)
     rows = db.execute(
-        f"""SELECT tracks.id, path, name FROM tracks JOIN folders ON folders.id = folder_id
+        f"""SELECT tracks.id, path, track_name FROM tracks JOIN folders ON folders.id = folder_id
             WHERE tracks.id {IN_LIST}""",
         (to_json_list(ids),),
     )
     return {track: os.path.join(root, join_path(folder, name)) for track, folder, name in rows}
+
+
+def songs_by_image(db: Database) -> dict[str, list[int]]:
+    """Return the ids of the present songs of each image, by the image's absolute path."""
+    root, songs = facts.root(db), defaultdict(list)
+    for folder, name, track in db.execute(
+        """SELECT path, name, tracks.id FROM tracks JOIN folders ON folders.id = folder_id
+           WHERE image_sound NOTNULL AND missing_at IS NULL"""
+    ):
+        songs[os.path.join(root, join_path(folder, name))].append(track)
+    return dict(songs)
 
 
 def members(db: Database, view: int) -> Iterator[tuple[int, int]]:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from .. import facts
-from ..database import IN_LIST, Database, Row, to_json_list
+from ..database import IN_LIST, Database, Row, decode_path, to_json_list
 from ..user_data import history
 from .folders import IN_SUBTREE, subtree
 
@@ -29,10 +29,31 @@ class Stat(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """The part of its file that a song of an image is."""
+
+    sheet: str | None  # the name of the cue sheet beside the image, or None if it lies in a tag
+    position: int  # among the sheet's songs, from 1
+    start: float  # in seconds
+    end: float | None  # None for the end of the file
+    image_sound: bytes  # the hash of the whole file's audio
+
+
+PART_COLUMNS = "part_sheet, part_position, part_start, part_end, image_sound"
+_PART_WIDTH = len(fields(Part))
+
+
+def part_from_row(row: Row) -> Part | None:
+    """Return the part in a row of `PART_COLUMNS`, or None if the track is a whole file."""
+    return None if row[1] is None else Part(decode_path(row[0]), *row[1:])
+
+
+@dataclass(frozen=True, slots=True)
 class TrackFile:
     """A track's file as it was last seen.
 
-    A file that a scan has found but not yet stored has only a path and a stat.
+    A file that a scan has found but not yet stored has only a path and a stat. The songs of an
+    image all have the image's path and stat.
     """
 
     path: str
@@ -48,6 +69,17 @@ class TrackFile:
     recording: int | None = None  # equal for copies of one recording in any encoding
     guessed: bool = False  # whether it was filed on a suggestion and is not yet confirmed
     fingerprint: bytes | None = None  # only read where it is needed; see `fingerprints.of`
+    part: Part | None = None
+
+    @property
+    def file_sound(self) -> bytes | None:
+        """The hash of the whole file's audio, of which a song's `sound` names a part."""
+        return self.part.image_sound if self.part else self.sound
+
+    @property
+    def position(self) -> int:
+        """A song's position in its sheet, or 0 for a whole file."""
+        return self.part.position if self.part else 0
 
     @property
     def name(self) -> str:
@@ -66,10 +98,10 @@ class PresentFile(NamedTuple):
     stat: Stat
 
 
-_SELECT_FILES = """
+_SELECT_FILES = f"""
     SELECT folders.path, name, tracks.inode, size, mtime, ctime, tracks.id, added_at, missing_at,
            probed, tracks.sound, song_key, coalesce(analyses.duration, tags.duration),
-           analysis_id IS NOT NULL, recording, guessed
+           analysis_id IS NOT NULL, recording, guessed, {PART_COLUMNS}
     FROM tracks JOIN folders ON folders.id = folder_id
     LEFT JOIN tags ON tags.track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id"""
 
@@ -79,43 +111,49 @@ def join_path(folder: bytes, name: bytes) -> str:
     return os.fsdecode(folder + b"/" + name if folder else name)
 
 
-def _select(db: Database, condition: str, *parameters: object) -> list[TrackFile]:
+def select(db: Database, condition: str, *parameters: object) -> list[TrackFile]:
+    """Return the tracks that meet an SQL condition. This is for the modules of `storage`."""
     rows = db.execute(f"{_SELECT_FILES} WHERE {condition}", parameters)
-    return [TrackFile(join_path(row[0], row[1]), Stat(*row[2:6]), *row[6:]) for row in rows]
+    return list(map(_from_row, rows))
+
+
+def _from_row(row: Row) -> TrackFile:
+    file = TrackFile(join_path(row[0], row[1]), Stat(*row[2:6]), *row[6:-_PART_WIDTH])
+    return replace(file, part=part) if (part := part_from_row(row[-_PART_WIDTH:])) else file
 
 
 def by_ids(db: Database, ids: Iterable[int]) -> list[TrackFile]:
-    return _select(db, f"tracks.id {IN_LIST}", to_json_list(ids))
+    return select(db, f"tracks.id {IN_LIST}", to_json_list(ids))
 
 
 def every(db: Database) -> list[TrackFile]:
-    return _select(db, "true")
+    return select(db, "true")
 
 
 def missing(db: Database) -> list[TrackFile]:
-    return _select(db, "state = 'missing' ORDER BY folders.path, name")
+    return select(db, "state = 'missing' ORDER BY folders.path, name")
 
 
 def at(db: Database, path: str) -> TrackFile | None:
-    """Return the track at a path, preferring one that is present."""
+    """Return a track of the file at a path, preferring one that is present."""
     folder, name = os.path.split(os.fsencode(path))
-    tracks = _select(db, "folders.path = ? AND name = ? ORDER BY missing_at", folder, name)
+    tracks = select(db, "folders.path = ? AND name = ? ORDER BY missing_at", folder, name)
     return tracks[0] if tracks else None
 
 
 def by_sound(db: Database, sound: bytes) -> list[TrackFile]:
     """Return the tracks with this hash of their audio, oldest first, missing ones included."""
-    return _select(db, "tracks.sound = ? ORDER BY added_at", sound)
+    return select(db, "tracks.sound = ? ORDER BY added_at", sound)
 
 
 def sample(db: Database, count: int) -> list[TrackFile]:
     """Return up to `count` present tracks, chosen at random."""
-    return _select(db, "missing_at IS NULL ORDER BY random() LIMIT ?", count)
+    return select(db, "missing_at IS NULL ORDER BY random() LIMIT ?", count)
 
 
 def missing_of_size(db: Database, sizes: Iterable[int]) -> list[TrackFile]:
     """Return the missing tracks whose files had one of these sizes in bytes."""
-    return _select(db, f"state = 'missing' AND size {IN_LIST}", to_json_list(sizes))
+    return select(db, f"state = 'missing' AND size {IN_LIST}", to_json_list(sizes))
 
 
 def any_missing(db: Database) -> bool:
@@ -194,8 +232,8 @@ def set_stats(db: Database, stats: Mapping[int, Stat]) -> None:
 
 
 def copy_analysis(db: Database, original: int, copy: int) -> None:
-    """Give the track `copy` the sound, the analysis and any error of the track `original`."""
-    columns = "sound, error, analysis_id, recording"
+    """Give the track `copy` the part, the sound, the analysis and any error of `original`."""
+    columns = f"sound, error, analysis_id, recording, {PART_COLUMNS}"
     db.execute(
         f"UPDATE tracks SET ({columns}) = (SELECT {columns} FROM tracks WHERE id = ?) WHERE id = ?",
         (original, copy),

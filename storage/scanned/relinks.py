@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from ..database import IN_LIST, Database, to_json_list
 from ..user_data import history
-from .files import TrackFile, by_ids, delete, mark_missing, touch
+from .files import PART_COLUMNS, TrackFile, by_ids, delete, mark_missing, touch
 
 # The columns that describe a track's file, and so change when the track gets another file.
-_FILE_COLUMNS = """folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed,
-                   sound, error, analysis_id, recording"""
+_FILE_COLUMNS = f"""folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed,
+                   sound, error, analysis_id, recording, sheet_error, {PART_COLUMNS}"""
 
 
 def with_related_tracks(db: Database, ids: Iterable[int]) -> list[TrackFile]:
@@ -74,16 +74,27 @@ def take_newly_missing(db: Database) -> list[int]:
 
 def detach(db: Database, track: int, now: float) -> int:
     """Mark a track as missing, add a new track for its file, and return the new track's id."""
-    columns = "folder_id, name, inode, size, mtime, ctime, written_at, touched"
-    new = db.insert(
+    new = add_for_same_file(db, track, now)
+    release_file(db, track, now)
+    touch(db, [new])
+    return new
+
+
+def add_for_same_file(db: Database, track: int, added_at: float) -> int:
+    """Add a pending track with the file of another track, and return its id."""
+    columns = f"folder_id, name, inode, size, mtime, ctime, written_at, touched, {PART_COLUMNS}"
+    return db.insert(
         f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
-        (now, track),
+        (added_at, track),
     )
+
+
+def release_file(db: Database, track: int, now: float) -> None:
+    """Mark a track as missing although its file is there, since other tracks have that file."""
     # The stat is cleared, so that no scan matches the file with the old track again.
     db.execute("UPDATE tracks SET inode = 0, size = 0, mtime = 0 WHERE id = ?", (track,))
     mark_missing(db, [track], now)
-    touch(db, [track, new])
-    return new
+    touch(db, [track])
 
 
 def absorb(db: Database, track: int, other: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...library import TunetreeError
+from ...library.exchange import players
 from ..session import Selection, Session
 from ..widgets.track_table import MAX_QUEUE
 
@@ -34,4 +35,4 @@ async def _play(session: Session, ids: Sequence[int], *, from_highlight: bool) -
     session.queue = {Path(track.path): track for track in present}
     latest_start = max(0.0, (present[0].duration or 0.0) - MIN_REMAINING_S)
     start = min(present[0].highlight, latest_start) if from_highlight else 0.0
-    session.player.play(list(session.queue), start)
+    session.player.play(list(session.queue), start, players.image_parts(present))

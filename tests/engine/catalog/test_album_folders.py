@@ -20,7 +20,7 @@ def albums_in(layout):
         path, artist, album = entry.split(":")
         folder, name = os.path.split(f"inbox/{path}")
         ids = (key_id(f"{artist} {album}") if album else -1, key_id(artist) if artist else -1)
-        tracks.append(AlbumTrack(number, folder, name, album, *ids, False, name, True, True))
+        tracks.append(AlbumTrack(number, folder, name, None, album, *ids, False, name, True, True))
     tags = set(layout.replace(":", " ").split())
     paths = {path for track in tracks for path in ancestors(track.folder)}
     folders = {

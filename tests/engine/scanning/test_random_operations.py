@@ -174,7 +174,7 @@ def without_processes(monkeypatch):
 
     def submit(_, job):
         if job.function is jobs.probe:
-            done.append(Outcome(job, jobs.probe(job.path, job.file.stat)))
+            done.append(Outcome(job, jobs.probe(job.path, job.file.stat, *job.arguments)))
         else:
             silence = Analysis(
                 jobs.ANALYSIS_VERSION, job.file.duration, None, None, None, None, (), 0, ()

@@ -1,0 +1,58 @@
+"""Reading the cue sheets that have changed, and storing which image each one describes."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+
+from ...audio.cue import MAX_SHEET_BYTES, SheetError, decode_sheet, match_images, parse_sheet
+from ...conventions.spelling import valid_unicode
+from ...storage.database import Database
+from ...storage.scanned import cue_sheets
+from ...storage.scanned.files import Stat
+from ..disk import WalkResult
+
+
+def read_changed_sheets(root: str, walked: WalkResult, known: Mapping[str, Stat]) -> None:
+    """Add to a walk's result the bytes of each sheet whose stat is not the `known` one."""
+    for path, stat in walked.sheets.items():
+        if known.get(path) != stat:
+            try:
+                with open(os.path.join(root, path), "rb") as file:
+                    walked.sheet_contents[path] = file.read(MAX_SHEET_BYTES + 1)
+            except OSError as error:
+                walked.unreadable[path] = error.strerror or str(error)
+
+
+def record_sheets(
+    db: Database, walked: WalkResult, was_walked: Callable[[str], bool], changed: Iterable[str]
+) -> None:
+    """Store a walk's sheets, and match sheets with images again wherever either has changed.
+
+    `changed` are the paths of the audio files that have come or gone, which are stored already.
+    """
+    gone = [path for path in cue_sheets.stats(db).keys() - walked.sheets.keys() if was_walked(path)]
+    cue_sheets.delete(db, gone)
+    for path, content in walked.sheet_contents.items():
+        cue_sheets.save(db, path, walked.sheets[path], content)
+    if folders := {os.path.dirname(path) for path in (*gone, *walked.sheet_contents, *changed)}:
+        for folder in folders & cue_sheets.folders_with_sheets(db):
+            _match_folder(db, folder)
+
+
+def _match_folder(db: Database, folder: str) -> None:
+    sheets = {}
+    errors: dict[str, str | None] = {}
+    for name, content in cue_sheets.contents(db, folder).items():
+        try:
+            sheets[name], errors[name] = parse_sheet(decode_sheet(content)), None
+        except SheetError as error:
+            errors[name] = str(error)
+    dividing = {name: sheet for name, sheet in sheets.items() if sheet.divides}
+    names = cue_sheets.audio_names(db, folder)
+    images = match_images(dividing, names)
+    used, other_files = {file.sheet for file in images.values()}, len(names) - len(images)
+    for name, sheet in dividing.items():
+        # With as many files as songs the album was split, and with none the sheet is a spare.
+        if name not in used and 0 < other_files < len(sheet.tracks):
+            errors[name] = valid_unicode(f"it names {sheet.files[0]}, which is not beside it")
+    cue_sheets.set_errors(db, folder, errors)
+    cue_sheets.set_images(db, folder, images)
