@@ -11,7 +11,14 @@ from ..storage.scanned import files, folders
 from ..storage.scanned.files import TrackFile
 from ..storage.scanned.folders import Folder
 from ..storage.user_data import history, lessons
-from .identity import MatchedPair, content_rules, match_files, with_fingerprints, with_recordings
+from .identity import (
+    MatchedPair,
+    content_rules,
+    match_files,
+    replace_whole_images,
+    with_fingerprints,
+    with_recordings,
+)
 from .paths import ancestors, path_after_renames
 
 # A saved folder and a current one are the same folder if they have at least this share of their
@@ -37,13 +44,16 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
         exists=lambda path: os.path.lexists(os.path.join(root, path)),
     )
     lessons.follow_renames(backup, lambda path: path_after_renames(path, renamed))
-    return restoring.merge(
+    restored = restoring.merge(
         db,
         backup,
         tracks={old.track: new.track for old, new in pairs},
         folders={folder.id: path_after_renames(folder.path, renamed) for folder in saved_folders},
         now=now,
     )
+    with db.writing():
+        replace_whole_images(db)
+    return restored
 
 
 def _match_tracks(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..storage import facts
 from ..storage.errors import disk_full_message
-from ..storage.scanned import files
+from ..storage.scanned import cue_sheets, files
 from .library import Library
 from .wording import counted
 
@@ -63,6 +63,13 @@ def unreadable_folder_warnings(library: Library) -> list[str]:
     return [f"cannot read {folder}" for folder in folders]
 
 
+def _sheet_warnings(library: Library) -> list[str]:
+    return [
+        f"a cue sheet is not used: {library.absolute(path)}: {reason}; correct or delete the sheet"
+        for path, reason in cue_sheets.errors(library.db).items()
+    ]
+
+
 def restart_notice(library: Library) -> str:
     """Return the advice to restore a backup, if the database was lately found empty."""
     recent = time.time() - facts.count(library.db, "restarted_at") < RESTART_NOTICE_S
@@ -89,6 +96,7 @@ def status(library: Library) -> Status:
             *live,
             *learner,
             *unreadable_folder_warnings(library),
+            *_sheet_warnings(library),
         ]
         rate = facts.rate(db)
         return Status(

@@ -26,6 +26,8 @@ _OMITTED_TABLES = (
     "exports",
     "newly_missing",
     "former_files",
+    "cue_sheets",
+    "cue_images",
 )
 
 

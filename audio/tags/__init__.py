@@ -1,5 +1,5 @@
 """Reading a file's tags and stream properties, in any format."""
 
-from .normalisation import read_tags
+from .normalisation import Tags, read_tags, tags_from_fields
 
-__all__ = ["read_tags"]
+__all__ = ["Tags", "read_tags", "tags_from_fields"]

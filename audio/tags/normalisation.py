@@ -4,7 +4,7 @@ import contextlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -74,6 +74,7 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    cue_sheet: str | None = None  # the text of an embedded one
 
 
 def read_tags(path: Path) -> Tags:
@@ -86,7 +87,12 @@ def read_tags(path: Path) -> Tags:
     return _interpret(metadata, path)
 
 
-def _interpret(metadata: Metadata, path: Path) -> Tags:
+def tags_from_fields(fields: Mapping[str, str]) -> Tags:
+    """Return the normalised tags for raw values, which are given by their fields' names."""
+    return _interpret(Metadata({name: [value] for name, value in fields.items()}), None)
+
+
+def _interpret(metadata: Metadata, path: Path | None) -> Tags:
     fields = defaultdict(list, metadata.fields)
     album, album_disc = _split_disc(_first_parsed(_name, fields["album"]))
     album_artist = next(iter(_names(fields["album_artist"])), None)
@@ -105,12 +111,13 @@ def _interpret(metadata: Metadata, path: Path) -> Tags:
         year=_first_parsed(_year, fields["date"]),
         genres=_names(fields["genre"]),
         personnel=_names(fields["personnel"]),
-        lyrics=_first_parsed(_lyrics, fields["lyrics"]) or _lrc_lyrics(path),
+        lyrics=_first_parsed(_lyrics, fields["lyrics"]) or (_lrc_lyrics(path) if path else None),
         bpm=_first_parsed(_bpm, fields["bpm"]),
         key=_first_parsed(parse_key, map(_tidy, fields["key"])),
         duration=duration,
         bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
         lossless=metadata.lossless,
+        cue_sheet=next(iter(fields["cue_sheet"]), None),
     )
 
 

@@ -59,6 +59,7 @@ _TAG_NAMES = {
     "lyrics": "uslt sylt ©lyr lyrics unsyncedlyrics",
     "bpm": "bpm tbpm tmpo beatsperminute",
     "key": "tkey initialkey key",
+    "cue_sheet": "cuesheet",
 }
 _FIELDS = {name: field for field, names in _TAG_NAMES.items() for name in names.split()}
 _PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")

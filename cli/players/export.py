@@ -35,10 +35,11 @@ def _add_format(name: str, description: str) -> None:
     @click.option("--relative", is_flag=True, hidden=name != "m3u", help="Use relative paths.")
     @click.option("--keep", is_flag=True, help="Have the daemon keep it current.")
     def write(output: Path, relative: bool, keep: bool) -> None:
-        count = exports.export(
+        exported = exports.export(
             open_given_library(), name, output, view=view_name(), relative=relative, keep=keep
         )
-        print_message(f"exported {counted(count, 'track')} to {output}", tracks=count)
+        message = f"exported {counted(exported.tracks, 'track')} to {output}{exported.omissions}"
+        print_message(message, **asdict(exported))
 
 
 for _name, _description in exports.FORMATS.items():

@@ -65,7 +65,7 @@ def records(db: Database, ids: Iterable[int]) -> list[TrackRecord]:
     """Return the records of these tracks, missing ones included, in no particular order."""
     rows = db.execute(
         f"""SELECT tracks.id, missing_at IS NOT NULL, recording IS NOT NULL, analyses.duration,
-                   analyses.bpm, analyses.key, valence, arousal, words, folders.path, name,
+                   analyses.bpm, analyses.key, valence, arousal, words, folders.path, track_name,
                    {tags.COLUMNS}
             FROM tracks JOIN folders ON folders.id = folder_id
             LEFT JOIN tags ON track_id = tracks.id LEFT JOIN analyses ON analyses.id = analysis_id

@@ -78,7 +78,7 @@ async def export(session: Session, view: str) -> None:
     if not (frequency := await session.ask(Menu("How often?", choices))):
         return
     session.say("Exporting…")
-    count = await session.external_io(
+    exported = await session.external_io(
         exports.export, session.library, format, target, view=view, keep=frequency != "Once"
     )
-    session.say(f"Exported {counted(count, 'track')} to {typed}")
+    session.say(f"Exported {counted(exported.tracks, 'track')} to {typed}{exported.omissions}")
