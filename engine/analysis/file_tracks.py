@@ -34,9 +34,12 @@ def _divide(db: Database, tracks: list[TrackFile], probe: Probe, now: float) -> 
     is_first_division = not first.part and not image_songs.any_missing_beside(db, first.track)
     added_at = first.added_at if is_first_division else now
     result = {}
-    for song, known in zip(wanted, _same_songs(tracks, wanted), strict=True):
+    former = image_songs.missing_from_file(db, first.path, probe.sound)
+    for song, known in zip(wanted, _same_songs(tracks, former, wanted), strict=True):
         track = known.track if known else relinks.add_for_same_file(db, first.track, added_at)
-        if not known or known.part != song.part:
+        if known and known.missing_at:
+            relinks.absorb(db, track, relinks.add_for_same_file(db, first.track, now))
+        if not known or known.missing_at or known.part != song.part:
             image_songs.set_part(db, track, song.part)
         if known and known.file_sound == probe.sound:
             analyses.set_sound(db, track, song.sound)  # Only the sheet's times can have changed.
@@ -51,15 +54,18 @@ def _divide(db: Database, tracks: list[TrackFile], probe: Probe, now: float) -> 
     return result
 
 
-def _same_songs(tracks: Sequence[TrackFile], songs: Sequence[Probe]) -> list[TrackFile | None]:
+def _same_songs(
+    present: Sequence[TrackFile], former: Sequence[TrackFile], songs: Sequence[Probe]
+) -> list[TrackFile | None]:
     """Return the track that each song has had so far, or None for a new song.
 
-    While their number stays the same, songs are told by their order, and otherwise by their times.
+    `present` are the file's tracks, and `former` the songs that it has lost. While their number
+    stays the same, songs are told by their order, and otherwise by their times.
     """
-    if len(tracks) == len(songs):
-        pairs = zip(tracks, songs, strict=True)
-        if all(bool(track.part) == bool(song.part) for track, song in pairs):
-            return list(tracks)
+    latest = [track for track in present if track.part] or former
+    if songs[0].part and len(latest) == len(songs):
+        return list(latest)
+    tracks = [*present, *former]
     return [next((t for t in tracks if _mostly_overlap(t, song)), None) for song in songs]
 
 

@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...conventions.cue_paths import is_cue_sheet
 from ...conventions.file_names import may_be_audio
 from ...storage import facts
 from ...storage.database import Database
@@ -50,8 +51,11 @@ class _Planner:
     def adjust_for_conversion(self, transfer: Transfer) -> Transfer:
         """Return a transfer with the new identity and extension, if its track was converted since.
 
-        Only a conversion that a scan has seen is known. Any other transfer is returned unchanged.
+        Only a conversion that a scan has seen is known. A cue sheet loses its identity, since it
+        must go back with its image even if it was edited. Any other transfer is returned unchanged.
         """
+        if is_cue_sheet(transfer.new_path) and transfer.kind == "file" and not transfer.copies:
+            return replace(transfer, identity=None)
         sound = self._sounds.get(transfer.track or 0)
         if (
             transfer.copies

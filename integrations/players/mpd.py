@@ -111,9 +111,16 @@ def enqueue_in_mpd(
 def _add_song(client: "MPDClient", image: str, path: Path, part: ImagePart) -> None:
     """Queue the song at `path`, given MPD's name for its image.
 
-    MPD lists the songs of a sheet only if that lies beside the image and names it exactly. Other
-    songs are queued as a range of the image, and so without their titles.
+    MPD lists the songs of a sheet only if that lies beside the image and names it exactly. It reads
+    an embedded sheet as a playlist. Other songs are queued as a range of the image, without titles.
     """
+    from mpd import CommandError
+
+    song_path = split_song_path(str(path))
+    if song_path and path.parent == part.image:
+        with contextlib.suppress(CommandError):
+            client.load(image, (song_path.position - 1, song_path.position))
+            return
     name = str(PurePosixPath(image).parent / path.parent.name / path.name)
     listed = [_range_start(song) for song in _songs(client, name)]
     if listed and abs((listed[0] or 0.0) - part.start) < _SAME_START_SECONDS:

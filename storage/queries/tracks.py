@@ -91,7 +91,6 @@ def _from_row(row: Row, root: str) -> Track:
         artists, words, mood, valence, arousal, file_name, *part_columns,
     ) = row  # fmt: skip
     path, part = os.path.join(root, join_path(folder, name)), part_from_row(tuple(part_columns))
-    stem = os.path.splitext(os.fsdecode(file_name))[0]
     return Track(
         id=track,
         state=state,
@@ -112,13 +111,18 @@ def _from_row(row: Row, root: str) -> Track:
         has_features=has_features,
         album_id=album_id,
         path=path,
-        title=title or valid_unicode(f"{stem} {part.position:02}" if part else stem),
+        title=title or _title_from_name(file_name, part),
         artists=from_json_list(artists),
         words=from_json_list(words),
         mood=mood and Mood(mood, valence, arousal),
         file=os.path.join(root, join_path(folder, file_name)) if part else path,
         part=part,
     )
+
+
+def _title_from_name(file_name: bytes, part: Part | None) -> str:
+    stem = valid_unicode(os.path.splitext(os.fsdecode(file_name))[0])
+    return f"{stem} {part.position:02}" if part else stem
 
 
 def by_ids(db: Database, ids: Sequence[int]) -> list[Track]:

@@ -49,6 +49,12 @@ def of_image_sound(db: Database, sound: bytes) -> list[TrackFile]:
     return [song for song in songs if song.path == songs[0].path]
 
 
+def missing_from_file(db: Database, path: str, sound: bytes) -> list[TrackFile]:
+    """Return the missing songs of the image that has this path and hash of its audio, in order."""
+    condition = "image_sound = ? AND missing_at NOTNULL ORDER BY part_position"
+    return [song for song in select(db, condition, sound) if song.path == path]
+
+
 def missing_images(db: Database) -> list[TrackFile]:
     """Return the missing tracks that were a whole image, which is present as songs."""
     ids = db.column(

@@ -42,6 +42,7 @@ def test_mpd_plays_songs_and_the_daemon_records_them_and_sees_an_edited_sheet(sa
         ("Misnamed/Album.flac", "3.000-6.000"),
         ("Embedded.flac", "6.000-"),
     ]
+    assert mpd.client.playlistinfo()[2]["title"] == "Three"
     mpd.client.play()
     wait_until(lambda: len(sandbox.tracks("plays:1")) >= 3)
     assert sorted(sandbox.tracks("plays:1")) == sorted(songs)

@@ -63,6 +63,12 @@ def edit_sheet(album):
     (album / SHEET).write_text(text)
 
 
+def break_and_edit_sheet(album):
+    (album / SHEET).write_text("TRACK")
+    album.scan()
+    edit_sheet(album)
+
+
 def reencode(album):
     (album / IMAGE).unlink()
     write_image(album / FOLDER / "Album.wv")
@@ -98,7 +104,7 @@ def lose_and_find(path):
 
 @pytest.mark.parametrize(
     "change",
-    [rename, retag, edit_sheet, reencode, reencode_slowly, embed, split]
+    [rename, retag, edit_sheet, break_and_edit_sheet, reencode, reencode_slowly, embed, split]
     + [lose_and_find(path) for path in (SHEET, IMAGE)],
 )
 def test_songs_keep_their_ids_and_plays(album, change):
@@ -167,6 +173,28 @@ def test_an_image_is_filed_with_its_sheet_and_put_back(sandbox, mode, folder, ar
     assert sorted(path.rpartition("Album.cue")[2] for path in filed) == song_paths("")
     assert "3 tracks" in sandbox.json("undo")["message"]
     assert (sandbox.scan()["missing"], listing(sandbox), history(sandbox)) == (0, files, tracks)
+
+
+def test_a_sheet_over_two_files_moves_whole_and_goes_back_after_an_edit(sandbox):
+    sandbox.configure('filing = "move"')
+    for name in ("A", "B"):
+        write_image(sandbox / f"inbox/{name}.flac")
+    text = sheet_text("A.wav") + sheet_text("B.wav").split("\n", 3)[3]
+    (sandbox / "inbox/Bóth.cue").write_text(text)
+    sandbox.scan()
+    before = sandbox.ids()
+    assert "inbox/Bóth.cue/track0006" in before
+    assert "placed 3" in sandbox.run("file", sandbox / "inbox/A.flac", "--to", "Jazz")
+    assert "moved 6" in sandbox.run("file", sandbox / "inbox/Bóth.cue", "--to", "Jazz")
+    (sandbox / "Jazz/Bóth.cue").write_text(text.replace("One", "First"))
+    sandbox.run("undo")
+    assert (sandbox.scan()["missing"], sandbox.ids()) == (0, before)
+
+
+def test_a_song_and_its_copy_in_a_file_are_duplicates(album):
+    write_tagged_audio(album / "inbox/two.mp3", song_samples(1))
+    album.scan()
+    assert "track0002" in album.run("duplicates")
 
 
 def test_filing_one_song_places_it_and_moves_nothing(album):
