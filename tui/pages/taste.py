@@ -29,7 +29,7 @@ class TastePage(TrackPage):
 
     def __init__(self, session: Session) -> None:
         self._better_folders: dict[int, str] = {}
-        current_folder = Column("Is in", lambda track: track.path.rsplit("/", 2)[-2] + "/", 10, 2)
+        current_folder = Column("Is in", lambda track: track.file.rsplit("/", 2)[-2] + "/", 10, 2)
         better_folder = Column(
             "Fits",
             lambda t: f"{self._better_folders[t.id]}/",
