@@ -9,13 +9,13 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...conventions.cue_paths import split_song_path
 from ..entries import UNPRINTABLE, ImagePart
 from ..errors import IntegrationError, printable
+from .mpd_names import MusicFolder, Song, songs_named
 from .play_counter import OnPlayed, PlayCounter
 
 if TYPE_CHECKING:
@@ -30,8 +30,6 @@ _POLL_SECONDS = 0.5
 _RETRY_SECONDS = 5.0
 # MPD and tunetree mean the same song if its starts differ by less. A pregap may count for either.
 _SAME_START_SECONDS = 0.5
-
-_Song = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def enqueue_in_mpd(
 
     added = 0
     with _connection() as client:
-        folder = _MusicFolder(root, music_folder)
+        folder = MusicFolder(root, music_folder)
         for path in paths:
             # MPD's protocol is lines of UTF-8, so it cannot express a path with these characters.
             part = (parts or {}).get(path)
@@ -122,7 +120,7 @@ def _add_song(client: "MPDClient", image: str, path: Path, part: ImagePart) -> N
             client.load(image, (song_path.position - 1, song_path.position))
             return
     name = str(PurePosixPath(image).parent / path.parent.name / path.name)
-    listed = [_range_start(song) for song in _songs(client, name)]
+    listed = [_range_start(song) for song in songs_named(client, name)]
     if listed and abs((listed[0] or 0.0) - part.start) < _SAME_START_SECONDS:
         client.add(name)
     else:
@@ -130,7 +128,7 @@ def _add_song(client: "MPDClient", image: str, path: Path, part: ImagePart) -> N
         client.rangeid(client.addid(image), f"{part.start:.3f}:{end}")
 
 
-def _range_start(song: _Song) -> float | None:
+def _range_start(song: Song) -> float | None:
     """Return the second of its file at which a song starts, or None if it is a whole file."""
     return float(song["range"].partition("-")[0]) if "range" in song else None
 
@@ -149,7 +147,7 @@ def follow_mpd_plays(
     second of the file in the middle of that range. While MPD cannot be reached, it keeps trying to
     reconnect.
     """
-    folder, counter = _MusicFolder(root, music_folder), PlayCounter()
+    folder, counter = MusicFolder(root, music_folder), PlayCounter()
     pause = 0.0
     while not stop.wait(pause):
         pause = min(2 * pause + _POLL_SECONDS, _RETRY_SECONDS)
@@ -196,92 +194,3 @@ def _connection() -> Iterator["MPDClient"]:
     finally:
         with contextlib.suppress(OSError):
             client.disconnect()
-
-
-class _MusicFolder:
-    """A translator between local paths and MPD's names, which are relative to its music folder.
-
-    Unless it is configured, that folder is unknown. It may be the library's root, lie above or
-    below it, or link to it, so a name and its path are matched by their common ending. If they
-    share little more than the file name, their modification times must agree too.
-    """
-
-    def __init__(self, root: Path, configured: Path | None) -> None:
-        self._root, self._configured = root, configured
-        # This is a local folder and MPD's prefix for it, as learned from the last match.
-        self._known_prefix: tuple[Path, str] | None = None
-
-    def name_of(self, path: Path, client: "MPDClient") -> str | None:
-        """Return MPD's name for a local file, or None if none is found."""
-        if self._configured:
-            for folder in (self._configured, self._configured.resolve()):
-                if path.is_relative_to(folder):
-                    return str(path.relative_to(folder))
-            return None
-        if self._known_prefix and path.is_relative_to(self._known_prefix[0]):
-            name = self._known_prefix[1] + str(path.relative_to(self._known_prefix[0]))
-            if _songs(client, name):
-                return name
-        relative_path = str(
-            path.relative_to(self._root if path.is_relative_to(self._root) else "/")
-        )
-        matches = [
-            (same, len(song["file"]), song["file"], folder)
-            for folder in path.parents
-            for song in _songs(client, str(path.relative_to(folder)))
-            if (same := _same_mtime(song, path)) or self._root.is_relative_to(folder)
-        ]
-        if matches:
-            *_, name, folder = max(matches)
-            self._known_prefix = folder, ""
-            return str(name)
-        for song in client.search("file", f"/{relative_path}", "window", "0:50"):
-            if song["file"].endswith(f"/{relative_path}") and _same_mtime(song, path):
-                self._known_prefix = self._root, song["file"].removesuffix(relative_path)
-                return str(song["file"])
-        return None
-
-    def path_of(self, song: _Song) -> Path | None:
-        """Return the local path of a song that MPD reports, or None if none is found."""
-        name = PurePosixPath(song["file"])
-        if self._configured or name.is_absolute():
-            return (self._configured or self._root) / name
-        above = [folder / name for folder in (self._root, *self._root.parents)]
-        below = [folder / name for folder in _subfolders(self._root)]
-        linked = [self._root.joinpath(*name.parts[skip:]) for skip in range(1, len(name.parts))]
-        confirmed = (path for path in (*above, *below, *linked) if _same_mtime(song, path))
-        return next(confirmed, None) or next((path for path in above if _audio_files(path)), None)
-
-
-def _songs(client: "MPDClient", name: str) -> list[_Song]:
-    """Return the songs in MPD's database that have exactly this name, which are one or none."""
-    from mpd import CommandError, FailureResponseCode
-
-    try:
-        return [song for song in client.lsinfo(name) if song.get("file") == name]
-    except CommandError as error:
-        if error.errno is FailureResponseCode.PERMISSION:
-            raise
-        return []
-
-
-def _subfolders(root: Path) -> list[Path]:
-    with contextlib.suppress(OSError):
-        return [Path(child) for child in os.scandir(root) if child.is_dir()]
-    return []
-
-
-def _audio_files(path: Path) -> list[Path]:
-    """Return the files that may hold a path's audio: itself, or those beside a song's sheet."""
-    with contextlib.suppress(OSError):
-        if split_song_path(str(path)) and path.parent.is_file():
-            return [file for file in path.parent.parent.iterdir() if file.is_file()]
-    return [path] if os.path.isfile(path) else []
-
-
-def _same_mtime(song: _Song, path: Path) -> bool:
-    try:
-        modified = datetime.fromisoformat(song["last-modified"]).timestamp()
-        return any(modified == int(file.stat().st_mtime) for file in _audio_files(path))
-    except (OSError, KeyError):
-        return False
