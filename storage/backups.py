@@ -28,6 +28,8 @@ _OMITTED_TABLES = (
     "former_files",
     "file_kinds",
     "tree_snapshots",
+    "cue_sheets",
+    "cue_images",
 )
 
 

@@ -1,7 +1,7 @@
 """Whether a file is music, where its encoded sound lies among its tags, and that sound's hash."""
 
 from .films import is_music
-from .hashing import former_sound_hash, sound_hash
+from .hashing import former_sound_hash, part_hash, sound_hash
 from .layout import ASF_MAGIC, ByteLayout, read_layout
 from .matroska import MATROSKA_MAGIC, song_and_album_tags
 from .reading import read_at
@@ -12,6 +12,7 @@ __all__ = [
     "ByteLayout",
     "former_sound_hash",
     "is_music",
+    "part_hash",
     "read_at",
     "read_layout",
     "song_and_album_tags",

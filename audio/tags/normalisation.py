@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -72,6 +72,7 @@ class Tags:
     lossless: bool = False
     rating: float | None = None
     garbled: bool = False
+    cue_sheet: str | None = None  # the text of an embedded one
 
 
 def read_tags(path: Path, legacy_encoding: str | None = None) -> Tags:
@@ -87,7 +88,12 @@ def read_tags(path: Path, legacy_encoding: str | None = None) -> Tags:
     return _interpret(metadata, path, legacy_encoding)
 
 
-def _interpret(metadata: Metadata, path: Path, legacy_encoding: str | None) -> Tags:
+def tags_from_fields(fields: Mapping[str, str]) -> Tags:
+    """Return the normalised tags for raw values, which are given by their fields' names."""
+    return _interpret(Metadata({name: [value] for name, value in fields.items()}), None, None)
+
+
+def _interpret(metadata: Metadata, path: Path | None, legacy_encoding: str | None) -> Tags:
     fields = _repaired(metadata.fields, legacy_encoding)
     album, album_disc = _split_disc(_first_parsed(parse_name, fields["album"]))
     artists = names.credited_artists(fields["artist"], fields["artists"], fields["artist_ids"])
@@ -119,7 +125,7 @@ def _interpret(metadata: Metadata, path: Path, legacy_encoding: str | None) -> T
             (*artists, *album_artists),
             joined=metadata.joins_with_slashes,
         ),
-        lyrics=_first_parsed(_lyrics, fields["lyrics"]) or _lrc_lyrics(path),
+        lyrics=_first_parsed(_lyrics, fields["lyrics"]) or (_lrc_lyrics(path) if path else None),
         bpm=_first_parsed(_bpm, fields["bpm"]),
         key=_first_parsed(parse_key, map(tidy, fields["key"])),
         duration=duration,
@@ -127,6 +133,7 @@ def _interpret(metadata: Metadata, path: Path, legacy_encoding: str | None) -> T
         lossless=metadata.lossless,
         rating=stars(fields),
         garbled=_has_other_alphabet(fields),
+        cue_sheet=next(iter(fields["cue_sheet"]), None),
     )
 
 

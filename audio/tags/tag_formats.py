@@ -70,6 +70,7 @@ _TAG_NAMES = {
     "rating_fraction": "fmpsrating userrating",
     "rating_popm": "popm",
     "rating_windows": "shareduserrating",
+    "cue_sheet": "cuesheet",
 }
 _FIELDS = {name: field for field, names in _TAG_NAMES.items() for name in names.split()}
 _PREFIX = re.compile(r"^(txxx:|----:[^:]*:|wm/)")

@@ -7,16 +7,21 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from ...audio.cue import SheetError
 from ...audio.errors import UnreadableError
 from ...audio.facets import ALL_FACETS, SUMMARY_VERSION
-from ...conventions.spelling import fold
+from ...conventions.spelling import fold, valid_unicode
 from ...storage.scanned import tags
 from ...storage.scanned.analyses import Analysis, Feature
-from ...storage.scanned.files import Stat
+from ...storage.scanned.cue_sheets import ImageSheet
+from ...storage.scanned.files import Part, Stat
+
+if TYPE_CHECKING:
+    from ...audio.tags import Tags
 
 T = TypeVar("T")
 
@@ -34,21 +39,30 @@ READ_ERROR_PREFIX = "cannot be read"
 
 @dataclass(frozen=True)
 class Probe:
-    """What can be read from a file without decoding it: a hash of its audio, and its tags."""
+    """What can be read from a file without decoding it: a hash of its audio, and its tags.
+
+    If a cue sheet divides the file, `songs` has a probe for each song, with its `part`. If the
+    sheet cannot be used, `sheet_error` says why.
+    """
 
     sound: bytes
     tags: tags.Tags
+    songs: tuple["Probe", ...] = ()
+    part: Part | None = None
+    sheet_error: str | None = None
     former_sound: bytes | None = None  # the hash that an earlier release gave the same file
 
 
-def probe(path: str, stat: Stat, legacy_encoding: str | None = None) -> Probe | None:
+def probe(
+    path: str, stat: Stat, sheet: ImageSheet | None = None, legacy_encoding: str | None = None
+) -> Probe | None:
     """Read a file's tags and the hash of its audio. Return None if it differs from `stat`."""
-    return _if_unchanged(lambda file: _probe(file, legacy_encoding), path, stat)
+    return _if_unchanged(lambda file: _probe(file, sheet, legacy_encoding), path, stat)
 
 
-def analyse(path: str, stat: Stat) -> Analysis | None:
-    """Decode a file and compute its features. Return None if it differs from `stat`."""
-    return _if_unchanged(_analyse, path, stat)
+def analyse(path: str, stat: Stat, part: Part | None = None) -> Analysis | None:
+    """Compute the features of a file or a part of it. Return None if it differs from `stat`."""
+    return _if_unchanged(lambda file: _analyse(file, part), path, stat)
 
 
 def prepare() -> None:
@@ -85,27 +99,47 @@ def _if_unchanged(read: Callable[[Path], T], path: str, stat: Stat) -> T | None:
     return result if unchanged() else None
 
 
-def _probe(path: Path, legacy_encoding: str | None) -> Probe:
-    from ...audio.container import former_sound_hash, sound_hash
+def _probe(path: Path, sheet: ImageSheet | None, legacy_encoding: str | None) -> Probe:
+    from ...audio.container import former_sound_hash, part_hash, sound_hash
+    from ...audio.songs import songs_beside, songs_embedded
     from ...audio.tags import read_tags
 
-    file_tags = read_tags(path, legacy_encoding)
+    file_tags, sound = read_tags(path, legacy_encoding), sound_hash(path)
+    whole = Probe(sound, _stored_tags(file_tags), former_sound=former_sound_hash(path))
+    try:
+        songs = (
+            songs_beside(file_tags, sheet.content, sheet.file, legacy_encoding)
+            if sheet
+            else songs_embedded(file_tags)
+        )
+    except SheetError as error:
+        reason = valid_unicode(f"{sheet.name if sheet else 'its CUESHEET tag'}: {error}")
+        return replace(whole, sheet_error=reason)
+    song_probes = tuple(
+        Probe(
+            part_hash(sound, song.start, song.end),
+            _stored_tags(song.tags),
+            part=Part(sheet.name if sheet else None, song.position, song.start, song.end, sound),
+        )
+        for song in songs
+    )
+    return replace(whole, songs=song_probes)
+
+
+def _stored_tags(file_tags: "Tags") -> tags.Tags:
     words = Counter(re.findall(r"\w{4,20}", fold(file_tags.lyrics or "")))
-    return Probe(
-        sound_hash(path),
-        tags.Tags(
-            lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
-            **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
-        ),
-        former_sound_hash(path),
+    return tags.Tags(
+        lyric_words=tuple(word for word, _ in words.most_common(LYRIC_WORDS)),
+        **{name: getattr(file_tags, name) for name in tags.FIELDS if name != "lyric_words"},
     )
 
 
-def _analyse(path: Path) -> Analysis:
+def _analyse(path: Path, part: Part | None) -> Analysis:
     from ...audio.analysis import analyse
+    from ...audio.decoding import Span
     from ...storage.queries.arrays import VECTOR_TYPE
 
-    result = analyse(path)
+    result = analyse(path, Span(part.start, part.end) if part else None)
     features = tuple(
         Feature(facet.name, facet.version, vector.astype(VECTOR_TYPE).tobytes())
         for facet in ALL_FACETS

@@ -8,7 +8,8 @@ from ...storage.scanned import analyses, files, relinks, sound_hashes, tags
 from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..folders import FolderTree, Move, learn_from_manual_moves
-from ..identity import relink_replaced
+from ..identity import relink_replaced, replace_whole_images
+from .file_tracks import probes_by_track
 from .jobs import Probe
 
 
@@ -21,7 +22,8 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     for probe in probes.values():
         if probe.former_sound:
             sound_hashes.replace(db, probe.former_sound, probe.sound)
-    folder_tree = FolderTree(db)
+    has_images = any(probe.songs for probe in probes.values())
+    folder_tree, probes = FolderTree(db), probes_by_track(db, probes, now)
     old_tags = tags.of(db, probes)
     new: list[int] = []
     retagged: list[int] = []
@@ -36,6 +38,8 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
         else:
             new.append(_store(db, track_for_other_sound(db, file, now), probe))
     files.touch(db, new + retagged)
+    if has_images:
+        replace_whole_images(db)
     folder_tree.refresh_roles(
         entered={file.folder for file in files.by_ids(db, new)},
         retagged={file.folder for file in files.by_ids(db, retagged)},

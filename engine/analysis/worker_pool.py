@@ -16,17 +16,16 @@ HUNG_S = 20.0
 
 @dataclass(frozen=True)
 class Job:
-    """A call of `function` with the absolute `path` and the stat of a track's file.
+    """A call of `function` with the absolute `path` and the stat of a file, and `arguments`.
 
-    `retried` is true if a worker has already crashed or hung on this job once. `arguments` are
-    passed after the stat.
+    `retried` is true if a worker has already crashed or hung on this job once.
     """
 
     function: Callable[..., object]
     path: str
     file: TrackFile
-    retried: bool = False
     arguments: tuple[object, ...] = ()
+    retried: bool = False
 
 
 @dataclass(frozen=True)

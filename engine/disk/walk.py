@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ...conventions.cue_paths import is_cue_sheet
 from ...conventions.file_names import EXPORT_MARKER, is_companion, may_be_audio
 from ...storage import facts
 from ...storage.database import Database
@@ -35,10 +36,12 @@ _NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 @dataclass
 class WalkResult:
-    """The audio files and folders that a walk found, by their paths in the library."""
+    """The audio files, cue sheets and folders that a walk found, by their paths in the library."""
 
     files: dict[str, Stat] = field(default_factory=dict)
     other_files: set[str] = field(default_factory=set)  # files without an audio suffix
+    sheets: dict[str, Stat] = field(default_factory=dict)
+    sheet_contents: dict[str, bytes] = field(default_factory=dict)  # of those that had to be read
     folders: dict[str, int] = field(default_factory=dict)  # the inode of each folder
     mount_points: set[str] = field(default_factory=set)  # folders where a disk is mounted
     unreadable: dict[str, str] = field(default_factory=dict)  # the error for each path
@@ -46,6 +49,8 @@ class WalkResult:
     def add_file(self, path: str, status: os.stat_result, *, audio: bool) -> None:
         if audio:
             self.files[path] = Stat.of(status)
+        elif is_cue_sheet(path):
+            self.sheets[path] = Stat.of(status)
         else:
             self.other_files.add(path)
 
@@ -225,7 +230,8 @@ class Walker:
         self.entries_visited += 1
         audio = may_be_audio(name)
         try:
-            other_file = entry and not audio and not entry.is_dir() and not entry.is_symlink()
+            wanted = audio or is_cue_sheet(name)
+            other_file = entry and not wanted and not entry.is_dir() and not entry.is_symlink()
             if (other_file and is_companion(name)) or self._is_skipped(path, name):
                 return None
             if audio and self._is_exported_link(path, entry):

@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...conventions.cue_paths import is_cue_sheet
 from ...conventions.file_names import may_be_audio, may_be_film
 from ...storage import facts
 from ...storage.database import Database
@@ -45,13 +46,16 @@ class _Planner:
         self._root, self._reachability = facts.root(db), Reachability(db)
         known = files.by_ids(db, (transfer.track or 0 for transfer in filing.transfers))
         self._stored_paths = {file.track: file.path for file in known}
-        self._sounds = {file.track: file.sound for file in known if not file.missing_at}
+        self._sounds = {file.track: file.file_sound for file in known if not file.missing_at}
 
     def adjust_for_conversion(self, transfer: Transfer) -> Transfer:
         """Return a transfer with the new identity and extension, if its track was converted since.
 
-        Only a conversion that a scan has seen is known. Any other transfer is returned unchanged.
+        Only a conversion that a scan has seen is known. A cue sheet loses its identity, since it
+        must go back with its image even if it was edited. Any other transfer is returned unchanged.
         """
+        if is_cue_sheet(transfer.new_path) and transfer.kind == "file" and not transfer.copies:
+            return replace(transfer, identity=None)
         sound = self._sounds.get(transfer.track or 0)
         if (
             transfer.copies

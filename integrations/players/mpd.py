@@ -7,14 +7,15 @@ that use it.
 import contextlib
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..entries import UNPRINTABLE
+from ...conventions.cue_paths import split_song_path
+from ..entries import UNPRINTABLE, ImagePart
 from ..errors import IntegrationError, printable
+from .mpd_names import MusicFolder, Song, songs_named
 from .play_counter import OnPlayed, PlayCounter
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ _TIMEOUT_SECONDS = 5.0
 _POLL_SECONDS = 0.5
 # Reconnecting at least this often misses little of the first track after MPD starts.
 _RETRY_SECONDS = 5.0
-
-_Song = Mapping[str, Any]
+# MPD and tunetree mean the same song if its starts differ by less. A pregap may count for either.
+_SAME_START_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -63,24 +64,36 @@ def find_address(environment: Mapping[str, str]) -> Address:
     return Address(os.path.expanduser(host) or "localhost", int(port), password)
 
 
-def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | None = None) -> int:
+def enqueue_in_mpd(
+    paths: Sequence[Path],
+    *,
+    root: Path,
+    music_folder: Path | None = None,
+    parts: Mapping[Path, ImagePart] | None = None,
+) -> int:
     """Add tracks to the end of the queue, and return how many of them MPD could take.
 
     `root` is the library's root, and `music_folder` is the path of MPD's music folder on this
-    machine, which is inferred if it is not given.
+    machine, which is inferred if it is not given. `parts` says where the songs of images lie.
     """
     from mpd import CommandError, FailureResponseCode
 
     added = 0
     with _connection() as client:
-        folder = _MusicFolder(root, music_folder)
+        folder = MusicFolder(root, music_folder)
         for path in paths:
             # MPD's protocol is lines of UTF-8, so it cannot express a path with these characters.
-            if UNPRINTABLE.search(str(path)):
+            part = (parts or {}).get(path)
+            file = part.image if part else path
+            if UNPRINTABLE.search(f"{path}{file}"):
                 continue
             try:
                 # Over a local socket MPD also plays files that are not in its database.
-                client.add(folder.name_of(path, client) or str(path))
+                name = folder.name_of(file, client) or str(file)
+                if part:
+                    _add_song(client, name, path, part)
+                else:
+                    client.add(name)
                 added += 1
             except CommandError as error:
                 if error.errno is FailureResponseCode.PLAYLIST_MAX or "permission" in str(error):
@@ -93,14 +106,48 @@ def enqueue_in_mpd(paths: Sequence[Path], *, root: Path, music_folder: Path | No
     return added
 
 
+def _add_song(client: "MPDClient", image: str, path: Path, part: ImagePart) -> None:
+    """Queue the song at `path`, given MPD's name for its image.
+
+    MPD lists the songs of a sheet only if that lies beside the image and names it exactly. It reads
+    an embedded sheet as a playlist. Other songs are queued as a range of the image, without titles.
+    """
+    from mpd import CommandError
+
+    song_path = split_song_path(str(path))
+    if song_path and path.parent == part.image:
+        with contextlib.suppress(CommandError):
+            client.load(image, (song_path.position - 1, song_path.position))
+            return
+    name = str(PurePosixPath(image).parent / path.parent.name / path.name)
+    listed = [_range_start(song) for song in songs_named(client, name)]
+    if listed and abs((listed[0] or 0.0) - part.start) < _SAME_START_SECONDS:
+        client.add(name)
+    else:
+        end = "" if part.end is None else f"{part.end:.3f}"
+        client.rangeid(client.addid(image), f"{part.start:.3f}:{end}")
+
+
+def _range_start(song: Song) -> float | None:
+    """Return the second of its file at which a song starts, or None if it is a whole file."""
+    return float(song["range"].partition("-")[0]) if "range" in song else None
+
+
 def follow_mpd_plays(
-    on_played: OnPlayed, *, root: Path, music_folder: Path | None = None, stop: threading.Event
+    on_played: OnPlayed,
+    *,
+    on_part_played: Callable[[Path, float, float], None] | None = None,
+    root: Path,
+    music_folder: Path | None = None,
+    stop: threading.Event,
 ) -> None:
     """Call `on_played` for each track that MPD plays, until `stop` is set.
 
-    While MPD cannot be reached, it keeps trying to reconnect.
+    If it plays a range of a file, `on_part_played` is called instead, with a third argument: the
+    second of the file in the middle of that range. While MPD cannot be reached, it keeps trying to
+    reconnect.
     """
-    folder, counter = _MusicFolder(root, music_folder), PlayCounter()
+    folder, counter = MusicFolder(root, music_folder), PlayCounter()
     pause = 0.0
     while not stop.wait(pause):
         pause = min(2 * pause + _POLL_SECONDS, _RETRY_SECONDS)
@@ -110,10 +157,14 @@ def follow_mpd_plays(
                 client.status()
                 client.currentsong()
                 status, song = client.command_list_end()
-                track = song.get("file") if status["state"] != "stop" else None
+                track = (song.get("file"), song.get("range")) if status["state"] != "stop" else None
                 position, duration = (float(status.get(key, 0)) for key in ("elapsed", "duration"))
                 if counter.advance(track, position, duration) and (path := folder.path_of(song)):
-                    on_played(path, counter.began)
+                    start = _range_start(song)
+                    if on_part_played and start is not None and not split_song_path(str(path)):
+                        on_part_played(path, counter.began, start + duration / 2)
+                    else:
+                        on_played(path, counter.began)
                 pause = _POLL_SECONDS
                 stop.wait(pause)
 
@@ -143,85 +194,3 @@ def _connection() -> Iterator["MPDClient"]:
     finally:
         with contextlib.suppress(OSError):
             client.disconnect()
-
-
-class _MusicFolder:
-    """A translator between local paths and MPD's names, which are relative to its music folder.
-
-    Unless it is configured, that folder is unknown. It may be the library's root, lie above or
-    below it, or link to it, so a name and its path are matched by their common ending. If they
-    share little more than the file name, their modification times must agree too.
-    """
-
-    def __init__(self, root: Path, configured: Path | None) -> None:
-        self._root, self._configured = root, configured
-        # This is a local folder and MPD's prefix for it, as learned from the last match.
-        self._known_prefix: tuple[Path, str] | None = None
-
-    def name_of(self, path: Path, client: "MPDClient") -> str | None:
-        """Return MPD's name for a local file, or None if none is found."""
-        if self._configured:
-            for folder in (self._configured, self._configured.resolve()):
-                if path.is_relative_to(folder):
-                    return str(path.relative_to(folder))
-            return None
-        if self._known_prefix and path.is_relative_to(self._known_prefix[0]):
-            name = self._known_prefix[1] + str(path.relative_to(self._known_prefix[0]))
-            if _songs(client, name):
-                return name
-        relative_path = str(
-            path.relative_to(self._root if path.is_relative_to(self._root) else "/")
-        )
-        matches = [
-            (same, len(song["file"]), song["file"], folder)
-            for folder in path.parents
-            for song in _songs(client, str(path.relative_to(folder)))
-            if (same := _same_mtime(song, path)) or self._root.is_relative_to(folder)
-        ]
-        if matches:
-            *_, name, folder = max(matches)
-            self._known_prefix = folder, ""
-            return str(name)
-        for song in client.search("file", f"/{relative_path}", "window", "0:50"):
-            if song["file"].endswith(f"/{relative_path}") and _same_mtime(song, path):
-                self._known_prefix = self._root, song["file"].removesuffix(relative_path)
-                return str(song["file"])
-        return None
-
-    def path_of(self, song: _Song) -> Path | None:
-        """Return the local path of a song that MPD reports, or None if none is found."""
-        name = PurePosixPath(song["file"])
-        if self._configured or name.is_absolute():
-            return (self._configured or self._root) / name
-        above = [folder / name for folder in (self._root, *self._root.parents)]
-        below = [folder / name for folder in _subfolders(self._root)]
-        linked = [self._root.joinpath(*name.parts[skip:]) for skip in range(1, len(name.parts))]
-        confirmed = (path for path in (*above, *below, *linked) if _same_mtime(song, path))
-        return next(confirmed, None) or next(filter(os.path.isfile, above), None)
-
-
-def _songs(client: "MPDClient", name: str) -> list[_Song]:
-    """Return the songs in MPD's database that have exactly this name, which are one or none."""
-    from mpd import CommandError, FailureResponseCode
-
-    try:
-        return [song for song in client.lsinfo(name) if song.get("file") == name]
-    except CommandError as error:
-        if error.errno is FailureResponseCode.PERMISSION:
-            raise
-        return []
-
-
-def _subfolders(root: Path) -> list[Path]:
-    with contextlib.suppress(OSError):
-        return [Path(child) for child in os.scandir(root) if child.is_dir()]
-    return []
-
-
-def _same_mtime(song: _Song, path: Path) -> bool:
-    try:
-        return datetime.fromisoformat(song["last-modified"]).timestamp() == int(
-            path.stat().st_mtime
-        )
-    except (OSError, KeyError):
-        return False

@@ -11,4 +11,5 @@ def replace(db: Database, old: bytes, new: bytes) -> None:
     if db.value("SELECT 1 FROM tracks WHERE sound = ?", (old,)):
         for table in ("tracks", "analyses", "fingerprints", "former_files"):
             db.execute(f"UPDATE OR IGNORE {table} SET sound = ? WHERE sound = ?", (new, old))
+        db.execute("UPDATE tracks SET image_sound = ? WHERE image_sound = ?", (new, old))
         db.execute("UPDATE journal SET identity = ? WHERE identity = ?", (new, old))

@@ -15,8 +15,19 @@ def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
     return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (to_json_list(ids),)))
 
 
+def share_first_seen(db: Database, *, from_track: int, to_track: int) -> None:
+    """Give a track the date on which another was first seen, if that is the earlier one."""
+    db.execute(
+        """UPDATE tracks SET first_seen_at = (
+               SELECT min(coalesce(first_seen_at, added_at)) FROM tracks WHERE id IN (?1, ?2))
+           WHERE id = ?2""",
+        (from_track, to_track),
+    )
+
+
 def transfer(db: Database, *, from_track: int, to_track: int) -> None:
     """Give the history of one track to another. A play that both have is kept once."""
+    share_first_seen(db, from_track=from_track, to_track=to_track)
     for table in _TABLES:
         db.execute(
             f"UPDATE OR REPLACE {table} SET track_id = ? WHERE track_id = ?", (to_track, from_track)
