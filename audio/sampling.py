@@ -12,3 +12,6 @@ SEGMENT_SECONDS = 8.0
 SEGMENT_COUNT = 3
 # A track up to this long is analysed in one piece, as its segments would almost touch.
 CONTIGUOUS_SECONDS = 36.0
+# Two copies of a recording may start, and end, this far apart. It is five seconds and a margin for
+# the padding of encoders and the error of an estimated duration.
+MAX_SHIFT_SECONDS = 6.0

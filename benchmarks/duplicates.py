@@ -1,6 +1,6 @@
 """How many copies the fingerprint finds, whether it joins distinct recordings, and how quickly.
 
-python -m benchmarks.duplicates [--originals N]
+python -m benchmarks.duplicates [--originals N] [--shifted]
 """
 
 import argparse
@@ -12,9 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.labels import read_clips
 from benchmarks.music import Encoding, copy_of, full_tracks
+from benchmarks.shifted_copies import versions_of
+from tunetree.audio.analysis import analyse
+from tunetree.audio.comparison import MAX_DIFFERENCE, difference, read_sound
 from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.features.spectrograms import compute_spectra
 from tunetree.audio.fingerprint import WIDTH, fingerprint, same_recordings
+from tunetree.audio.near_copies import near_copies
 from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import STYLES, synthesise
 
@@ -61,12 +65,51 @@ def recording_labels(fingerprints):
     return same_recordings(*map(np.array, zip(*fingerprints, strict=True)))
 
 
+def report_shifted(tracks):
+    """Print how many shifted copies are found, and which other pairs are joined.
+
+    The thresholds were chosen on the first half of the tracks, so the second half is the test.
+    """
+    tracks = [path for path in sorted(tracks) if decode_excerpts(path).duration > 60]
+    shuffled = np.random.default_rng(0).permutation(tracks)
+    made = [versions_of(path, index) for index, path in enumerate(shuffled)]
+    for name, half in (("first", made[: len(made) // 2]), ("second", made[len(made) // 2 :])):
+        paths = [path for v in half for path in (v.original, v.copy)]
+        analyses = list(map(analyse, paths))
+        nominated = near_copies(
+            *(np.array([a.vectors[facet] for a in analyses]) for facet in ("style", "fingerprint")),
+            np.array([a.duration for a in analyses]),
+        )
+        joined = {frozenset(map(paths.__getitem__, pair)) for pair in nominated}
+        joined = {pair for pair in joined if are_copies(*pair)}
+        true = {frozenset((v.original, v.copy)) for v in half}
+        others = Counter(v.kind for v in half if are_copies(v.original, v.other))
+        print(f"{name} half: {len(joined & true)} of {len(half)} copies found")
+        print(f"  {len(joined - true)} of {len(nominated)} nominated pairs joined wrongly")
+        print(f"  {others.total()} of {len(half)} other versions joined", *others)
+
+    random = np.random.default_rng(0)
+    styles, fingerprints = random.standard_normal((2, LIBRARY_SIZE, WIDTH), np.float32)
+    before = time.process_time()
+    near_copies(styles, fingerprints, random.normal(240, 70, LIBRARY_SIZE))
+    print(f"{time.process_time() - before:.1f} s to nominate among {LIBRARY_SIZE:,} random tracks")
+
+
+def are_copies(first, second):
+    return difference(read_sound(first), read_sound(second)) <= MAX_DIFFERENCE
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--originals", type=int, default=70, help="tracks, and clips, to copy")
-    count = parser.parse_args().originals
+    parser.add_argument("--shifted", action="store_true", help="test copies with other ends")
+    arguments = parser.parse_args()
+    count = arguments.originals
     threadpool_limits(1)
     tracks = [path for path in full_tracks() if "savino" not in path.name]
+    if arguments.shifted:
+        report_shifted(tracks)
+        return
     clips = [clip.path for name in ("genres", "moods", "gtzan") for clip in read_clips(name)]
     random = np.random.default_rng(0)
     originals = [*random.permutation(tracks)[:count], *random.permutation(clips)[:count]]

@@ -26,6 +26,7 @@ _OMITTED_TABLES = (
     "exports",
     "newly_missing",
     "former_files",
+    "trash_journal",
 )
 
 

@@ -16,6 +16,7 @@ Counter = Literal[
     "evidence_tick",  # the tick of the last change to evidence such as plays
     "lesson_tick",  # the tick of the last change to the lessons
     "recordings_known",  # the value of "analyses_run" at the last search for duplicates
+    "copies_nominated",  # `comparisons.library_state` when pairs were last nominated
     "sources",  # a hash of the names of the sources of evidence that are switched on
     "rules",  # the version of the rules by which folder roles were inferred
     "restarted_at",  # the Unix time at which the database was found empty

@@ -1,4 +1,4 @@
-"""Printing the outcome of `tunetree file` and `tunetree undo`."""
+"""Printing the outcome of a command that moves files."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from dataclasses import asdict
 import click
 
 from ...library import Library, TunetreeError
-from ...library.organise import filing
+from ...library.organise.outcomes import Outcome, Step
 from ...library.wording import counted
 from ..output import path_shortener, print_remark, print_result
 
 
-def report_outcome(library: Library, outcome: filing.Outcome) -> None:
+def report_outcome(library: Library, outcome: Outcome) -> None:
     """Print what a filing or an undo did. Raise if it was interrupted or left any file behind."""
     relative = path_shortener(library)
     done = (f"{relative(s.source)} → {relative(s.target)}" for s in outcome.steps if not s.error)
@@ -29,7 +29,7 @@ def report_outcome(library: Library, outcome: filing.Outcome) -> None:
         raise TunetreeError(failures[0])
 
 
-def _failure_messages(failures: Sequence[filing.Step]) -> list[str]:
+def _failure_messages(failures: Sequence[Step]) -> list[str]:
     """Return one message for each reason why files were not moved, naming the first such file."""
     by_reason = defaultdict(list)
     for step in failures:

@@ -1,11 +1,9 @@
 """The command `tunetree purge`."""
 
-import sys
-
 import click
 
-from ...library import TunetreeError
 from ...library.wording import counted
+from ..confirmation import confirm
 from ..options import Command, open_given_library
 from ..output import print_message, print_remark
 
@@ -34,14 +32,7 @@ def purge(yes: bool, dry_run: bool, unreachable: bool) -> None:
         print_message(f"{verb} {counted(len(paths), 'missing track')}", backup=None, **json_keys)
         return
     if not yes:
-        _confirm(f"forget {counted(len(paths), 'track')}, with any plays and lessons")
+        confirm(f"forget {counted(len(paths), 'track')}, with any plays and lessons")
     count, saved = purging.purge(library, planned)
     message = f"purged {counted(count, 'missing track')}; to take that back, restore {saved}"
     print_message(message, backup=str(saved), **json_keys)
-
-
-def _confirm(action: str) -> None:
-    if not sys.stdin.isatty():
-        raise TunetreeError(f"nothing was changed; add --yes to {action}")
-    if not click.confirm(f"{action.capitalize()}?", err=True):
-        raise TunetreeError("nothing was changed")

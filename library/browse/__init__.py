@@ -3,4 +3,12 @@
 The modules are not imported here, so that a command loads only those that it uses.
 """
 
-__all__ = ["browsing", "hierarchies", "learning_reports", "query_language", "similarity"]
+__all__ = [
+    "browsing",
+    "copy_ranking",
+    "duplicates",
+    "hierarchies",
+    "learning_reports",
+    "query_language",
+    "similarity",
+]

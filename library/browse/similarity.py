@@ -1,12 +1,10 @@
-"""Finding tracks that sound alike, and files that hold the same recording."""
+"""Finding tracks that sound alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...storage import facts
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
-from ...storage.scanned import analyses
 from ...storage.user_data import lessons
 from .. import engine_requests
 from ..library import Library
@@ -72,23 +70,3 @@ def similar_to_each(library: Library, count: int, view: str = "learned") -> dict
     return {
         paths[track]: [paths[other] for other in nearest] for track, nearest in neighbours.items()
     }
-
-
-def duplicates(library: Library) -> list[list[Track]]:
-    """Return the sets of files that are one recording, each with its best copy first."""
-    db = library.db
-    if facts.count(db, "recordings_known") != facts.count(db, "analyses_run"):
-        from ...engine.model import find_recordings
-
-        find_recordings(db)
-    sets = [
-        sorted(library.tracks(ids), key=_quality, reverse=True)
-        for ids in analyses.duplicate_groups(db)
-    ]
-    return sorted(sets, key=lambda copies: copies[0].path)
-
-
-def _quality(track: Track) -> tuple[bool, float, int]:
-    """Return a sort key that prefers lossless files, then higher bitrates, then older tracks."""
-    bitrate = track.bitrate or 8 * track.size / (track.duration or 1)
-    return bool(track.lossless), bitrate, -track.id

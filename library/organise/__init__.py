@@ -9,7 +9,9 @@ __all__ = [
     "filing_arguments",
     "folders",
     "lessons",
+    "outcomes",
     "suggesting",
     "teaching",
+    "trashing",
     "views",
 ]

@@ -164,15 +164,6 @@ def set_recordings(db: Database, recordings: Mapping[int, int]) -> None:
     )
 
 
-def duplicate_groups(db: Database) -> list[list[int]]:
-    """Return the ids of each group of two or more present tracks that hold the same recording."""
-    sets = db.column(
-        """SELECT group_concat(id) FROM tracks WHERE state = 'analysed'
-           GROUP BY coalesce(recording, -analysis_id) HAVING count(*) > 1"""
-    )
-    return [[int(track) for track in ids.split(",")] for ids in sets]
-
-
 def recordings(db: Database, ids: Iterable[int]) -> dict[int, int]:
     """Return the recording of each of these tracks that is present and has features."""
     sql = f"""SELECT id, recording FROM tracks

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...library import Track
 from ...library.organise import filing, folders, suggesting
-from ...library.organise.filing import Outcome
+from ...library.organise.outcomes import Outcome
 from ...library.typed_paths import expand_home
 from ...library.wording import counted
 from ..dialogs import Menu, Option, Picker
@@ -39,10 +39,10 @@ async def file_in(session: Session, tracks: Sequence[Track], folder: str) -> Non
         mode = await session.read(filing.chosen_mode, session.library) or await choose_mode(session)
     if mode:
         outcome = await session.write(filing.file, session.library, tracks, folder, mode=mode)
-        _report(session, outcome, "; u undoes")
+        report(session, outcome, "; u undoes")
 
 
-def _report(session: Session, outcome: Outcome, suffix: str = "") -> None:
+def report(session: Session, outcome: Outcome, suffix: str = "") -> None:
     """Show the outcome of a filing or an undo. `suffix` is added only if no file failed."""
     message = outcome.message(brief=True)
     summary = message[:1].upper() + message[1:]
@@ -98,4 +98,4 @@ async def confirm(session: Session, selection: Selection) -> None:
 
 async def undo(session: Session) -> None:
     """Undo the most recent filing or lesson."""
-    _report(session, await session.write(filing.undo, session.library))
+    report(session, await session.write(filing.undo, session.library))
