@@ -12,7 +12,8 @@ from ..storage.database import Database
 from ..storage.derived import views
 from ..storage.requests import RequestKind
 from ..storage.scanned import analyses
-from ..storage.user_data import journal
+from ..storage.user_data import journal, trash_journal
+from . import trash
 from .analysis import READ_ERROR_PREFIX, Analyser
 from .disk import DiskReader, OfflineError
 from .filing import apply_filing_results, carry_out_filing
@@ -128,6 +129,7 @@ class Engine:
         self._record_source_settings()
         self._apply_new_rules()
         self._carry_out_filings()
+        self._carry_out_trashing()
         self._scan()
         if "scan" in self._served_kinds and not self.offline:
             self._analyse()
@@ -201,6 +203,17 @@ class Engine:
             ended = carry_out_filing(self._db, planned, self._heartbeat)
             with self._writing_and_updating_views():
                 apply_filing_results(self._db, planned, ended)
+
+    def _carry_out_trashing(self) -> None:
+        """Move the files that the journal sends to the trash, or back from it."""
+        if not (entries := trash_journal.unfinished(self._db)):
+            return
+        if self.check_root() is None:
+            self._answer(self._requests_of("update"), facts.notice(self._db, "offline"))
+            return
+        ended = trash.move_files(self._db, entries, self._heartbeat)
+        with self._writing_and_updating_views():
+            trash.record_results(self._db, ended)
 
     def _scan(self) -> None:
         """Compare the scheduled paths with the database, and store the differences."""

@@ -2,8 +2,10 @@
 
 from .apply_results import apply_filing_results
 from .execution import carry_out_filing
+from .file_identity import identity_of
 from .filing_plan import FilingRequest, plan_filing
 from .folder_pattern import filing_pattern_problem
+from .safe_move import move_or_copy
 from .undo_plan import plan_undo
 
 __all__ = [
@@ -11,6 +13,8 @@ __all__ = [
     "apply_filing_results",
     "carry_out_filing",
     "filing_pattern_problem",
+    "identity_of",
+    "move_or_copy",
     "plan_filing",
     "plan_undo",
 ]

@@ -7,53 +7,20 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
 from ...storage.scanned import files
-from ...storage.user_data import choices, journal, lessons
+from ...storage.user_data import choices, journal, lessons, trash_journal
 from ...storage.user_data.journal import Transfer
 from .. import engine_requests, settings
 from ..library import Library
 from ..wording import counted
 from . import lessons as library_lessons
-from . import suggesting, teaching
+from . import suggesting, teaching, trashing
 from .filing_arguments import folder_in_root
-
-
-@dataclass(frozen=True)
-class Step:
-    """One file in the report of a filing or an undo. The fields are keys of the JSON output.
-
-    `source` is the file's old absolute path and `target` its new one. If there is an `error`, the
-    file was left at `source`.
-    """
-
-    source: str
-    target: str
-    is_track: bool
-    error: str | None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The report of a filing or an undo, for a front end to show."""
-
-    summary: str  # such as "moved 3 tracks to Jazz"
-    steps: Sequence[Step] = ()
-    interrupted: bool = False  # by Ctrl-C
-    lesson: library_lessons.Lesson | None = None  # the lesson that the filing gave
-
-    def message(self, *, brief: bool = False) -> str:
-        """Return the summary, followed by the lesson's effect."""
-        if self.lesson is None:
-            return self.summary
-        return f"{self.summary}: {self.lesson.brief_effect if brief else self.lesson.effect}"
-
-    @property
-    def failures(self) -> list[Step]:
-        return [step for step in self.steps if step.error]
+from .outcomes import Outcome, Step
 
 
 def chosen_mode(library: Library) -> str | None:
@@ -229,7 +196,7 @@ def confirm(library: Library, tracks: Sequence[Track]) -> int:
 
 
 def undo(library: Library) -> Outcome:
-    """Reverse the last filing or lesson, or finish an earlier undo that was interrupted."""
+    """Reverse the last filing, trashing or lesson, or finish an undo that was interrupted."""
     from ...engine.filing import plan_undo
 
     db = library.db
@@ -237,8 +204,11 @@ def undo(library: Library) -> Outcome:
         if unfinished.state == "undoing":
             return _finish_undo(library, unfinished.id, unfinished.transfers)
         engine_requests.wait_for(library, "update")
+    if any(entry.state == "planned" for entry in trash_journal.unfinished(db)):
+        engine_requests.wait_for(library, "update")
     given = [lesson for lesson in lessons.in_force(db) if lesson.filing is None]
-    for filing in journal.undoable(db, after=given[-1].sequence if given else 0):
+    taught, trashed = given[-1].sequence if given else 0, trash_journal.last_undoable(db)
+    for filing in journal.undoable(db, after=max(taught, trashed)):
         planned = plan_undo(db, journal.by_id(db, filing))
         if any(transfer.given_up and transfer.error for transfer in planned):
             scan_for_manual_moves(library)  # The files may only have been moved.
@@ -248,6 +218,8 @@ def undo(library: Library) -> Outcome:
                 journal.save(db, filing, planned)
                 journal.set_state(db, filing, "undoing")
             return _finish_undo(library, filing, planned)
+    if trashed > taught:
+        return trashing.undo(library, trashed)
     if not given:
         raise TunetreeError("there is nothing to undo; `tunetree lessons` lists what is in force")
     return _forget_last(library, given)
