@@ -63,10 +63,12 @@ def best_copies(sets: Iterable[Sequence[Copy]]) -> list[Track]:
 def _holes(library: Library, removals: Sequence[Removal]) -> Iterator[str]:
     """Yield a warning for each album and taste folder that would lack a recording."""
     db, leaving = library.db, {removal.track for removal in removals}
+    left_folders = {os.path.dirname(removal.path) for removal in removals}
+    albums = {folder: _staying_albums(library, folder, leaving) for folder in left_folders}
     for removal in removals:
         (kept,), (track,) = files.by_ids(db, [removal.kept]), library.tracks([removal.track])
         folder, name = os.path.split(removal.path)
-        if folder != kept.folder and _is_in_album(library, track, folder, leaving):
+        if folder != kept.folder and track.album in albums[folder]:
             yield f"the album in {folder or 'the root'} would lack {name}"
         above = folders.by_paths(db, ancestors(folder)).values()
         taste = max((f.path for f in above if f.role == "taste"), key=len, default=None)
@@ -74,16 +76,16 @@ def _holes(library: Library, removals: Sequence[Removal]) -> Iterator[str]:
             yield f"the taste folder {taste} would lose {name}"
 
 
-def _is_in_album(library: Library, track: Track, folder: str, leaving: Collection[int]) -> bool:
-    """Say whether other tracks of a track's album stay in its folder."""
-    stored = folders.by_paths(library.db, [folder])[folder]
-    if not track.album and stored.role != "catalog":
-        return False
-    below = files.present(library.db, folder or None)
+def _staying_albums(library: Library, folder: str, leaving: Collection[int]) -> set[str | None]:
+    """Return the albums of the tracks that stay in a folder. None stands for an untagged album."""
     staying = (
-        f.track for f in below if os.path.dirname(f.path) == folder and f.track not in leaving
+        file.track
+        for file in files.present(library.db, folder or None)
+        if os.path.dirname(file.path) == folder and file.track not in leaving
     )
-    return any(other.album == track.album for other in library.tracks(staying))
+    albums = {track.album for track in library.tracks(staying)}
+    is_catalog = folders.by_paths(library.db, [folder])[folder].role == "catalog"
+    return albums if is_catalog else albums - {None}
 
 
 def preview(library: Library, planned: TrashPlan) -> Outcome:

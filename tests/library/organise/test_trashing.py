@@ -167,3 +167,15 @@ def test_a_file_on_another_disk_goes_to_the_trash_of_that_disk(doubled, monkeypa
     assert doubled.json("duplicates") == []
     doubled.run("undo")
     assert (doubled / SPARE).exists()
+
+
+def test_a_running_daemon_trashes_and_restores_without_learning_a_move(sandbox):
+    sandbox.add(KEPT)
+    sandbox.copy(KEPT, SPARE)
+    sandbox.daemon()
+    ids = sandbox.ids()
+    sandbox.run("duplicates", "--keep", SPARE, "--yes")
+    assert (sandbox.scan()["missing"], sandbox.ids()) == (0, {SPARE: ids[SPARE]})
+    sandbox.run("undo")
+    sandbox.scan()
+    assert (sandbox.ids(), sandbox.json("lessons")) == (ids, [])
