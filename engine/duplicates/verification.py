@@ -1,7 +1,6 @@
 """Decoding the nominated pairs in child processes, and storing each verdict as it comes."""
 
 import contextlib
-import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from ...audio.errors import UnreadableError
 from ...storage import facts
 from ...storage.database import Database
+from ...storage.queries import tracks
 from ...storage.scanned import comparisons, files
 from ...storage.scanned.comparisons import Pair
 from ..processes import ChildDiedError, ChildError, ChildProcess
@@ -66,11 +66,11 @@ def _readable_paths(db: Database, sounds: set[int]) -> dict[int, str]:
         if sound in sounds
         for track in ids
     }
-    root = facts.root(db)
+    root, paths = facts.root(db), tracks.paths(db, sound_of)
     return {
-        sound_of[file.track]: os.path.join(root, file.path)
+        sound_of[file.track]: paths[file.track]
         for file in files.by_ids(db, sound_of)
-        if is_unchanged(root, file)
+        if file.track in paths and is_unchanged(root, file)
     }
 
 

@@ -4,6 +4,7 @@ import os
 
 from ...storage import facts
 from ...storage.database import Database
+from ...storage.queries import tracks
 from ...storage.scanned import files
 from ..unchanged_files import is_unchanged
 
@@ -19,7 +20,7 @@ def why_not_trash(db: Database, track: int, *, kept: int) -> str | None:
     if track not in known:
         return f"it has left the library; {_SCAN_AGAIN}"
     path = os.path.join(root, known[track].path)
-    if os.path.isfile(os.path.dirname(path)):
+    if tracks.paths(db, [track])[track] != path:
         return "it shares its file with the other songs of an album"
     if not is_unchanged(root, known[track]):
         return f"it has changed or gone; {_SCAN_AGAIN}"
