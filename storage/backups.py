@@ -30,6 +30,7 @@ _OMITTED_TABLES = (
     "tree_snapshots",
     "cue_sheets",
     "cue_images",
+    "trash_journal",
 )
 
 

@@ -10,9 +10,11 @@ __all__ = [
     "folders",
     "lessons",
     "new_folders",
+    "outcomes",
     "reasons",
     "reshaping",
     "suggesting",
     "teaching",
+    "trashing",
     "views",
 ]
