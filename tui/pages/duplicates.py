@@ -30,8 +30,8 @@ class _PageClosedError(Exception):
 class DuplicatesPage(TrackListPage):
     """A list of the copies of each duplicated recording, with the best copy first."""
 
-    HINTS = (("enter", "play"), ("K", "keep only this copy"), ("u", "undo"), ("w", "save the list"))
-    BINDINGS: ClassVar[list[BindingType]] = [bind("K", "keep")]
+    HINTS = (("enter", "play"), ("X", "keep only this copy"), ("u", "undo"), ("w", "save the list"))
+    BINDINGS: ClassVar[list[BindingType]] = [bind("X", "keep")]
 
     def __init__(self, session: Session) -> None:
         self._sets: list[list[Copy]] = []
