@@ -8,12 +8,13 @@ from .constraints import count_constraints, obeyed_answers, sample_training_trip
 from .corpus import Corpus, Floats, Ints, Rows, evenly_spaced
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
+from .genres import GenreEvidence, GenreTags, learn_sections, update_sections
 from .hierarchy import NOT_IN_TREE, Tree
-from .method_steps import METHOD_STEPS
+from .method_steps import METHOD_STEPS, MethodSteps
 from .model import Model, embed
 from .similarity import top_k
 from .suggest import Suggestions, newly_misplaced, suggest_folders, token_matrices
-from .tree import TreeBuilder
+from .tree import SectionFolders, TreeBuilder
 from .weighted_space import WeightedSpace
 
 __all__ = ["Learned", "Model", "Suggestions", "Updated", "embed", "learn", "update"]
@@ -35,6 +36,7 @@ class Learned:
     overruled: Ints  # indices of the binding answers that the tree does not obey
     accuracy: float | None  # of first suggestions with artists held out, if it can be measured
     misplaced: Ints  # (m, 2) of (row, the folder that fits better), the clearest first
+    trusted_genres: tuple[str, ...]  # the keys of the genre tags that the sound bears out
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +53,17 @@ class Updated:
 
 
 def learn(
-    corpus: Corpus, previous: Tree | None, *, method: str = "default", seed: int = 0
+    corpus: Corpus,
+    previous: Tree | None,
+    *,
+    genres: GenreEvidence | None = None,
+    method: str = "default",
+    seed: int = 0,
 ) -> Learned:
     """Fit a model, suggest folders for the unfiled rows, and build a tree of all the rows.
 
-    The tree differs from `previous` only where the data require it or the gain is clear.
+    The tree differs from `previous` only where the data require it or the gain is clear. With
+    `genres`, the rows that fit no folder are divided by genre before they are divided by sound.
     """
     steps = METHOD_STEPS[method]
     fitted = fit(corpus, steps, seed)
@@ -73,22 +81,35 @@ def learn(
     )
     del fitted  # This frees the classifier's large tables before the tree is built.
     weighted_space = WeightedSpace(space, model.weights)
-    tree = TreeBuilder(
-        corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, previous, seed
-    ).rebuild()
+    plan, trusted_genres = learn_sections(corpus, genres, folders < 0, previous)
+    sections = SectionFolders(corpus, folders, previous, plan)
+    tree = sections.with_sections(_builder(sections, weighted_space, steps, seed).rebuild())
     overruled = _overruled(corpus, tree)
     return Learned(
-        model, space, tree, suggestions, overruled, validation.accuracy, validation.misplaced
+        model,
+        space,
+        tree,
+        suggestions,
+        overruled,
+        validation.accuracy,
+        validation.misplaced,
+        trusted_genres,
     )
 
 
 def update(
-    model: Model, corpus: Corpus, tree: Tree, rows: Rows, *, method: str = "default"
+    model: Model,
+    corpus: Corpus,
+    tree: Tree,
+    rows: Rows,
+    *,
+    tags: GenreTags | None = None,
+    method: str = "default",
 ) -> Updated:
     """Bring a view up to date after `rows` have changed, revisiting only them and their neighbours.
 
     `corpus.vectors` must be the view's space, as `learn` or `embed` returned it. Rows that are not
-    in `tree` yet count as changed too.
+    in `tree` yet count as changed too. `tags` needs to cover only the changed rows.
     """
     steps, space = METHOD_STEPS[method], corpus.vectors
     changed = np.union1d(np.asarray(rows, np.int64), np.flatnonzero(tree.group < 0))
@@ -119,9 +140,9 @@ def update(
     folders = np.where(filed_in >= 0, filed_in, np.maximum(old_folders, -1))
     folders[revisited[accepted]] = now_in[accepted]
 
-    new_tree = TreeBuilder(
-        corpus, weighted_space, folders, steps.splitter, steps.enforces_answers, tree
-    ).update(changed)
+    plan = update_sections(tree, weighted_space, bundles, folders < 0, tags)
+    sections = SectionFolders(corpus, folders, tree, plan)
+    new_tree = sections.with_sections(_builder(sections, weighted_space, steps).update(changed))
     return Updated(
         model=model,
         tree=new_tree,
@@ -130,6 +151,20 @@ def update(
         constraints=count_constraints(corpus, changed),
         followers=_followers(corpus, tree, new_tree, changed),
         misplaced=newly_misplaced(classifier, model.calibration, filed_near, lesson_rows),
+    )
+
+
+def _builder(
+    inputs: SectionFolders, space: WeightedSpace, steps: MethodSteps, seed: int = 0
+) -> TreeBuilder:
+    return TreeBuilder(
+        inputs.corpus,
+        space,
+        inputs.folders,
+        steps.splitter,
+        steps.enforces_answers,
+        inputs.previous,
+        seed,
     )
 
 

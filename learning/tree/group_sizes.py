@@ -4,7 +4,7 @@ import numpy as np
 
 from ..clustering import Splitter, bisecting_kmeans, centroids, nearest_centroid, refine_by_kmeans
 from ..corpus import Floats, Ints, Mask, dense_labels, positions_by_label
-from ..hierarchy import lowest_common_ancestor
+from ..hierarchy import MAX_TOP_GROUPS, lowest_common_ancestor
 from ..similarity import unit_length
 from .draft import Draft
 
@@ -15,9 +15,8 @@ TARGET_LEAF_TRACKS = 36  # in a new leaf: about one screen
 MAX_CHANGING_LEAF_TRACKS = 48  # in a leaf that is changing anyway, so that later arrivals fit
 CHANGING_SHARE = 0.25  # of newly arrived tracks, from which a leaf counts as changing anyway
 MAX_ROOT_TRACKS = 11  # directly in the root; with more, there are enough for two small groups
-# A small library gets this many top groups, even if they are smaller than TARGET_LEAF_TRACKS, as
-# long as they average MIN_TOP_GROUP_TRACKS. Otherwise its tree would show almost no structure.
-MIN_TOP_GROUPS = 8
+# A small library gets up to MAX_TOP_GROUPS, even if they are smaller than TARGET_LEAF_TRACKS, as
+# long as they average this many tracks. Otherwise its tree would show almost no structure.
 MIN_TOP_GROUP_TRACKS = 6
 MAX_SAMPLE = 20_000  # points given to a splitter, which copies them; k-means assigns the rest
 JITTER = 1e-3  # of a unit vector: enough to divide identical tracks evenly, and to do nothing else
@@ -129,14 +128,16 @@ class GroupDivider:
         for node in reversed(draft.divided):
             if node in removable and draft.children[node]:
                 siblings = len(draft.children[draft.parent[node]]) - 1
-                if siblings + len(draft.children[node]) <= MAX_CHILDREN:
+                if siblings + len(draft.children[node]) <= _max_children(draft.parent[node]):
                     draft.dissolve(node)
                     removable.remove(node)
 
     def nest_excess_children(self) -> None:
         """Wherever a node has too many children, cluster them under a new level of groups."""
         draft = self._draft
-        crowded = [node for node in draft.nodes() if len(draft.children[node]) > MAX_CHILDREN]
+        crowded = [
+            node for node in draft.nodes() if len(draft.children[node]) > _max_children(node)
+        ]
         while crowded:
             node = crowded.pop()
             children = np.array(draft.children[node])
@@ -146,9 +147,8 @@ class GroupDivider:
             rows = np.flatnonzero(branch[draft.group] >= 0)
             points = unit_length(draft.space.sums(rows, branch[draft.group[rows]], len(children)))
             rng, no_triples = np.random.default_rng(self._seed), self._triples[:0]
-            labels = bisecting_kmeans(
-                points, np.ones(len(points)), no_triples, MAX_NEW_CHILDREN, rng
-            )
+            k = min(MAX_NEW_CHILDREN, _max_children(node))
+            labels = bisecting_kmeans(points, np.ones(len(points)), no_triples, k, rng)
             for cluster in positions_by_label(labels).values():
                 if len(cluster) > 1:
                     new_parent = draft.add_group(node)
@@ -158,10 +158,14 @@ class GroupDivider:
                         crowded.append(new_parent)
 
 
+def _max_children(node: int) -> int:
+    return MAX_TOP_GROUPS if node == 0 else MAX_CHILDREN
+
+
 def _child_count(tracks: int, *, is_root: bool) -> int:
     """Return into how many parts to divide a group, for a shallow tree with leaves of good size."""
-    leaves = tracks / TARGET_LEAF_TRACKS
     if is_root:
-        leaves = max(leaves, min(MIN_TOP_GROUPS, tracks / MIN_TOP_GROUP_TRACKS))
+        return max(2, min(MAX_TOP_GROUPS, round(tracks / MIN_TOP_GROUP_TRACKS)))
+    leaves = tracks / TARGET_LEAF_TRACKS
     levels = max(1, int(np.ceil(np.log(leaves) / np.log(MAX_NEW_CHILDREN))))
-    return MAX_NEW_CHILDREN if levels > 1 and is_root else max(2, round(leaves ** (1 / levels)))
+    return max(2, round(leaves ** (1 / levels)))

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ..corpus import Ints, positions_by_label
-from ..hierarchy import Tree, lowest_common_ancestor
+from ..hierarchy import Tree, lowest_common_ancestor, subtree_sizes
 from ..weighted_space import WeightedSpace
 from .draft import Draft
 
@@ -34,14 +34,6 @@ def draft_to_tree(draft: Draft, previous: Tree | None, *, keep_prototypes: bool)
     return Tree(ids, parent, folder, group, _prototypes(parent, group, prototype, draft.space))
 
 
-def _sizes(parent: Ints, group: Ints) -> list[int]:
-    """Return how many rows each node holds, counting all its descendants."""
-    size: list[int] = np.bincount(group[group >= 0], minlength=len(parent)).tolist()
-    for node, above in reversed(list(enumerate(parent.tolist()))[1:]):
-        size[above] += size[node]
-    return size
-
-
 def _match_groups(draft: Draft, previous: Tree) -> dict[int, int]:
     """Map nodes of the draft to the indices of the groups of `previous` that they continue.
 
@@ -64,7 +56,7 @@ def _match_groups(draft: Draft, previous: Tree) -> dict[int, int]:
         for node in new.intersection(draft.path_to_root(leaf)):
             for group in removed[old_leaf]:
                 shared[node, group] += count
-    size, old_size = draft.sizes(), _sizes(previous.parent, previous.group)
+    size, old_size = draft.sizes(), subtree_sizes(previous.parent, previous.group)
     overlaps = [(n / (size[a] + old_size[b] - n), a, b) for (a, b), n in shared.items()]
     for overlap, node, group in sorted(overlaps, reverse=True):
         if overlap >= MIN_OVERLAP and node not in matches and group not in claimed:
@@ -79,7 +71,7 @@ def _prototypes(parent: Ints, group: Ints, known: Ints, space: WeightedSpace) ->
     A `known` prototype is kept unless it is -1 or has left the group. A new one is the most central
     among the group's direct rows and its children's prototypes.
     """
-    prototype, size = known.copy(), np.array(_sizes(parent, group))
+    prototype, size = known.copy(), subtree_sizes(parent, group)
     with_prototype = np.flatnonzero(known >= 0)
     present_leaf = group[known[with_prototype]]
     has_left = lowest_common_ancestor(parent, with_prototype, present_leaf) != with_prototype

@@ -1,0 +1,89 @@
+"""Telling the broad family of a track's music from its sound alone."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..corpus import Floats, Ints, evenly_spaced
+from ..similarity import TINY, blocks, top_k
+from ..weighted_space import sums_by_label
+from .evidence import Bundles
+
+# These are the families that can be told apart by ear, with the weight of each style word that
+# speaks for one. A word weighs more the less it is heard in other families. Pop, soul and
+# reggae are not heard reliably and are all "songs", and folk, country and blues are "acoustic".
+FAMILY_WORDS: Mapping[str, Mapping[str, float]] = {
+    "electronic": {"house": 2, "dance": 1.3, "electronic": 1, "synth": 1, "chillout": 0.7},
+    "rock": {
+        "rock": 1,
+        "hard rock": 1,
+        "classic rock": 1,
+        "metal": 1,
+        "punk": 1,
+        "alternative": 0.7,
+        "indie": 0.7,
+    },
+    "classical": {
+        "classical": 1.8,
+        "harpsichord": 1.4,
+        "opera": 1.4,
+        "strings": 1,
+        "choir": 1,
+        "piano": 0.9,
+        "flute": 0.5,
+    },
+    "jazz": {"jazz": 1.25},
+    "hip hop": {"hip-hop": 1},
+    "songs": dict.fromkeys(("pop", "soul", "r&b", "funk", "oldies", "female vocals"), 1.0),
+    "acoustic": dict.fromkeys(("folk", "country", "blues", "acoustic"), 1.0) | {"guitar": 0.6},
+    "ambient": {"ambient": 0.65},
+    "spoken word": {"speech": 0.5},
+}
+FAMILIES = tuple(FAMILY_WORDS)
+
+# A track's sound is judged together with that of its nearest neighbours and of its artist's other
+# tracks, which evens out the errors of the style words.
+NEIGHBOURS = 8
+NEIGHBOUR_WEIGHT, ARTIST_WEIGHT = 0.5, 0.3
+MAX_LANDMARKS = 1500  # bundles among which neighbours are sought, so that the time is linear
+MIN_BUNDLES_PER_NEIGHBOUR = 20  # since in a small library the further neighbours are unlike
+# A family's odds are multiplied by its share of the library to this power, so that a doubtful
+# track of a jazz collector counts as jazz. At 1, large families would absorb small true ones.
+PRIOR_POWER = 0.35
+
+
+def hear_families(words: Mapping[str, Floats], bundles: Bundles) -> Floats:
+    """Return (b, FAMILIES) shares that sum to 1: how much each bundle sounds like each family."""
+    strength = np.column_stack(
+        [
+            sum(np.square(weight * words[word]) for word, weight in family.items())
+            for family in FAMILY_WORDS.values()
+        ]
+    )
+    shares = _means(_normalised(strength), bundles.of_row)
+    shares += NEIGHBOUR_WEIGHT * (_neighbour_means(shares, bundles.points) - shares)
+    shares += ARTIST_WEIGHT * (_means(shares, bundles.artist)[bundles.artist] - shares)
+    return _normalised(shares * shares.mean(axis=0) ** PRIOR_POWER)
+
+
+def _normalised(strength: Floats) -> Floats:
+    return np.asarray(strength / np.maximum(strength.sum(axis=1, keepdims=True), TINY), np.float32)
+
+
+def _means(values: Floats, labels: Ints) -> Floats:
+    """Return the mean of the (m, f) values for each label."""
+    count = np.bincount(labels)
+    return sums_by_label(values, np.arange(len(labels)), labels, len(count), 1 / count[labels])
+
+
+def _neighbour_means(values: Floats, points: Floats) -> Floats:
+    """Return for each point the mean of the values of the nearest points, its own among them."""
+    count = min(NEIGHBOURS, len(points) // MIN_BUNDLES_PER_NEIGHBOUR) + 1
+    landmarks = evenly_spaced(np.arange(len(points)), MAX_LANDMARKS)
+    landmark_points = points[landmarks].T
+    return np.concatenate(
+        [
+            values[landmarks[top_k(points[block] @ landmark_points, count)]].mean(axis=1)
+            for block in blocks(len(points), len(landmarks))
+        ]
+    )
