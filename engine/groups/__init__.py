@@ -1,7 +1,10 @@
 """The meaning and naming of groups: those that the user made, moods, and shared traits."""
 
+from .genre_names import Spellings, genre_name, lists_only, name_for_genres, names_for_genre
+from .group_sample import GroupSample
 from .moods import MOOD_QUADRANTS, mood_at, mood_levels
-from .traits import distinctive_traits, name_for_tracks, sample_for_traits, trait_shares
+from .trait_names import is_still_true, name_for_tracks
+from .traits import distinctive_traits, sample_for_traits, trait_shares
 from .user_groups import (
     UserGroups,
     build_user_groups,
@@ -13,15 +16,22 @@ from .user_groups import (
 
 __all__ = [
     "MOOD_QUADRANTS",
+    "GroupSample",
+    "Spellings",
     "UserGroups",
     "build_user_groups",
     "distinctive_traits",
     "folder_group_key",
     "folder_id_of_key",
+    "genre_name",
+    "is_still_true",
+    "lists_only",
     "mood_at",
     "mood_levels",
+    "name_for_genres",
     "name_for_tracks",
     "named_group_key",
+    "names_for_genre",
     "sample_for_traits",
     "trait_shares",
     "user_group_sort_key",

@@ -16,6 +16,7 @@ _SHADES = {
     "sad": ("wistful", "sombre", "subdued", "desolate"),
     "calm": ("mellow", "warm", "still", "serene"),
 }
+MOOD_WORDS = (*MOOD_QUADRANTS, *(shade for shades in _SHADES.values() for shade in shades))
 # Valence or arousal is strong beyond this distance from zero. It is a little less than halfway to
 # the edge, because few tracks lie near the edge.
 STRONG_THRESHOLD = 0.4

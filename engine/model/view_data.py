@@ -1,11 +1,12 @@
 """Reading one learned view from the database, and converting it to the arrays of the learner."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...learning.corpus import Answer, Corpus, Facet, Source
-from ...learning.hierarchy import Tree
+from ...learning.hierarchy import Section, Tree
 from ...storage.database import Database
 from ...storage.derived import groups, views
 from ...storage.derived.groups import Group
@@ -126,7 +127,7 @@ class ViewData:
         for group in order:
             order += sorted(children.get(group.id, ()), key=lambda child: child.id)
         position = {group.id: i for i, group in enumerate(order)}
-        return Tree(
+        tree = Tree(
             ids=np.array(list(position), np.int64),
             parent=np.array(
                 [-1 if g.parent is None else position[g.parent] for g in order], np.int64
@@ -135,6 +136,15 @@ class ViewData:
             group=_lookup(self.group_of_row, position),
             prototype=self.tracks.rows([g.prototype or 0 for g in order]),
         )
+        # A section is an ordinary group while the user has made it, or one above it, theirs. Should
+        # that lesson be undone after the section was formed again, the older of the two counts.
+        outside_folders = np.flatnonzero(tree.enclosing_folders() < 0).tolist()
+        index_of = {
+            Section.from_text(section): index
+            for index in sorted(outside_folders, key=lambda index: -order[index].id)
+            if (section := order[index].section)
+        }
+        return replace(tree, sections={index: section for section, index in index_of.items()})
 
     def _apply_moves(self, weight: np.ndarray) -> Ids:
         """Raise `weight`, in place, for the tracks that the user moved to their present folder.

@@ -13,7 +13,14 @@ from ...storage.errors import TunetreeError
 from ...storage.queries import tracks
 from ...storage.user_data.lessons import Lesson
 from ..groups import name_for_tracks, sample_for_traits, trait_shares
-from ..model import StoredModel, ViewData, corpus_in_model_space, facets_of, read_features
+from ..model import (
+    StoredModel,
+    ViewData,
+    corpus_in_model_space,
+    facets_of,
+    read_features,
+    read_group_sample,
+)
 
 
 class FlatGroup(NamedTuple):
@@ -54,8 +61,7 @@ def flat_groups(
     by_folded_name: dict[str, FlatGroup] = {}
     for rows in sorted(positions_by_label(labels).values(), key=len, reverse=True):
         ids = view_data.ids[rows].tolist()
-        name = name_for_tracks(
-            tracks.by_ids(db, sample_for_traits(ids)), library_traits, by_folded_name
-        )
+        sample = read_group_sample(db, sample_for_traits(ids), view.report.genres)
+        name = name_for_tracks(sample, library_traits, by_folded_name)
         by_folded_name[fold(name)] = FlatGroup(name, ids)
     return list(by_folded_name.values())

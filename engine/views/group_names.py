@@ -1,71 +1,128 @@
 """Naming the groups of a learned view."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 import numpy as np
 
+from ...conventions.genre_families import lineage
+from ...conventions.genre_tags import genre_key
 from ...conventions.spelling import fold
 from ...learning.corpus import Ints, positions_by_label
-from ...learning.hierarchy import Tree
+from ...learning.hierarchy import Tree, subtree_sizes
 from ...storage.database import Database
-from ...storage.queries.tracks import Track, by_ids
-from ..groups import name_for_tracks, sample_for_traits, trait_shares
-from ..model import ViewData
+from ..groups import (
+    GroupSample,
+    Spellings,
+    genre_name,
+    is_still_true,
+    lists_only,
+    name_for_genres,
+    name_for_tracks,
+    names_for_genre,
+    sample_for_traits,
+)
+from ..model import ViewData, read_group_sample
 
 _EMPTY = np.empty(0, np.int64)
 
 
-def name_groups(db: Database, view_data: ViewData, tree: Tree, *, keep_names: bool) -> list[str]:
-    """Return a name for each group of `tree`, in its order, that differs from its siblings' names.
+def name_groups(
+    db: Database, view_data: ViewData, tree: Tree, spellings: Spellings, *, keep_names: bool
+) -> list[str]:
+    """Return a name for each group of `tree`, in its order. No other group has a name made here.
 
-    The user's groups keep their names, and the others are named after their tracks' traits. With
-    `keep_names`, a group that is already stored keeps its name unless a sibling has it too.
+    The user's groups claim their names first, then the sections, and then the groups formed by
+    sound. A stored group keeps its name until that is false, which `keep_names` leaves unchecked.
     """
-    names = []
-    for group_id, folder in zip(tree.ids.tolist(), tree.folder.tolist(), strict=True):
-        old = view_data.groups.get(group_id)
-        if folder >= 0:
-            names.append(view_data.user_groups.by_key[view_data.folder_keys[folder]].name)
-        else:
-            names.append(old.name if keep_names and old and not old.key else "")
-    names[0] = view_data.view.name
-    sampler = _Sampler(db, view_data, tree)
-    folders = tree.folder.tolist()
-    for parent, siblings in positions_by_label(tree.parent).items():
-        if len({names[group] for group in siblings.tolist()} - {""}) == len(siblings):
-            continue
-        # The user's groups claim their names first, then other named groups, then new ones.
-        taken = {fold(names[parent])} if parent > 0 else set()
-        for group in sorted(siblings.tolist(), key=lambda g: (folders[g] < 0, not names[g])):
-            if folders[group] < 0 and (not names[group] or fold(names[group]) in taken):
-                names[group] = name_for_tracks(
-                    sampler.sample(group), sampler.trait_shares(parent), taken
-                )
-            taken.add(fold(names[group]))
-    return names
+    namer = _Namer(db, view_data, tree, spellings)
+    names = {0: view_data.view.name}
+    for group in np.flatnonzero(tree.folder >= 0).tolist():
+        key = view_data.folder_keys[tree.folder[group]]
+        names[group] = view_data.user_groups.by_key[key].name
+    taken = {fold(name) for name in names.values()}
+
+    def claim(group: int, candidates: Iterable[str]) -> None:
+        if name := next((name for name in candidates if name and fold(name) not in taken), None):
+            names[group] = name
+            taken.add(fold(name))
+
+    for group in sorted(tree.sections):
+        claim(group, namer.section_names(group))
+    for group in range(len(tree.ids)):
+        old = namer.stored_name(group) if group not in names else ""
+        if old and (keep_names or namer.is_still_true(group, old)):
+            claim(group, [old])
+    for group in range(len(tree.ids)):
+        if group not in names:
+            parent_traits = namer.traits(int(tree.parent[group]))
+            claim(group, [name_for_tracks(namer.sample(group), parent_traits, taken)])
+    return [names[group] for group in range(len(tree.ids))]
 
 
-class _Sampler:
-    """A reader of sample tracks from the groups of a tree, which it knows by their index."""
+class _Namer:
+    """A reader of what the groups of a tree can be named after. It knows them by their index."""
 
-    def __init__(self, db: Database, view_data: ViewData, tree: Tree) -> None:
-        self._db, self._ids, self._tree = db, view_data.ids, tree
-        self.trait_shares = cache(lambda group: trait_shares(self.sample(group)))
+    def __init__(self, db: Database, view_data: ViewData, tree: Tree, spellings: Spellings) -> None:
+        self._db, self._view_data, self._tree, self._spellings = db, view_data, tree, spellings
+        self.traits = cache(lambda group: self.sample(group).traits)
 
     @cached_property
-    def _contents(self) -> tuple[dict[int, Ints], dict[int, Ints]]:
-        """The child groups of each group, and the rows that lie directly in each."""
-        return positions_by_label(self._tree.parent), positions_by_label(self._tree.group)
+    def _children(self) -> dict[int, Ints]:
+        return positions_by_label(self._tree.parent)
 
-    def sample(self, group: int) -> list[Track]:
+    @cached_property
+    def _direct_rows(self) -> dict[int, Ints]:
+        return positions_by_label(self._tree.group)
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return subtree_sizes(self._tree.parent, self._tree.group)
+
+    def stored_name(self, group: int) -> str:
+        """Return the name that the learner has given to a group before, or else ""."""
+        stored = self._view_data.groups.get(int(self._tree.ids[group]))
+        return stored.name if stored and not stored.key else ""
+
+    def is_still_true(self, group: int, name: str) -> bool:
+        sample = self.sample(group)
+        return is_still_true(name, sample, complete=len(sample.tracks) == self._sizes[group])
+
+    def section_names(self, group: int) -> Iterator[str]:
+        """Yield names for a section, beginning with its stored one if that is still right."""
+        section, old = self._tree.sections[group], self.stored_name(group)
+        if section.kind != "mixed":
+            yield old if genre_key(old) == section.genre else ""
+            yield from names_for_genre(section.genre, self._spellings)
+            return
+        sizes = [(self._genre_name(g), int(self._sizes[g])) for g in self._genres_within(group)]
+        yield old if lists_only(old, [name for name, _ in sizes]) else ""
+        yield name_for_genres(sizes) if sizes else ""
+
+    def _genre_name(self, group: int) -> str:
+        return genre_name(self._tree.sections[group].genre, self._spellings)
+
+    def _genres_within(self, group: int) -> Iterator[int]:
+        """Yield the nearest sections below a mixed one that each stand for one genre."""
+        for child in self._children.get(group, _EMPTY).tolist():
+            if section := self._tree.sections.get(child):
+                yield from self._genres_within(child) if section.kind == "mixed" else [child]
+
+    def sample(self, group: int) -> GroupSample:
         """Return a sample of the tracks in and below a group, with its most typical one first."""
-        children, direct = self._contents
         subtree = [group]
         for descendant in subtree:
-            subtree += children.get(descendant, _EMPTY).tolist()
+            subtree += self._children.get(descendant, _EMPTY).tolist()
         rows = sample_for_traits(
-            np.concatenate([direct.get(descendant, _EMPTY) for descendant in subtree]).tolist()
+            np.concatenate([self._direct_rows.get(inner, _EMPTY) for inner in subtree]).tolist()
         )
         if (prototype := self._tree.prototype[group]) >= 0:
             rows = [prototype, *(row for row in rows if row != prototype)]
-        return by_ids(self._db, self._ids[rows].tolist())
+        ids = self._view_data.ids[rows].tolist()
+        return read_group_sample(self._db, ids, self._spellings, self._family(group))
+
+    def _family(self, group: int) -> str | None:
+        """Return the family of the nearest section at or above a group, if there is one."""
+        while group > 0 and group not in self._tree.sections:
+            group = int(self._tree.parent[group])
+        return lineage(self._tree.sections[group].genre)[0] if group > 0 else None

@@ -19,6 +19,7 @@ from ..model import (
     delete_unused_vector_files,
     find_recordings,
     read_corpus,
+    read_genres,
     serialise_model,
 )
 from ..options import Options
@@ -67,6 +68,7 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
             return
         view_data = ViewData(db, view)
         corpus, facet_versions = read_corpus(db, view_data, options)
+        genres = read_genres(db, view_data, corpus, options)
         pending = files.state_counts(db).get("pending", 0)
     if not len(corpus):
         with db.writing():
@@ -74,10 +76,11 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
             update_views(db, state_dirs)  # for the changes made since the snapshot
         return
     previous = None if view.report.provisional else view_data.tree()
-    learned = pipeline.learn(corpus, previous, method=str(view.method))
+    learned = pipeline.learn(corpus, previous, genres=genres.evidence, method=str(view.method))
     model = learned.model
     stored_model = StoredModel.write(state_dirs, model, view_data.ids, learned.space)
-    names = group_names.name_groups(db, view_data, learned.tree, keep_names=False)
+    spellings = {key: genres.spellings[key] for key in learned.trusted_genres}
+    names = group_names.name_groups(db, view_data, learned.tree, spellings, keep_names=False)
 
     with db.writing():
         if not _settings_unchanged(db, view):
@@ -95,6 +98,7 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
         report = Report(
             facets=model.facet_shares(),
             sources=model.source_weights(),
+            genres=spellings,
             facet_versions=facet_versions,
             accuracy=learned.accuracy,
             misplaced=tuple(

@@ -50,7 +50,8 @@ def store_tree(
 def _assign_group_ids(db: Database, view_data: ViewData, tree: Tree) -> Ints:
     """Return an id for each group of the tree.
 
-    A group that has none yet takes the id of the stored group with the same key, or else a new one.
+    A group that has none yet takes the id of the stored group with the same key or section, or
+    else a new one.
     """
     ids = tree.ids.copy()
     ids[0] = ROOT
@@ -58,21 +59,51 @@ def _assign_group_ids(db: Database, view_data: ViewData, tree: Tree) -> Ints:
     unused_by_key = {g.key: g.id for g in view_data.groups.values() if g.key and g.id not in used}
     for group in np.flatnonzero((ids < 0) & (tree.folder >= 0)):
         ids[group] = unused_by_key.get(view_data.folder_keys[tree.folder[group]], -1)
+    unused_by_section = {
+        g.section: g.id for g in view_data.groups.values() if not g.key and g.id not in used
+    }
+    for index, section in tree.sections.items():
+        if ids[index] < 0:
+            ids[index] = unused_by_section.get(section.to_text(), -1)
     new = ids < 0
     ids[new] = views.take_group_ids(db, view_data.view.id, int(new.sum()))
     return ids
+
+
+def _sections_by_id(view_data: ViewData, tree: Tree, ids: Ints) -> dict[int, str | None]:
+    """Return the section to store for each group that has one.
+
+    A section that a lesson has put among the user's groups remembers what it stood for, so that
+    undoing the lesson restores it.
+    """
+    in_folders = view_data.groups.keys() & set(ids[tree.enclosing_folders() >= 0].tolist())
+    remembered = {group: view_data.groups[group].section for group in in_folders}
+    return remembered | {int(ids[i]): section.to_text() for i, section in tree.sections.items()}
 
 
 def _group_records(view_data: ViewData, tree: Tree, ids: Ints, names: list[str]) -> Iterator[Group]:
     """Yield each group of the tree in the form in which it is stored."""
     parents = [None, *ids[tree.parent[1:]].tolist()]
     prototypes = np.append(view_data.ids, 0)[tree.prototype].tolist()
+    sections = _sections_by_id(view_data, tree, ids)
+    rests = {int(ids[index]) for index, section in tree.sections.items() if section.kind == "rest"}
     for group, parent, folder, name, prototype in zip(
         ids.tolist(), parents, tree.folder.tolist(), names, prototypes, strict=True
     ):
         if folder < 0:
-            # The ~ sorts the learner's groups after those that the user made.
-            yield Group(group, parent, None, name, f"~{name}", None, prototype or None)
+            # The ~ sorts the learner's groups after those that the user made, and the second puts
+            # the rest of a genre after its narrower genres.
+            sort_key = f"~~{name}" if group in rests else f"~{name}"
+            yield Group(
+                group,
+                parent,
+                None,
+                name,
+                sort_key,
+                None,
+                prototype or None,
+                section=sections.get(group),
+            )
         else:
             user_group = view_data.user_groups.by_key[view_data.folder_keys[folder]]
             taste = user_group.folder if user_group.is_folder else None
@@ -85,6 +116,7 @@ def _group_records(view_data: ViewData, tree: Tree, ids: Ints, names: list[str])
                 taste,
                 prototype or None,
                 user_group.path,
+                sections.get(group),
             )
 
 

@@ -22,6 +22,7 @@ class Group:
     folder: int | None = None  # the id of the taste folder that the group stands for
     prototype: int | None = None  # the id of a track that represents the group
     path: str | None = None  # the folder into which tracks are moved when filed to the group
+    section: str | None = None  # the genre that the learner formed it for, if not formed by sound
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +39,13 @@ class GroupLevel:
     path: str | None = None
 
 
-_COLUMNS = "id, parent_id, key, name, sort_key, folder_id, prototype, path"
+_COLUMNS = "id, parent_id, key, name, sort_key, folder_id, prototype, path, section"
 
 
 def _select(db: Database, sql: str, *parameters: object) -> list[Group]:
     return [
-        Group(group, parent, key, name, sort_key, folder, prototype, decode_path(path))
-        for group, parent, key, name, sort_key, folder, prototype, path in db.execute(
+        Group(group, parent, key, name, sort_key, folder, prototype, decode_path(path), section)
+        for group, parent, key, name, sort_key, folder, prototype, path, section in db.execute(
             sql, parameters
         )
     ]
@@ -86,7 +87,8 @@ def tracks_in(db: Database, view: int, groups: Iterable[int]) -> list[int]:
 def save(db: Database, view: int, groups: Iterable[Group]) -> None:
     """Store groups in a view, replacing any that have the same ids."""
     db.executemany(
-        f"INSERT OR REPLACE INTO groups (view_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"""INSERT OR REPLACE INTO groups (view_id, {_COLUMNS})
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [
             (
                 view,
@@ -98,6 +100,7 @@ def save(db: Database, view: int, groups: Iterable[Group]) -> None:
                 g.folder,
                 g.prototype,
                 encode_path(g.path),
+                g.section,
             )
             for g in groups
         ],

@@ -35,6 +35,8 @@ class Report:
     facets: Mapping[str, float] = field(default_factory=dict)
     # How far each source of evidence is trusted, from 0 to 1.
     sources: Mapping[str, float] = field(default_factory=dict)
+    # The library's spelling of each genre tag that the sound bears out, by the genre's key.
+    genres: Mapping[str, str] = field(default_factory=dict)
     # The version of each facet that the model was fitted on.
     facet_versions: Mapping[str, int] = field(default_factory=dict)
     # The share of correct first suggestions with artists held out, if it can be measured.

@@ -1,0 +1,79 @@
+"""A sample of a group's tracks, and the shares of it that have each genre, sound and artist."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...conventions.genre_families import lineage
+from ...storage.queries.tracks import Track
+from .genre_names import Spellings, genre_in_phrase
+from .traits import TraitShares, trait_shares
+
+MAX_ARTIST_LETTERS = 40  # in a group's name, which must fit a pane
+TEMPO_TOLERANCE = 0.04  # of a tempo that a name gives: about what a DJ can mix
+
+# These are the style words that are reliable enough to name a genre, if among a track's two most
+# probable. "House" is heard in all dance music, so it counts only as "dance".
+HEARD_GENRES = {
+    word: word
+    for word in (
+        "ambient", "blues", "classical", "country", "dance", "electronic", "folk", "hip-hop",
+        "jazz", "metal", "opera", "punk", "rock", "soul", "speech",
+    )
+} | {"house": "dance", "hard rock": "rock", "classic rock": "rock"}  # fmt: skip
+# These are the style words for instruments and voices, with the noun that each gives.
+HEARD_SOUNDS = {
+    "piano": "piano", "strings": "strings", "harpsichord": "harpsichord", "flute": "flute",
+    "guitar": "guitars", "synth": "synths", "choir": "choir", "instrumental": "instrumentals",
+    "female vocals": "female vocals", "male vocals": "male vocals",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class GroupSample:
+    """A sample of a group's tracks, the most typical first, from which the group is named."""
+
+    tracks: Sequence[Track]
+    tags: Sequence[str]  # the key of the trusted genre of each track that has one
+    spellings: Spellings
+    family: str | None = None  # of the section that the group lies in; no other is heard in it
+
+    @cached_property
+    def traits(self) -> TraitShares:
+        return trait_shares(self.tracks)
+
+    @cached_property
+    def tagged_genres(self) -> dict[str, float]:
+        """The share of the tagged tracks in each genre by its name, the narrowest genres first."""
+        counts = Counter(key for tag in self.tags for key in lineage(tag))
+        keys = sorted(counts, key=lambda key: -len(lineage(key)))
+        return {genre_in_phrase(k, self.spellings): counts[k] / len(self.tags) for k in keys}
+
+    @cached_property
+    def heard_genres(self) -> dict[str, float]:
+        """The share of the tracks that sound like each genre or a kind of it, the rarest first."""
+        heard = ([HEARD_GENRES[w] for w in t.words[:2] if w in HEARD_GENRES] for t in self.tracks)
+        counts = Counter(genres[0] for genres in heard if genres)
+        counts.update([lineage(word)[0] for word in counts.elements() if lineage(word)[1:]])
+        return {
+            word: counts[word] / len(self.tracks) for word in sorted(counts, key=counts.__getitem__)
+        }
+
+    @cached_property
+    def sounds(self) -> dict[str, float]:
+        """The share of the tracks in which each instrument or voice is heard, commonest first."""
+        counts = Counter(HEARD_SOUNDS.get(word) for track in self.tracks for word in track.words)
+        return {noun: n / len(self.tracks) for noun, n in counts.most_common() if noun}
+
+    def share_near_tempo(self, bpm: float) -> float:
+        tempos = (track.bpm for track in self.tracks if track.bpm)
+        return sum(abs(tempo - bpm) <= TEMPO_TOLERANCE * bpm for tempo in tempos) / len(self.tracks)
+
+    @cached_property
+    def artists(self) -> dict[str, float]:
+        """Each artist's share of the tracks, the commonest first."""
+        counts = Counter(
+            t.artists[0][:MAX_ARTIST_LETTERS].strip() for t in self.tracks if t.artists
+        )
+        return {artist: n / len(self.tracks) for artist, n in counts.most_common()}
