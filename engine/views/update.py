@@ -22,6 +22,7 @@ from ..model import (
     Vectors,
     ViewData,
     read_features,
+    read_trusted_tags,
     read_user_groups,
     serialise_model,
     user_groups_of_tracks,
@@ -109,9 +110,14 @@ def _update_with_model(
     if view.id == views.LEARNED:
         outdated += _with_outdated_suggestions(db, view_data)
     rows = np.union1d(view_data.rows(outdated), np.flatnonzero(previous.group < 0))
-    updated = pipeline.update(stored_model.model, corpus, previous, rows, method=str(view.method))
+    tags = read_trusted_tags(db, view_data, rows)
+    updated = pipeline.update(
+        stored_model.model, corpus, previous, rows, tags=tags, method=str(view.method)
+    )
 
-    names = group_names.name_groups(db, view_data, updated.tree, keep_names=True)
+    names = group_names.name_groups(
+        db, view_data, updated.tree, view.report.genres, keep_names=True
+    )
     group_ids = tree_storage.store_tree(
         db, view_data, updated.tree, names, without_features.tolist()
     )
