@@ -1,5 +1,6 @@
 """The learner's input: a library as arrays, with one row for each track that has features."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -42,6 +43,22 @@ class Source:
     rows: Ints
     tokens: Ints
     weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class GenreTags:
+    """The main genre tag of each of n rows."""
+
+    keys: tuple[str, ...]
+    of_row: Ints  # (n,) an index into `keys`, or -1 for a row without a tag
+
+
+@dataclass(frozen=True, eq=False)
+class GenreEvidence:
+    """The genre tags of n rows, and the (n,) probability of each style word, such as "jazz"."""
+
+    tags: GenreTags
+    words: Mapping[str, Floats]
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .constraints import count_constraints, obeyed_answers, sample_training_triples
-from .corpus import Corpus, Floats, Ints, Rows, evenly_spaced
+from .corpus import Corpus, Floats, GenreEvidence, GenreTags, Ints, Rows, evenly_spaced
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
-from .genres import GenreEvidence, GenreTags, learn_sections, update_sections
+from .genres import learn_sections, update_sections
 from .hierarchy import NOT_IN_TREE, Tree
 from .method_steps import METHOD_STEPS, MethodSteps
 from .model import Model, embed

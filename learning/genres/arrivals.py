@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...conventions.genre_families import lineage
-from ..corpus import Ints, Mask
+from ..corpus import GenreTags, Ints, Mask
 from ..hierarchy import SectionPlan, Tree
 from ..similarity import blocks, unit_length
 from ..weighted_space import WeightedSpace
-from .evidence import GenreTags
 
 
 def update_sections(

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...conventions.genre_families import is_family, lineage
-from ..corpus import Floats, Ints, Mask, evenly_spaced
+from ..corpus import Floats, GenreTags, Ints, Mask, evenly_spaced
 from ..similarity import blocks, softmax
+from .bundles import Bundles
 from .classifier import GenreClassifier
-from .evidence import Bundles, GenreTags
 from .hearing import FAMILIES
 
 GenrePath = tuple[str, ...]  # the key of a genre, after those of the broader ones that contain it

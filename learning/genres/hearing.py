@@ -7,7 +7,7 @@ import numpy as np
 from ..corpus import Floats, Ints, evenly_spaced
 from ..similarity import TINY, blocks, top_k
 from ..weighted_space import sums_by_label
-from .evidence import Bundles
+from .bundles import Bundles
 
 # These are the families that can be told apart by ear, with the weight of each style word that
 # speaks for one. A word weighs more the less it is heard in other families. Pop, soul and

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clustering import agglomerate
-from ..corpus import Corpus, Floats, Ints, Mask
+from ..corpus import Corpus, Floats, GenreEvidence, GenreTags, Ints, Mask
 from ..hierarchy import MAX_TOP_GROUPS, Section, SectionKind, SectionPlan, Tree
 from ..similarity import unit_length
 from ..weighted_space import sums_by_label
 from .assignment import GenrePath, assign_genres
-from .evidence import Bundles, GenreEvidence, GenreTags
+from .bundles import Bundles
 from .hearing import hear_families
 from .tag_trust import trusted_tags
 

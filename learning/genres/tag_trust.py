@@ -10,10 +10,10 @@ from collections.abc import Collection
 import numpy as np
 
 from ...conventions.genre_families import lineage
-from ..corpus import Floats, Ints, Mask, evenly_spaced
+from ..corpus import Floats, GenreTags, Ints, Mask, evenly_spaced
 from ..similarity import TINY, softmax
+from .bundles import Bundles
 from .classifier import GenreClassifier
-from .evidence import Bundles, GenreTags
 
 FOLDS = 5
 MAX_EXAMPLES = 10_000  # bundles; more would be slower and change no decision

@@ -7,8 +7,7 @@ import pytest
 
 from tests.learning.corpora import library, numbered, subset
 from tunetree.audio.estimates.words import SPEECH, WORDS
-from tunetree.learning.corpus import Answer
-from tunetree.learning.genres import GenreEvidence, GenreTags
+from tunetree.learning.corpus import Answer, GenreEvidence, GenreTags
 from tunetree.learning.hierarchy import MAX_TOP_GROUPS, Section, SectionPlan
 from tunetree.learning.pipeline import learn, update
 

@@ -1,6 +1,5 @@
-"""What is known about the genres of a library's tracks: their tags, and the words heard in them."""
+"""The bundles of a corpus, which are the units to which genres are given."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,22 +8,6 @@ import numpy as np
 from ..corpus import Corpus, Floats, Ints, starting_weights
 from ..similarity import unit_length
 from ..weighted_space import WeightedSpace
-
-
-@dataclass(frozen=True, eq=False)
-class GenreTags:
-    """The main genre tag of each of n rows."""
-
-    keys: tuple[str, ...]
-    of_row: Ints  # (n,) an index into `keys`, or -1 for a row without a tag
-
-
-@dataclass(frozen=True, eq=False)
-class GenreEvidence:
-    """The genre tags of n rows, and the (n,) probability of each style word, such as "jazz"."""
-
-    tags: GenreTags
-    words: Mapping[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
