@@ -1,7 +1,10 @@
 """The meaning and naming of groups: those that the user made, moods, and shared traits."""
 
+from .genre_names import Spellings, genre_name, lists_only, name_for_genres, names_for_genre
+from .group_sample import GroupSample
 from .moods import MOOD_QUADRANTS, mood_at, mood_levels, spread_mood
-from .traits import distinctive_traits, name_for_tracks, sample_for_traits, trait_shares
+from .trait_names import is_still_true, name_for_tracks
+from .traits import distinctive_traits, sample_for_traits, trait_shares
 from .user_group_lessons import GROUP_LESSON_KINDS, build_user_groups, folder_name_for_group
 from .user_groups import (
     UserGroup,
@@ -15,6 +18,8 @@ from .user_groups import (
 __all__ = [
     "GROUP_LESSON_KINDS",
     "MOOD_QUADRANTS",
+    "GroupSample",
+    "Spellings",
     "UserGroup",
     "UserGroups",
     "build_user_groups",
@@ -22,10 +27,15 @@ __all__ = [
     "folder_group_key",
     "folder_id_of_key",
     "folder_name_for_group",
+    "genre_name",
+    "is_still_true",
+    "lists_only",
     "mood_at",
     "mood_levels",
+    "name_for_genres",
     "name_for_tracks",
     "named_group_key",
+    "names_for_genre",
     "sample_for_traits",
     "spread_mood",
     "trait_shares",

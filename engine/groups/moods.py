@@ -18,6 +18,7 @@ _SHADES = {
     "sad": ("wistful", "sombre", "subdued", "desolate"),
     "calm": ("mellow", "warm", "still", "serene"),
 }
+MOOD_WORDS = (*MOOD_QUADRANTS, *(shade for shades in _SHADES.values() for shade in shades))
 # Valence or arousal is strong beyond this distance from zero. About half of all tracks are.
 STRONG_THRESHOLD = 0.4
 # The analysis estimates the expected sign of each coordinate, which is near ±1 whenever it is sure

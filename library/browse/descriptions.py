@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from ...conventions.spelling import fold
+from ...conventions.genre_tags import distinct_genres
 from ...engine.groups import GROUP_LESSON_KINDS, UserGroup, build_user_groups
 from ...storage.derived import views
 from ...storage.queries import track_facts
@@ -25,7 +25,6 @@ _AUDIBLE_WORDS = frozenset({
     "acoustic", "choir", "electronic", "female vocals", "flute", "guitar", "harpsichord",
     "instrumental", "male vocals", "piano", "speech", "strings", "synth",
 })  # fmt: skip
-_EMPTY_GENRES = ("", "other", "unknown", "misc", "none", "genre")
 _REASON_BY_ORIGIN = {
     "folder": "your folder",
     "named": "you named it",
@@ -125,9 +124,8 @@ def _genre_counts(tracks: Sequence[TrackFacts]) -> Counter[str]:
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for genres, count in Counter(track.genres for track in tracks).most_common():
-        for key, genre in {"".join(filter(str.isalnum, fold(g))): g for g in genres}.items():
-            if key not in _EMPTY_GENRES:
-                counts[spellings.setdefault(key, genre)] += count
+        for key, spelling in distinct_genres(genres).items():
+            counts[spellings.setdefault(key, spelling)] += count
     return counts
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from ...conventions.genre_tags import distinct_genres
 from ...storage.queries import folder_contents
 from ...storage.queries.folder_contents import TrackTraits
 from ..library import Library
-from ..wording import fold
 
 # More tracks than this are judged from a sample, so that a thousand reasons take under a second.
 SAMPLE_SIZE = 60
@@ -26,7 +26,7 @@ MIN_TRACKS = 2  # that must share a trait, since one track is not "most"
 class CommonTraits:
     """The traits that most of some tracks have, each kind with the commonest first."""
 
-    genres: dict[str, str]  # the spelling of each tag, by its folded form
+    genres: dict[str, str]  # the spelling of each tag, by its key
     styles: list[str]
     moods: list[str]
     tempos: list[float]  # of all the tracks, ascending
@@ -39,7 +39,7 @@ class CommonTraits:
         def common(words: Iterable[str]) -> list[str]:
             return [word for word, count in Counter(words).most_common() if count >= majority]
 
-        tags = [{fold(genre): genre for genre in track.genres} for track in tracks]
+        tags = [distinct_genres(track.genres) for track in tracks]
         spelling = {folded: genre for of_track in tags for folded, genre in of_track.items()}
         return cls(
             {tag: spelling[tag] for tag in common(tag for of_track in tags for tag in of_track)},
@@ -56,7 +56,9 @@ class CommonTraits:
 
     def shared_with(self, track: TrackTraits) -> list[str]:
         """Return a phrase for each kind of trait that a track has too, such as "124 BPM"."""
-        genres = [f"tagged {genre}" for genre in track.genres if fold(genre) in self.genres]
+        genres = [
+            f"tagged {g}" for key, g in distinct_genres(track.genres).items() if key in self.genres
+        ]
         tempo = [f"{track.bpm:.0f} BPM"] if track.bpm and self._is_usual_tempo(track.bpm) else []
         styles = [
             f"sounds like {word}" for word in track.styles[:STYLE_WORDS] if word in self.styles
