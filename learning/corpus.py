@@ -82,6 +82,9 @@ class Corpus:
     rejected: Ints  # (r, 2) of (row, folder), where the user said "not here"
     answers: tuple[Answer, ...]  # oldest first
     sources: tuple[Source, ...] = ()
+    # (f, d) the direction in which a vector fits each folder's name better, or zeros for a name
+    # that says nothing about the sound. None stands for all zeros.
+    name_axes: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.vectors)

@@ -70,6 +70,17 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(exponentials / exponentials.sum(axis=-1, keepdims=True))
 
 
+def logistic(log_odds: Floats) -> Floats:
+    """Turn log odds into probabilities."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def log_sum_exp(scores: Floats) -> Floats:
+    """Return the log of the sum of the exponentials along the last axis, without overflow."""
+    highest = scores.max(axis=-1)
+    return np.asarray(highest + np.log(np.exp(scores - highest[..., None]).sum(axis=-1)))
+
+
 def nearest_each(space: Floats, weights: Floats, k: int) -> Ints:
     """Return the (n, k) nearest other rows of each row, nearest first, padded with -1.
 

@@ -40,6 +40,12 @@ class WeightedSpace:
     def points(self, rows: Ints) -> Floats:
         return directions(self.vectors[rows], self.weights)
 
+    def axes(self, directions: Floats) -> Floats:
+        """Convert (p, d') axes on the vectors' first d' columns to (p, d) axes on the points."""
+        padded = np.pad(directions, ((0, 0), (0, len(self.weights) - directions.shape[1])))
+        scale = np.sqrt(self.weights, dtype=np.float32)
+        return np.divide(padded, scale, out=np.zeros(padded.shape, np.float32), where=scale > 0)
+
     def sums(self, rows: Ints, labels: Ints, count: int, factors: Floats | float = 1.0) -> Floats:
         """Return for each of `count` labels the sum of the points of its rows, times `factors`."""
         sums = sums_by_label(self.vectors, rows, labels, count, factors / self.lengths[rows])
