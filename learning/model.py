@@ -1,14 +1,33 @@
 """The parameters that a view has learned. They are stored, so they refer to no row or folder."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .corpus import Facet, Floats
+from .corpus import Facet, Floats, Ints
 from .similarity import blocks, unit_length
+
+
+@dataclass(frozen=True)
+class Moments:
+    """The mean and the variance of a sample, and how many independent values it is worth."""
+
+    mean: float = 0.0
+    variance: float = 0.0
+    count: float = 0.0
+
+    @classmethod
+    def of(cls, values: Floats, artists: Ints) -> Self:
+        """Summarise the `values` of some tracks, of which those by one artist count as one."""
+        if not len(values):
+            return cls()
+        _, artist, tracks = np.unique(artists, return_inverse=True, return_counts=True)
+        mean = np.average(values, weights=1 / tracks[artist])
+        variance = np.average((values - mean) ** 2, weights=1 / tracks[artist])
+        return cls(float(mean), float(variance), len(tracks))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +40,7 @@ class Calibration:
     coefficients: Floats  # (2, predictors)
     mean_closeness: float  # the mean cosine of a held-out example to its nearest folder
     closeness_deviation: float  # the standard deviation of that cosine
+    familiarity: Moments  # of held-out examples by new artists
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +87,7 @@ class Model:
             "unit_facets": np.array(self.unit_facets),
             "coefficients": calibration.coefficients,
             "closeness": np.array([calibration.mean_closeness, calibration.closeness_deviation]),
+            "familiarity": np.array(astuple(calibration.familiarity)),
             "source_names": np.array(list(self.source_trust), str),
             "trust": np.array(list(self.source_trust.values())),
             "evidence": np.array(self.training_weight),
@@ -80,13 +101,19 @@ class Model:
             return zip(*(arrays[name].tolist() for name in names), strict=True)
 
         facets = records("facet_names", "facet_columns", "facet_weights")
+        mean_closeness, closeness_deviation = arrays["closeness"].tolist()
         return cls(
             facets=tuple(Facet(name, slice(*span), weight) for name, span, weight in facets),
             weights=arrays["weights"],
             offset=arrays["offset"],
             scale=arrays["scale"],
             unit_facets=bool(arrays["unit_facets"]),
-            calibration=Calibration(arrays["coefficients"], *arrays["closeness"].tolist()),
+            calibration=Calibration(
+                arrays["coefficients"],
+                mean_closeness,
+                closeness_deviation,
+                Moments(*arrays["familiarity"].tolist()),
+            ),
             source_trust=dict(records("source_names", "trust")),
             training_weight=float(arrays["evidence"]),
         )

@@ -11,13 +11,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus import Floats, Ints
-from ..model import Calibration
+from ..model import Calibration, Moments
 from ..similarity import softmax
-from .scores import ARTIST, DISCRIMINANT, REJECTION_PENALTY, SHORTLIST, UNLISTED, FolderScores
+from .scores import DISCRIMINANT, REJECTION_PENALTY, SHORTLIST, SIZE, UNLISTED, FolderScores
 
 # The mean and standard deviation of the normal prior on the coefficients of the predictors that
-# every library has: DISCRIMINANT, POOLED, NEAREST, SIZE, UNLISTED and ARTIST.
-PRIOR = np.array([(1.9, 0.4), (0.8, 0.6), (0.3, 0.12), (0.1, 0.25), (0.0, 2.0), (2.0, 0.7)])
+# every library has, in the order of their columns.
+PRIOR = np.array(
+    [
+        (1.4, 0.3),  # DISCRIMINANT
+        (0.8, 0.6),  # POOLED
+        (0.5, 0.25),  # NEIGHBOURS
+        (0.9, 0.3),  # REST_OF_ARTIST
+        (0.2, 0.12),  # NEAREST
+        (0.1, 0.25),  # SIZE
+        (0.0, 1.0),  # UNLISTED
+        (2.0, 0.7),  # ARTIST
+    ]
+)
+# The coefficients of the sound also share a factor, with this standard deviation around 1, since
+# folders that are hard to tell apart are so by every measure of the sound.
+SOUND_SCALE_DEVIATION = 0.3
+# This share of the tracks by new artists goes where nothing foretells, however clear the sound.
+SURPRISE_SHARE = 0.06
 FIRST_SOURCE = len(PRIOR)  # the index of the first source among the predictors
 # The prior on a source's coefficient is discrete, and says that most sources are useless.
 SOURCE_COEFFICIENTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0])
@@ -27,14 +43,6 @@ MAX_NEWTON_STEPS = 12  # it usually converges after five
 DEFAULT_CLOSENESS = 0.25  # a cosine, for folders so small that nothing can be held out
 DEFAULT_CLOSENESS_DEVIATION = 0.12  # in cosines; the prior on the standard deviation of closeness
 DEVIATION_PSEUDO_COUNT = 3  # examples that this prior counts as
-
-# A track's novelty says how unlike every folder it is, in standard deviations of closeness below
-# the mean closeness of held-out examples.
-NOVELTY_PER_NAT = 2.5  # added for each nat by which the whole library explains it better than any
-NOVELTY_THRESHOLD = 2.8  # the novelty at which it is 50% likely that some folder fits
-SINGLE_FOLDER_THRESHOLD = 1.3  # stricter, since no second folder can lower the confidence
-LOG_ODDS_PER_NOVELTY = 1.5  # how steeply the probability falls around the threshold
-KNOWN_ARTIST_LOG_ODDS = 2.0  # that some folder fits, merely because the artist is in one
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,48 +54,36 @@ class HeldOutQueries:
     sample_weight: Floats  # (q,)
 
 
-def folder_probabilities(scores: FolderScores, calibration: Calibration) -> Floats:
-    """Return the (q, c) probability of each candidate folder, given that some folder fits."""
+def outcome_probabilities(scores: FolderScores, calibration: Calibration) -> tuple[Floats, Floats]:
+    """Return the (q, c) probability of each candidate, and the (q,) one of all the other folders.
+
+    They are conditional on the query's belonging in some folder, and leave out the subfolders.
+    """
     predictors, offsets = _outcomes(scores)
     coefficients = calibration.coefficients[scores.known_artist.astype(int), :, None]
-    logits = (predictors @ coefficients)[..., 0] + offsets
-    return np.where(scores.rejected, 0, softmax(logits)[:, : scores.folders.shape[1]])
+    probability = softmax((predictors @ coefficients)[..., 0] + offsets)
+    surprise = SURPRISE_SHARE * ~scores.known_artist[:, None]
+    probability = (1 - surprise) * probability + surprise * softmax(np.minimum(offsets, 0))
+    candidates = probability[:, : scores.folders.shape[1]]
+    return np.where(scores.rejected, 0, candidates), probability[:, -1]
 
 
 def likeliest_folder(scores: FolderScores, calibration: Calibration) -> tuple[Ints, Floats]:
     """Return the (q,) most probable folder of each query, and the (q,) probability of it."""
-    probability = folder_probabilities(scores, calibration)
+    probability = outcome_probabilities(scores, calibration)[0]
     folder = scores.folders[np.arange(len(probability)), probability.argmax(axis=1)]
     return folder, probability.max(axis=1)
 
 
-def any_folder_probability(scores: FolderScores, calibration: Calibration) -> Floats:
-    """Return the (q,) probability that each query belongs in any of the folders at all.
-
-    It is low for a track that is far from every example, or that sounds more like the whole
-    library than like any folder, unless its artist or a source is associated with a folder.
-    """
-    sound_score = np.where(
-        scores.rejected, -REJECTION_PENALTY, scores.predictors[..., DISCRIMINANT]
-    )
-    novelty = (calibration.mean_closeness - scores.closeness) / calibration.closeness_deviation
-    novelty += NOVELTY_PER_NAT * np.maximum(-sound_score.max(axis=1), 0)
-    threshold = NOVELTY_THRESHOLD if scores.folders.shape[1] > 1 else SINGLE_FOLDER_THRESHOLD
-    token_coefficients = calibration.coefficients[scores.known_artist.astype(int), ARTIST:, None]
-    token_support = (scores.predictors[..., ARTIST:] @ token_coefficients).max(axis=(1, 2))
-    support = token_support + KNOWN_ARTIST_LOG_ODDS * scores.known_artist
-    log_odds = LOG_ODDS_PER_NOVELTY * (threshold - novelty) + support
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
-
-
 def prior_calibration() -> Calibration:
     """Return the calibration for a library without sources in which nothing has been held out."""
-    return calibrate([], [], source_count=0)
+    return calibrate([], [], Moments(), source_count=0)
 
 
 def calibrate(
     new_artists: Sequence[HeldOutQueries],
     known_artists: Sequence[HeldOutQueries],
+    familiarity: Moments,
     source_count: int,
 ) -> Calibration:
     """Fit the predictors' coefficients, using only the first `source_count` of the sources.
@@ -112,7 +108,9 @@ def calibrate(
     if known_artists:
         logit = _ConditionalLogit(known_artists, predictor_count)
         for_known = logit.posterior_mode(for_new, deviation)
-    return Calibration(np.stack([for_new, for_known]), *_closeness_statistics(new_artists))
+    return Calibration(
+        np.stack([for_new, for_known]), *_closeness_statistics(new_artists), familiarity
+    )
 
 
 def _closeness_statistics(held_out: Sequence[HeldOutQueries]) -> tuple[float, float]:
@@ -132,11 +130,11 @@ def _outcomes(scores: FolderScores) -> tuple[Floats, Floats]:
     """
     query_count, width, predictor_count = scores.predictors.shape
     predictors = np.zeros((query_count, SHORTLIST + 1, predictor_count))
-    predictors[:, :width] = scores.predictors - scores.predictors.mean(axis=1, keepdims=True)
-    predictors[:, -1, UNLISTED] = 1
+    predictors[:, :width], predictors[:, -1] = scores.predictors, scores.unlisted_predictors
+    predictors -= scores.predictors.mean(axis=1, keepdims=True)
     offsets = np.full(predictors.shape[:2], -10 * REJECTION_PENALTY)
     offsets[:, :width] = -REJECTION_PENALTY * scores.rejected
-    offsets[scores.has_unlisted, -1] = 0
+    offsets[:, -1] = scores.unlisted_log_count
     return predictors, offsets
 
 
@@ -159,8 +157,12 @@ class _ConditionalLogit:
         Only the coefficient of UNLISTED, which is an intercept, may be negative.
         """
 
+        of_sound = mean * (np.arange(len(mean)) < SIZE) * SOUND_SCALE_DEVIATION / deviation
+        correlated = np.linalg.inv(np.eye(len(mean)) + np.outer(of_sound, of_sound))
+        prior_precision = correlated / np.outer(deviation, deviation)
+
         def log_posterior(coefficients: Floats) -> float:
-            penalty = float(np.square((coefficients - mean) / deviation).sum()) / 2
+            penalty = float((coefficients - mean) @ prior_precision @ (coefficients - mean)) / 2
             return self._log_likelihood(coefficients) - penalty
 
         lower_bound = np.zeros(len(mean))
@@ -168,9 +170,9 @@ class _ConditionalLogit:
         current, current_value = mean.copy(), log_posterior(mean)
         for _ in range(MAX_NEWTON_STEPS):
             gradient, information = self._gradient_and_information(current)
-            gradient = gradient - (current - mean) / deviation**2
+            gradient = gradient - prior_precision @ (current - mean)
             free = (current > lower_bound) | (gradient > 0)
-            precision = information * np.outer(free, free) + np.diag(deviation**-2.0)
+            precision = (information + prior_precision) * np.outer(free, free) + np.diag(~free)
             step = np.linalg.solve(precision, gradient * free)
             # A backtracking line search halves the step until the posterior improves.
             tries = (np.maximum(current + step / 2**halvings, lower_bound) for halvings in range(8))

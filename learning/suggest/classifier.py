@@ -1,37 +1,43 @@
 """The folder classifier, which shortlists folders for a track and computes their predictors.
 
-The predictors are a linear discriminant on the sound, the nearest examples, the folder's size, the
-artist, and each source. `calibration` combines them into probabilities. A classifier is built anew
-from the present folders whenever one is needed, so a move never makes it stale.
+The predictors are a linear discriminant on the sound of the track, of its neighbours and of its
+artist, the nearest examples, the folder's size, the artist, and each source. `calibration` combines
+them into probabilities. A classifier is built anew from the present folders whenever one is
+needed, so a move never makes it stale.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus import Corpus, Floats, Ints, Mask, evenly_spaced, is_among, positions_by_label
-from ..similarity import TINY, blocks, top_k
+from ..corpus import Corpus, Floats, Ints, evenly_spaced, is_among, positions_by_label
+from ..similarity import TINY, blocks
 from ..weighted_space import Sparse, WeightedSpace
-from .discriminant import Covariances
+from .discriminant import Covariances, LinearScores
+from .familiarity import Familiarity
+from .folder_tree import FolderTree
+from .neighbourhoods import MAX_LANDMARKS, Neighbourhoods
 from .scores import (
     ARTIST,
     DISCRIMINANT,
     NEAREST,
+    NEIGHBOURS,
     POOLED,
-    REJECTION_PENALTY,
-    SHORTLIST,
+    REST_OF_ARTIST,
     SIZE,
+    UNLISTED,
     FolderScores,
 )
 from .shared_tokens import token_log_lift
+from .shortlist import Shortlist, shortlist_folders
 
 # "classifier" uses all the predictors. "average" uses only the mean similarity to a folder, and
 # "nearest" only its nearest examples, like agglomerative clustering with and without constraints.
 ScoringRule: TypeAlias = Literal["classifier", "average", "nearest"]
 
-ARTIST_SHORTLIST_WEIGHT = 4  # against 1 for a source, so that an artist's folder is shortlisted
 MAX_COMPARED = 1000  # examples of a folder, besides corrections, that a query is compared with
 SOFT_MAXIMUM_SHARPNESS = 15.0  # per unit of cosine; high, so that the nearest examples dominate
 NEAREST_GAIN = 10.0  # nats per unit of cosine, which brings it to the scale of the discriminant
@@ -67,13 +73,23 @@ class FolderClassifier:
         self._labels = labels = (np.cumsum(size > 0) - 1)[corpus.folder[rows]]
         self._usual_log_length = self._mean_log_length(rows, labels)
         means = space.sums(rows, labels, len(self._size), weight / self._size[labels])
-        self._axes, self._bias = SOLE_COSINE_GAIN * means, np.zeros(len(means), np.float32)
+        self.tree = FolderTree.over(corpus.parents, self._folders)
+        self._neighbourhoods = Neighbourhoods(corpus, space)
+        # Adding a label to an artist's key gives one number for each pair of artist and folder.
+        pairs = np.unique(corpus.artist_index[rows] * len(means) + labels)
+        self.artist_counts = np.bincount(pairs % len(means))  # (f,) distinct artists in each
+        self._sound = LinearScores(SOLE_COSINE_GAIN * means, np.zeros(len(means), np.float32))
         self._log_lifts: list[Sparse] = []
         if rule == "classifier":
             self._covariances = covariances or Covariances.estimate(
                 space, rows, labels, weight, means
             )
-            self._axes, self._bias = self._covariances.discriminant(means, self._size)
+            # Further examples by one artist say less about a folder than those by another.
+            evidence = np.sqrt(self._size * self.artist_counts, dtype=np.float32)
+            self._sound = self._covariances.discriminant(self.tree, self._folders, means, evidence)
+            if corpus.name_axes is not None:
+                name_axes = space.axes(corpus.name_axes[self._folders])
+                self._sound += self._covariances.name_scores(name_axes, means, evidence)
             share = self._size / self._size.sum()
             self._log_lifts = [
                 token_log_lift(m, rows, labels, weight, share) for m in token_matrices
@@ -90,6 +106,11 @@ class FolderClassifier:
             self._covariances,
         )
 
+    def familiarity(self, rows: Ints) -> Floats:
+        """Return the familiarity of each of `rows`, which is quicker than scoring them."""
+        points = self.space.points(rows)
+        return self._surroundings(points, rows)[1]
+
     def score_each(self, rows: Ints) -> FolderScores:
         """Score the folders for each of `rows` as a separate query."""
         return self.score(rows, np.arange(len(rows)))
@@ -104,14 +125,27 @@ class FolderClassifier:
         share = (1 / track_count[query]).astype(np.float32)
         points = self.space.sums(rows, query, query_count, share)
         averaging = csr_array((share, (query, rows)), shape=(query_count, len(self.corpus)))
-        candidates, predictors, rejected = self._shortlist(points, averaging)
+        first_row = rows[np.unique(query, return_index=True)[1]]
+        neighbours, familiarity = self._surroundings(points, first_row)
+        shortlist = self._shortlist(points, averaging)
+        candidates = shortlist.candidates
+        predictors = np.zeros((*candidates.shape, ARTIST + len(self.token_matrices)), np.float32)
+        predictors[..., DISCRIMINANT] = shortlist.by_sound
+        predictors[..., ARTIST : ARTIST + len(self._log_lifts)] = shortlist.by_tokens
         nearness, nearest_example = self._nearest_examples(points, candidates)
         if self._rule == "classifier":
+            rest, reliability = self._neighbourhoods.rest_of_artist(points, first_row, track_count)
+            predictors[..., NEIGHBOURS] = self._sound.of_candidates(neighbours, candidates)
+            predictors[..., REST_OF_ARTIST] = self._sound.of_candidates(rest, candidates)
+            predictors[..., REST_OF_ARTIST] *= reliability[:, None]
             predictors[..., NEAREST] = NEAREST_GAIN * nearness
             predictors[..., SIZE] = np.log(self._size)[candidates]
         elif self._rule == "nearest":
             predictors[..., DISCRIMINANT] = SOLE_COSINE_GAIN * nearness
         predictors[..., POOLED] = predictors[..., DISCRIMINANT] * (1 - 1 / track_count)[:, None]
+        # A folder that missed the shortlist is taken to be like the last that made it.
+        unlisted = predictors[:, -1] * (np.arange(predictors.shape[2]) < ARTIST)
+        unlisted[:, UNLISTED] = 1
 
         artist = self.corpus.artist[rows]
         has_examples = is_among(artist, self.corpus.artist[self._examples]) & (artist >= 0)
@@ -122,54 +156,64 @@ class FolderClassifier:
         return FolderScores(
             folders=self._folders[candidates],
             predictors=predictors,
-            rejected=rejected,
+            rejected=shortlist.rejected,
             nearest_example=nearest_example,
             closeness=(cosines - outlier_penalty).max(axis=1),
             known_artist=np.bincount(query, has_examples) > 0,
-            has_unlisted=np.full(query_count, len(self._folders) > candidates.shape[1]),
+            familiarity=familiarity,
+            unlisted_predictors=unlisted,
+            unlisted_log_count=shortlist.unlisted_log_count,
+            unlisted_share=shortlist.unlisted_share,
         )
 
-    def _shortlist(self, points: Floats, averaging: Sparse) -> tuple[Ints, Floats, Mask]:
-        """Choose c candidate folders for each query, by the predictors that are quick to compute.
+    @cached_property
+    def _familiarity(self) -> Familiarity:
+        weight = self.sample_weight[self._examples]
+        return Familiarity(
+            self._neighbourhoods,
+            self._sound,
+            self._examples,
+            self._labels,
+            weight,
+            float(self.artist_counts.mean()),
+        )
 
-        `points` (q, d) are the queries, and `averaging` (q, n) takes the mean of each one's rows.
-        Return the (q, c) labels, the (q, c, p) predictors with the discriminant and the tokens
-        filled in, and the (q, c) mask of the candidates that the user rejected.
-        """
+    def _surroundings(self, points: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        """Return the (q, d) mean neighbour and the (q,) familiarity of queries that hold `rows`."""
+        neighbours, familiarity = np.empty_like(points), np.empty(len(points))
+        for block in blocks(len(points), max(MAX_LANDMARKS, len(self._folders))):
+            queries = points[block], rows[block]
+            neighbours[block], in_library = self._neighbourhoods.around(*queries)
+            familiarity[block] = self._familiarity(*queries, neighbours[block], in_library)
+        return neighbours, familiarity
+
+    def _shortlist(self, points: Floats, averaging: Sparse) -> Shortlist:
+        """Shortlist folders for (q, d) queries, whose rows `averaging` (q, n) takes the mean of."""
         rejections = self._rejections(averaging)
-        width = min(SHORTLIST, len(self._folders))
-        candidates = np.empty((len(points), width), np.int64)
-        predictors = np.zeros((*candidates.shape, ARTIST + len(self.token_matrices)), np.float32)
-        rejected = np.zeros(candidates.shape, bool)
+        parts = []
         for block in blocks(len(points), len(self._folders)):
-            by_sound = points[block] @ self._axes.T + self._bias
             by_tokens = [
                 averaging[block] @ matrix @ log_lift
                 for matrix, log_lift in zip(self.token_matrices, self._log_lifts, strict=False)
             ]
-            rough_score = by_sound + np.log(self._size) / 2
-            for column, table in enumerate(by_tokens, start=ARTIST):
-                entries, weight = table.tocoo(), ARTIST_SHORTLIST_WEIGHT if column == ARTIST else 1
-                rough_score[entries.coords] += weight * entries.data
-            rough_score[rejections[block].tocoo().coords] -= REJECTION_PENALTY
-            candidates[block] = top_k(rough_score, width)
-            cells = np.arange(len(by_sound)).repeat(width), candidates[block].ravel()
-            predictors[block, :, DISCRIMINANT] = by_sound[cells].reshape(-1, width)
-            rejected[block] = rejections[block][cells].reshape(-1, width) > 0
-            for column, table in enumerate(by_tokens, start=ARTIST):
-                predictors[block, :, column] = table[cells].reshape(-1, width)
-        return candidates, predictors, rejected
+            by_sound = self._sound(points[block])
+            parts.append(
+                shortlist_folders(
+                    by_sound, by_tokens, rejections[block], self._size, self.tree, self._folders
+                )
+            )
+        return Shortlist.joined(parts)
 
     def _mean_log_length(self, rows: Ints, labels: Ints) -> Floats:
         """Return for each label the mean log length of the weighted vectors of its `rows`."""
         return np.bincount(labels, np.log(self.space.lengths[rows])) / np.bincount(labels)
 
     def _rejections(self, averaging: Sparse) -> Sparse:
-        """Return a (q, f) matrix that is positive where the user said "not here" of a query."""
-        row, folder = self.corpus.rejected[np.isin(self.corpus.rejected[:, 1], self._folders)].T
-        cells = row, np.searchsorted(self._folders, folder)
-        shape = len(self.corpus), len(self._folders)
-        return averaging @ csr_array((np.ones(len(row), np.float32), cells), shape=shape)
+        """Return a (q, f) matrix that is positive in and below the folders that a query left."""
+        row, folder = self.corpus.rejected.T
+        shape = len(self.corpus), len(self.corpus.parents)
+        left = csr_array((np.ones(len(row), np.float32), (row, folder)), shape=shape)
+        return csr_array(averaging @ left @ self.tree.within[self._folders].T)
 
     def _nearest_examples(self, points: Floats, candidates: Ints) -> tuple[Floats, Ints]:
         """Compare (q, d) points with the examples of their (q, c) candidate folders.

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus import Corpus, Floats, Ints, dense_labels, evenly_spaced
 from ..example_weights import FOLDS, assign_folds, split_by_folder, testable_rows
-from ..model import Calibration
+from ..model import Calibration, Moments
 from ..weighted_space import Sparse, WeightedSpace
 from .calibration import FIRST_SOURCE, HeldOutQueries, calibrate, likeliest_folder
 from .classifier import FolderClassifier, ScoringRule
@@ -60,8 +60,10 @@ def cross_validate(
 
     single_tracks: list[HeldOutQueries] = []
     new_artists: list[HeldOutQueries] = []
+    tested = np.empty(0, np.int64)
     for classifier, rows in splits(corpus.artist_index):
         sample = evenly_spaced(rows, QUERIES_PER_FOLD)
+        tested = np.append(tested, sample)
         single_tracks.append(with_truth(classifier.score_each(sample), sample))
         new_artists += [single_tracks[-1], *_album_queries(classifier, rows)]
 
@@ -75,8 +77,11 @@ def cross_validate(
             known_artists += _album_queries(classifier, rows[scores.known_artist])
 
     source_count = len(token_matrices) - 1  # The first matrix is the artists'.
-    calibration = calibrate(new_artists, known_artists, source_count)
-    without_sources = calibrate(new_artists, known_artists, 0) if source_count else calibration
+    familiarities = np.concatenate([[], *(part.scores.familiarity for part in single_tracks)])
+    familiarity = Moments.of(familiarities, corpus.artist_index[tested])
+    calibration = without_sources = calibrate(new_artists, known_artists, familiarity, source_count)
+    if source_count:
+        without_sources = calibrate(new_artists, known_artists, familiarity, 0)
     return CrossValidation(
         calibration=calibration,
         calibration_without_sources=without_sources,

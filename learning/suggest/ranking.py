@@ -8,36 +8,35 @@ import numpy as np
 from ..corpus import Facet, Floats, Ints, Mask, dense_labels
 from ..hierarchy import NOT_IN_TREE
 from ..model import Calibration
-from ..similarity import blocks, top_k
+from ..similarity import blocks
 from ..weighted_space import WeightedSpace
-from .calibration import any_folder_probability, folder_probabilities
+from .choices import SUGGESTIONS_PER_TRACK, choose_folders
 from .classifier import FolderClassifier
+from .open_set import OpenSet
 from .scores import ARTIST, FolderScores
 
-SUGGESTIONS_PER_TRACK = 3
-# A track is shown under its suggested folder if the probability that any folder fits it is at least
-# this. Otherwise it is shown in a group outside the folders.
-MIN_FIT = 0.35
-# These two keep tracks from moving back and forth between relearnings (hysteresis).
-PREVIOUS_FOLDER_FACTOR = (
-    2.0  # times as probable that another folder must be to replace the previous
-)
-FIT_MARGIN = 0.2  # by which the probability must pass MIN_FIT to enter or leave the folders
+# A track is shown under its suggested folder if the folders attract it at least this much, and
+# otherwise in a group outside them. To enter or leave them it must pass that by the margin, so that
+# it does not move back and forth between relearnings.
+MIN_ATTRACTION, ATTRACTION_MARGIN = 0.5, 0.1
 MIN_REASON_NATS = 0.1  # that the artist or a source must add to a folder to be given as the reason
-VALUES_PER_QUERY = 100  # a rough size of one query's scores, which sets the size of a batch
+VALUES_PER_QUERY = 400  # a rough size of one query's scores, which sets the size of a batch
 
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
     """Up to three suggested folders for each of u rows, best first and padded with -1.
 
+    A folder may be followed by its subfolders, or by the folder above it. A row's confidences
+    therefore need not fall, and may sum to more than 1.
+
     Indexing with a (u,) mask selects some of the rows.
     """
 
     rows: Ints  # (u,)
     folders: Ints  # (u, 3)
-    confidence: Floats  # (u, 3) the probability that the folder is right
-    like: Ints  # (u, 3) the most similar filed row of that folder
+    confidence: Floats  # (u, 3) the probability that the row belongs in or below the folder
+    like: Ints  # (u, 3) the most similar filed row in or below that folder
     evidence: Ints  # (u, 3) what counted most, as an index into `evidence_names`
     evidence_names: tuple[str, ...]  # the facets, "artist", and the sources
 
@@ -72,6 +71,7 @@ def suggest_folders(
     if classifier is None:
         empty = Suggestions(rows[:0], folders[:0], confidence[:0], like[:0], evidence[:0], names)
         return empty, shown_under
+    open_set = OpenSet.estimate(classifier, calibration.familiarity)
     bundle = dense_labels(classifier.corpus.bundle_index[rows])
     for block in blocks(bundle.max(initial=-1) + 1, VALUES_PER_QUERY):
         batch = np.flatnonzero((bundle >= block.start) & (bundle < block.stop))
@@ -79,40 +79,23 @@ def suggest_folders(
         scores = classifier.score(rows[batch], query)
         previous = np.full(len(scores.folders), NOT_IN_TREE)
         np.maximum.at(previous, query, previous_folder[batch])
-        order, probability = _rank(scores, folder_probabilities(scores, calibration), previous)
-        fit = any_folder_probability(scores, calibration)
+        choices = choose_folders(scores, calibration, classifier.tree, previous)
+        membership = open_set.membership(scores, calibration)
 
-        # `ranked` selects from a (q, c) table the best candidates of each row of the batch.
-        ranked, cells = (query[:, None], order[query]), (batch, slice(order.shape[1]))
-        folders[cells], like[cells] = scores.folders[ranked], scores.nearest_example[ranked]
-        confidence[cells] = (probability * fit[:, None])[query]
-        source = _strongest_source(scores, calibration)[ranked]
-        facet = _strongest_facet(classifier.space, facets, rows[batch], like[cells])
-        evidence[cells] = np.where(source >= 0, len(facets) + source, facet)
+        # `chosen` selects from a (q, c) table the candidates behind each row's choices.
+        chosen = query[:, None], choices.candidates[query]
+        folders[batch], like[batch] = choices.folders[query], scores.nearest_example[chosen]
+        confidence[batch] = (choices.probability * membership.probability[:, None])[query]
+        source = _strongest_source(scores, calibration)[chosen]
+        facet = _strongest_facet(classifier.space, facets, rows[batch], like[batch])
+        evidence[batch] = np.where(source >= 0, len(facets) + source, facet)
 
-        rejected = scores.rejected[ranked]
-        needed_fit = MIN_FIT + FIT_MARGIN * ((previous == -1).astype(int) - (previous >= 0))
-        fits_first = (fit >= needed_fit)[query] & ~rejected[:, 0]
-        shown_under[batch] = np.where(fits_first, folders[batch, 0], -1)
-        # A rejected folder is suggested only to a track that has no other.
-        position, rank = np.nonzero(rejected[:, 1:])
-        for table in (folders, like, evidence):
-            table[batch[position], rank + 1] = -1
+        margin = (previous == -1).astype(int) - (previous >= 0)
+        fits = membership.attraction >= MIN_ATTRACTION + ATTRACTION_MARGIN * margin
+        fits &= choices.probability[:, 0] > 0
+        shown_under[batch] = np.where(fits, choices.folders[:, 0], -1)[query]
+    like[folders < 0] = evidence[folders < 0] = -1
     return Suggestions(rows, folders, confidence, like, evidence, names), shown_under
-
-
-def _rank(scores: FolderScores, probability: Floats, previous: Ints) -> tuple[Ints, Floats]:
-    """Return the (q, 3) indices of each query's best candidates, and their probabilities.
-
-    In a near tie the query's `previous` folder comes first. It and the folders that it overtakes
-    then get the mean of their probabilities, so that these still descend.
-    """
-    bonus = np.where(scores.folders == previous[:, None], PREVIOUS_FOLDER_FACTOR, 1)
-    order = top_k(probability * bonus - scores.rejected, SUGGESTIONS_PER_TRACK)
-    ranked = np.take_along_axis(probability, order, axis=1)
-    tied = ranked >= ranked[:, :1]
-    mean_of_tied = (ranked * tied).sum(axis=1, keepdims=True) / tied.sum(axis=1, keepdims=True)
-    return order, -np.sort(-np.where(tied, mean_of_tied, ranked), axis=1)
 
 
 def _strongest_source(scores: FolderScores, calibration: Calibration) -> Ints:

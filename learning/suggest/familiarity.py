@@ -1,0 +1,57 @@
+"""A track's *familiarity*: how much commoner its sound is in the folders than in the library.
+
+The main estimate of that log ratio compares kernel densities, so it finds a cluster of tracks with
+few examples among them in whichever direction it lies. The discriminant gives a steadier estimate
+that only finds sounds away from all the folders, and is added while the examples are few.
+"""
+
+import numpy as np
+
+from ..corpus import Floats, Ints, evenly_spaced
+from ..similarity import log_sum_exp, softmax
+from .discriminant import LinearScores
+from .neighbourhoods import MAX_LANDMARKS, Neighbourhoods
+
+SHARE_SHARPNESS = 2.0  # about the coefficient that calibration gives the discriminant
+EVEN_SHARE = 0.1  # of the library is credited evenly to the folders, so that none has a share of 0
+HALF_WEIGHT_ARTISTS = 8.0  # in a folder, at which the estimate of the discriminant counts half
+MIN_DENSITY_RATIO = 0.05  # so that a region without any example has a finite logarithm
+
+
+class Familiarity:
+    """The familiarity of sounds, given example `rows` with their `labels` and `weight`.
+
+    Each folder counts by the share of the library that it attracts and not by its size, so that an
+    inbox in other proportions than the folders does not seem foreign.
+    """
+
+    def __init__(
+        self,
+        neighbourhoods: Neighbourhoods,
+        sound: LinearScores,
+        rows: Ints,
+        labels: Ints,
+        weight: Floats,
+        artists_per_folder: float,
+    ) -> None:
+        attracted = softmax(SHARE_SHARPNESS * sound(neighbourhoods.points)).mean(axis=0)
+        share = (1 - EVEN_SHARE) * attracted + EVEN_SHARE / len(attracted)
+        sample = evenly_spaced(np.arange(len(rows)), MAX_LANDMARKS)
+        mass = (weight * (share / np.bincount(labels, weight))[labels])[sample]
+        self._neighbourhoods, self._sound, self._log_share = neighbourhoods, sound, np.log(share)
+        self._examples, self._log_mass = rows[sample], np.log(mass / mass.sum(), dtype=np.float32)
+        self._points = neighbourhoods.space.points(self._examples)
+        self._sound_weight = HALF_WEIGHT_ARTISTS / (HALF_WEIGHT_ARTISTS + artists_per_folder)
+
+    def __call__(
+        self, points: Floats, rows: Ints, neighbours: Floats, in_library: Floats
+    ) -> Floats:
+        """Return the (q,) familiarity in nats of (q, d) `points`, which hold the (q,) `rows`.
+
+        `neighbours` and `in_library` are the results of `Neighbourhoods.around` for them.
+        """
+        kernel = self._neighbourhoods.log_kernel(points, rows, self._examples, self._points)
+        in_folders = log_sum_exp(kernel + self._log_mass)
+        by_density = np.logaddexp(in_folders - in_library, np.log(MIN_DENSITY_RATIO))
+        by_sound = log_sum_exp(self._sound((points + neighbours) / 2) + self._log_share)
+        return np.asarray(by_density + self._sound_weight * by_sound)

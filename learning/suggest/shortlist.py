@@ -1,0 +1,73 @@
+"""Choosing a few candidate folders for each query, by the predictors that are quick to compute."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from ..corpus import Floats, Ints, Mask
+from ..similarity import TINY, top_k
+from ..weighted_space import Sparse
+from .folder_tree import FolderTree
+from .scores import REJECTION_PENALTY, SHORTLIST
+
+ARTIST_WEIGHT = 4  # against 1 for a source, so that an artist's folder is shortlisted
+LOGIT_PER_ROUGH_SCORE = 3.0  # about the sum of the coefficients that calibration gives the sound
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """The c candidates of q queries, roughly best first, and a summary of the other folders."""
+
+    candidates: Ints  # (q, c) indices into the folders that were scored
+    by_sound: Floats  # (q, c)
+    by_tokens: Floats  # (q, c, t) by the artist and by each source
+    rejected: Mask  # (q, c)
+    unlisted_log_count: Floats  # (q,) the other folders' log odds against the last candidate
+    unlisted_share: Floats  # (q, c, h) as in `FolderScores`
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Return the shortlists of several batches of queries as one."""
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+
+def shortlist_folders(
+    by_sound: Floats,
+    by_tokens: Sequence[Sparse],
+    rejections: Sparse,
+    size: Floats,
+    tree: FolderTree,
+    folders: Ints,
+) -> Shortlist:
+    """Shortlist f `folders` of (f,) `size`, from (q, f) tables of their scores and rejections.
+
+    `by_tokens` has a table for the artist and then one for each source, or is empty.
+    """
+    rough_score = by_sound + np.log(size) / 4
+    for index, table in enumerate(by_tokens):
+        entries = table.tocoo()
+        rough_score[entries.coords] += (1 if index else ARTIST_WEIGHT) * entries.data
+    rough_score[rejections.tocoo().coords] -= REJECTION_PENALTY
+    candidates = top_k(rough_score, SHORTLIST)
+    query = np.arange(len(candidates))[:, None]
+    cells = query.repeat(candidates.shape[1]), candidates.ravel()
+    tokens = np.zeros((*candidates.shape, len(by_tokens)), np.float32)
+    for index, table in enumerate(by_tokens):
+        tokens[..., index] = table[cells].reshape(candidates.shape)
+
+    rough_score -= rough_score[query, candidates[:, -1:]]
+    rough_score[cells] = -np.inf
+    odds = np.exp(LOGIT_PER_ROUGH_SCORE * rough_score)
+    total = odds.sum(axis=1, dtype=np.float64)
+    below = odds @ tree.within[folders]
+    share = below[query[..., None], tree.paths[folders[candidates]]]
+    return Shortlist(
+        candidates=candidates,
+        by_sound=by_sound[query, candidates],
+        by_tokens=tokens,
+        rejected=rejections[cells].reshape(candidates.shape) > 0,
+        unlisted_log_count=np.log(np.maximum(total, np.exp(-10 * REJECTION_PENALTY))),
+        unlisted_share=(share / np.maximum(total, TINY)[:, None, None]).astype(np.float32),
+    )
