@@ -15,6 +15,7 @@ from ...storage.queries.arrays import Ids
 from ...storage.user_data import lessons
 from ...storage.user_data.lessons import Lesson
 from ..groups import folder_group_key
+from .name_axes import name_axes
 from .user_group_reading import read_user_groups
 from .vector_file import Vectors
 
@@ -100,12 +101,11 @@ class ViewData:
         overruled = self._apply_placements(folder, weight)
         album = np.where(self.tracks.compilation > 0, -1, self.tracks.album)
         _, first, inverse = np.unique(self.tracks.recording, return_index=True, return_inverse=True)
+        parents = [self.folder_index.get(group.parent or "", -1) for group in user_groups]
         return Corpus(
             vectors=vectors,
             facets=facets,
-            parents=np.array(
-                [self.folder_index.get(group.parent or "", -1) for group in user_groups], np.int64
-            ),
+            parents=np.array(parents, np.int64),
             folder=folder,
             weight=weight,
             album=album,
@@ -115,6 +115,7 @@ class ViewData:
             rejected=rejected,
             answers=(*map(self._answer, self.answer_lessons), *overruled),
             sources=sources,
+            name_axes=name_axes([group.name for group in user_groups], parents, facets),
         )
 
     def tree(self) -> Tree:

@@ -1,0 +1,58 @@
+"""What the names of the user's groups say about their sound, by way of the style words."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ...audio.facets import DEFAULT_FACETS
+from ...audio.models import load_models
+from ...learning.corpus import Facet, Floats
+from .feature_matrix import facets_of
+
+# Other spellings and narrower genres that count as one of the style words.
+_SYNONYMS = {
+    "baroque": "classical", "chill": "chillout", "chill out": "chillout", "choral": "choir",
+    "downtempo": "chillout", "edm": "dance", "electro": "electronic", "electronica": "electronic",
+    "hiphop": "hip-hop", "rap": "hip-hop", "rnb": "r&b",
+}  # fmt: skip
+
+
+def _spaced(text: str) -> str:
+    """Return the words of `text` in lower case, with one space before and after each."""
+    words = "".join(letter if letter.isalnum() else " " for letter in text.casefold()).split()
+    return f" {' '.join(words)} "
+
+
+@cache
+def _word_of_phrase() -> dict[str, int]:
+    """Map each style word and synonym, spaced, to the index of its output of the words' model."""
+    # The estimates import SciPy, which commands that only read must not load.
+    from ...audio.estimates import SPEECH, word_probabilities
+
+    models = load_models()
+    outputs = word_probabilities(np.zeros(len(models["words"].weights), np.float32), models)
+    words = [word for word in outputs if word != SPEECH]
+    return {_spaced(text): words.index(_SYNONYMS.get(text, text)) for text in (*words, *_SYNONYMS)}
+
+
+def name_axes(names: Sequence[str], parents: Sequence[int], facets: Sequence[Facet]) -> Floats:
+    """Return for f groups the (f, d) direction in which the words of each name grow likelier.
+
+    The columns are those of `facets`. A name without a style word inherits the direction of its
+    parent, which comes earlier in the list, and is otherwise zero.
+    """
+    of_word = load_models()["words"].weights.T
+    has_word = np.zeros((len(names), len(of_word)), np.float32)
+    for index, (name, parent) in enumerate(zip(map(_spaced, names), parents, strict=True)):
+        if words := [word for phrase, word in _word_of_phrase().items() if phrase in name]:
+            has_word[index, words] = 1
+        elif parent >= 0:
+            has_word[index] = has_word[parent]
+    of_all_facets = has_word @ of_word
+    model_columns = {facet.name: facet.columns for facet in facets_of(DEFAULT_FACETS)}
+    axes = np.zeros((len(names), max(facet.columns.stop for facet in facets)), np.float32)
+    for facet in facets:
+        if facet.name in model_columns:
+            axes[:, facet.columns] = of_all_facets[:, model_columns[facet.name]]
+    return axes
