@@ -14,22 +14,27 @@ from benchmarks.clips import analysed_clips
 from benchmarks.labels import FOLDS
 from tests.learning.corpora import corpus_of, facets_of, numbered, subset
 from tunetree.audio.facets import DEFAULT_FACETS, FACET_WEIGHTS
+from tunetree.engine.model.name_axes import name_axes
 from tunetree.learning.methods import VIEW_METHODS
 from tunetree.learning.pipeline import learn, update
 
-SETS = ("genres", "moods")
+SETS = ("genres", "moods", "free")
 EXAMPLES = (5, 20, 60)  # in each folder
 DRAWS = 30  # random choices of examples that each figure averages
 
 
 @cache
 def labelled_corpus(name, facet_names=DEFAULT_FACETS):
-    """Return a set of clips as a corpus with nothing filed, with each clip's label and fold."""
+    """Return a set of clips as a corpus with nothing filed, with each clip's label and fold.
+
+    A clip without a label gets -1.
+    """
     clips = analysed_clips(name)
     label, artist, album = (
         np.unique(clips.column(column), return_inverse=True)[1]
         for column in ("label", "artist", "album")
     )
+    label -= "" in clips.column("label")
     parts = {facet: clips.vectors(facet) for facet in facet_names}
     facets = facets_of(**{facet: part.shape[1] for facet, part in parts.items()})
     corpus = corpus_of(
@@ -42,18 +47,28 @@ def labelled_corpus(name, facet_names=DEFAULT_FACETS):
     return corpus, label, clips.column("fold")
 
 
-def draws(name, examples, count=DRAWS, *, known=False):
+def named(corpus, names):
+    """Return the corpus with these names for its folders."""
+    return replace(corpus, name_axes=name_axes(names, corpus.parents, corpus.facets))
+
+
+def draws(name, examples, count=DRAWS, *, known=False, names=False):
     """Yield corpora with so many `examples` in each folder, and their rows' true labels.
 
-    With `known`, the unfiled tracks are by the artists of the examples and not by new ones.
+    With `known`, the unfiled tracks are by the artists of the examples and not by new ones. With
+    `names`, each folder is named after its label.
     """
     corpus, label, fold = labelled_corpus(name)
+    if names:
+        corpus = named(corpus, sorted(set(analysed_clips(name).column("label")) - {""}))
     for seed in range(count):
         pool = np.random.default_rng(seed).permutation(np.flatnonzero(fold != seed % FOLDS))
-        filed = np.concatenate([pool[label[pool] == one][:examples] for one in np.unique(label)])
+        filed = np.concatenate(
+            [pool[label[pool] == one][:examples] for one in range(label.max() + 1)]
+        )
         is_filed = np.isin(np.arange(len(label)), filed)
         asked = np.isin(corpus.artist, corpus.artist[filed]) if known else fold == seed % FOLDS
-        rows = np.flatnonzero(is_filed | asked)
+        rows = np.flatnonzero(is_filed | (asked & (label >= 0)))
         yield subset(replace(corpus, folder=np.where(is_filed, label, -1)), rows), label[rows]
 
 
@@ -71,20 +86,6 @@ def calibration_error(right, confidence):
     """Return the mean gap between confidence and accuracy over five bins of equal size."""
     bins = np.array_split(np.argsort(confidence), 5)
     return np.mean([abs(right[at].mean() - confidence[at].mean()) for at in bins])
-
-
-def confidence_without_folder(name):
-    """Return the mean confidence for tracks whose label has no folder, and for the others."""
-    has_no_folder, confidence = [], []
-    for index, (corpus, label) in enumerate(draws(name, 20, 12)):
-        folder_removed = label == index % 4
-        suggestions = learn(
-            replace(corpus, folder=np.where(folder_removed, -1, corpus.folder)), None
-        ).suggestions
-        has_no_folder.append(folder_removed[suggestions.rows])
-        confidence.append(suggestions.confidence[:, 0])
-    has_no_folder, confidence = np.concatenate(has_no_folder), np.concatenate(confidence)
-    return confidence[has_no_folder].mean(), confidence[~has_no_folder].mean()
 
 
 def tree_stability(name, filed):
@@ -121,9 +122,9 @@ def main():
     threadpool_limits(1)
     print("Analysed by models not trained on their artists:", analysed_clips(SETS[0]).held_out)
 
-    def row(measure, method="default", known=False):
+    def row(measure, method="default", **options):
         return [
-            [measure(*outcomes(draws(name, examples, known=known), method)) for name in SETS]
+            [measure(*outcomes(draws(name, examples, **options), method)) for name in SETS]
             for examples in EXAMPLES
         ]
 
@@ -137,16 +138,13 @@ def main():
         [
             ("calibration error, new artists", row(calibration_error)),
             ("calibration error, known artists", row(calibration_error, known=True)),
+            ("accuracy, named folders", row(accuracy, names=True)),
+            ("calibration error, named folders", row(calibration_error, names=True)),
             ("accuracy, known artists", row(accuracy, known=True)),
         ],
     )
-    print_table(
-        "confidence",
-        ["no folder", "a folder"],
-        ((name, confidence_without_folder(name)) for name in SETS),
-    )
     shares = (0, 0.1, 0.33, 0.67)
-    stability = ((name, [tree_stability(name, filed) for filed in shares]) for name in SETS)
+    stability = ((name, [tree_stability(name, filed) for filed in shares]) for name in SETS[:2])
     print_table("same group (mean / least), by share filed", shares, stability)
 
 

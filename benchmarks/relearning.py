@@ -21,7 +21,7 @@ from tunetree.learning.flat.grouping import flat_grouping
 from tunetree.learning.pipeline import learn, update
 from tunetree.learning.quality_measures import accuracy, purity
 from tunetree.learning.questions import choose_questions
-from tunetree.learning.suggest import calibration, classifier, discriminant
+from tunetree.learning.suggest import calibration, classifier, discriminant, shortlist
 from tunetree.learning.tree import group_sizes
 
 # Each is the number of folders, the share of tracks that are filed, and whether folders nest.
@@ -96,7 +96,8 @@ def exact_quality():
     """Return `quality()` with every sample as large as the library, and no shortlist."""
     every = 50_000
     with (
-        patch.multiple(classifier, SHORTLIST=12, MAX_COMPARED=every),
+        patch.multiple(classifier, MAX_COMPARED=every),
+        patch.multiple(shortlist, SHORTLIST=12),
         patch.multiple(discriminant, MAX_SAMPLE=every),
         patch.multiple(calibration, SHORTLIST=12),
         patch.multiple(group_sizes, MAX_SAMPLE=every),

@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data_dirs import SHARED
-from benchmarks.filing import SETS, draws, outcomes, print_table
+from benchmarks.filing import draws, outcomes, print_table
 from tunetree.learning.corpus import Source
 
 # For each source: its facet, the tokens of a track, the distinct tokens divided by the number of
@@ -27,6 +27,7 @@ SIMULATED = {
 }
 # In these sources, all the tracks of an artist have the same tokens.
 BY_ARTIST = ("personnel", "genre", "year", "similar artists")
+SETS = ("genres", "moods")  # those with four labels
 DRAWS = 30
 
 
