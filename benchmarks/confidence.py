@@ -19,7 +19,7 @@ from tunetree.learning.pipeline import Learned, learn
 from tunetree.learning.suggest.folder_tree import FolderTree
 
 SETS = ("genres", "moods", "free")
-DRAWS = 10
+DRAWS = 8
 SYNONYMS = {
     "rap": "hip-hop",
     "hip-hop-electronic": "hip-hop",

@@ -123,8 +123,10 @@ def main():
     print("Analysed by models not trained on their artists:", analysed_clips(SETS[0]).held_out)
 
     def row(measure, method="default", **options):
+        # With 60 examples, no labelled clip of the last set is left to be by a known artist.
+        sets = SETS[:2] if options.get("known") else SETS
         return [
-            [measure(*outcomes(draws(name, examples, **options), method)) for name in SETS]
+            [measure(*outcomes(draws(name, examples, **options), method)) for name in sets]
             for examples in EXAMPLES
         ]
 

@@ -15,12 +15,12 @@ from .folder_tree import FolderTree
 from .scores import FolderScores
 
 SUGGESTIONS_PER_TRACK = 3
-# A subfolder is offered in place of its parent if it has this share of the parent's probability,
-# and is thus likelier than all the rest of the parent together.
-MIN_SHARE_OF_PARENT = 0.5
+# A subfolder is offered in place of its parent if it has this share of the parent's probability.
+# It is below one half, since a right subfolder saves the user a second decision.
+MIN_SHARE_OF_PARENT = 0.38
 # These two keep a track from moving back and forth between relearnings (hysteresis).
 PREVIOUS_FOLDER_FACTOR = 2.0  # times as probable that a sibling must be to replace its folder
-SHARE_MARGIN = 0.1  # by which MIN_SHARE_OF_PARENT must be passed for it to change its level
+SHARE_MARGIN = 0.06  # by which MIN_SHARE_OF_PARENT must be passed for it to change its level
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from ..similarity import unit_length
 from ..weighted_space import WeightedSpace
 
 MAX_LANDMARKS = 1000  # so that a kind with 1% of the library still has ten
-SHARPNESS = 12.0  # per unit of cosine; a neighbour that is nearer by 0.06 counts twice as much
+SHARPNESS = 9.0  # per unit of cosine; a neighbour that is nearer by 0.08 counts twice as much
 SAME_ARTIST_PENALTY = 60.0  # nats; such tracks are neighbours only if there are no others
 
 

@@ -36,6 +36,7 @@ NEAR_STRANGERS, NEAR_SEPARATION = 1 / 3, 0.45
 # has this many unfiled artists for each filed one. If they do not, the kinds of music without a
 # folder grow with the log of that ratio, as in a Chinese restaurant process.
 EVEN_ODDS_UNFILED_ARTISTS = 12.0
+MAX_COVERED_ODDS = 12.0  # however small the inbox, since a few strangers are common
 NEW_KINDS_PER_NAT = 1.2
 SHARE_PRIOR_STRENGTH = 4.0  # the sum of the parameters of the beta prior on the share of strangers
 # The sampling variance of a log variance, times the sample's size. It is 2 for normal values, but
@@ -162,5 +163,5 @@ def _share_prior(folder_count: int, unfiled_per_filed: float) -> Floats:
     prior = STRANGER_SHARES ** (for_strangers - 1) * (1 - STRANGER_SHARES) ** (for_members - 1)
     # A single folder hardly covers a library, since it would then sort nothing.
     covered_odds = (EVEN_ODDS_UNFILED_ARTISTS / max(unfiled_per_filed, TINY)) ** 2
-    prior[0] += prior.sum() * covered_odds * (1 - 1 / folder_count)
+    prior[0] += prior.sum() * min(covered_odds, MAX_COVERED_ODDS) * (1 - 1 / folder_count)
     return np.asarray(prior)
