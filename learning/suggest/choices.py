@@ -17,7 +17,7 @@ from .scores import FolderScores
 SUGGESTIONS_PER_TRACK = 3
 # A subfolder is offered in place of its parent if it has this share of the parent's probability.
 # It is below one half, since a right subfolder saves the user a second decision.
-MIN_SHARE_OF_PARENT = 0.38
+MIN_SHARE_OF_PARENT = 0.4
 # These two keep a track from moving back and forth between relearnings (hysteresis).
 PREVIOUS_FOLDER_FACTOR = 2.0  # times as probable that a sibling must be to replace its folder
 SHARE_MARGIN = 0.06  # by which MIN_SHARE_OF_PARENT must be passed for it to change its level
