@@ -42,6 +42,8 @@ def name_axes(names: Sequence[str], parents: Sequence[int], facets: Sequence[Fac
     The columns are those of `facets`. A name without a style word inherits the direction of its
     parent, which comes earlier in the list, and is otherwise zero.
     """
+    if not facets:
+        return np.zeros((len(names), 0), np.float32)
     of_word = load_models()["words"].weights.T
     has_word = np.zeros((len(names), len(of_word)), np.float32)
     for index, (name, parent) in enumerate(zip(map(_spaced, names), parents, strict=True)):
@@ -51,7 +53,7 @@ def name_axes(names: Sequence[str], parents: Sequence[int], facets: Sequence[Fac
             has_word[index] = has_word[parent]
     of_all_facets = has_word @ of_word
     model_columns = {facet.name: facet.columns for facet in facets_of(DEFAULT_FACETS)}
-    axes = np.zeros((len(names), max(facet.columns.stop for facet in facets)), np.float32)
+    axes = np.zeros((len(names), sum(facet.width for facet in facets)), np.float32)
     for facet in facets:
         if facet.name in model_columns:
             axes[:, facet.columns] = of_all_facets[:, model_columns[facet.name]]

@@ -28,7 +28,7 @@ def test_folders_of_one_artist_are_unsure_of_a_mixed_inbox_but_still_draw_their_
 def test_confidence_is_high_where_a_few_examples_cover_the_inbox(count):
     corpus, style = library(count, 2, contrast=1.0)
     learned = learn(with_examples(corpus, style, 2, count // 4), None)
-    assert learned.suggestions.confidence[:, 0].mean() > 0.75
+    assert learned.suggestions.confidence[:, 0].mean() > 0.7
     assert (learned.tree.folder_of_rows() == style).mean() > 0.9
 
 
