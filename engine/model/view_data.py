@@ -17,6 +17,7 @@ from ...storage.queries.arrays import Ids
 from ...storage.user_data import lessons
 from ...storage.user_data.lessons import Lesson
 from ..groups import folder_group_key
+from .name_axes import name_axes
 from .user_group_reading import read_user_groups
 from .vector_file import Vectors
 
@@ -119,6 +120,7 @@ class ViewData:
             rejected=rejected,
             answers=(*map(self._answer, self.answer_lessons), *overruled, *implied),
             sources=sources,
+            name_axes=name_axes([group.name for group in user_groups], parents.tolist(), facets),
         )
 
     def tree(self) -> Tree:
