@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from threadpoolctl import threadpool_limits
 
+from tests.inline_children import run_children_inline
 from tests.mpd_server import Mpd
 from tests.sandbox import Sandbox
 from tunetree.audio import filterbanks
@@ -91,6 +92,12 @@ def stocked(_stock, sandbox):
     shutil.rmtree(sandbox.folder / "cache/tunetree" / original.name)
     sandbox.scan()
     return sandbox
+
+
+@pytest.fixture
+def inline_children(monkeypatch):
+    """Run workers and relearnings in this process, for tests that are not about processes."""
+    run_children_inline(monkeypatch)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Runs the engine's jobs in the test's own process, for tests that scan many thousand times."""
+"""Runs the engine's jobs in the test's own process, for tests that scan many times."""
 
 import os
 from collections import deque

@@ -3,9 +3,13 @@
 import shutil
 import zlib
 
+import pytest
+
 from tests.engine.identity.test_stable_ids import retag
 from tunetree.engine.folders import move_lessons
 from tunetree.engine.scanning import scanner
+
+pytestmark = pytest.mark.usefixtures("inline_children")
 
 JAZZ = "Bar jazz/jazz0.flac"
 

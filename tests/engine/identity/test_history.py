@@ -10,6 +10,8 @@ from tunetree.engine.analysis import jobs
 from tunetree.engine.analysis.worker_pool import Workers
 from tunetree.engine.identity import relinking
 
+pytestmark = pytest.mark.usefixtures("inline_children")
+
 SONG = "inbox/song.flac"
 TAGS = {"title": "Song", "artist": "Band"}
 

@@ -10,6 +10,8 @@ import pytest
 from tests.conftest import enter
 from tests.sandbox import Sandbox, wait_until
 
+pytestmark = pytest.mark.usefixtures("inline_children")
+
 
 def test_a_backup_applies_on_another_machine_by_sound(stocked, tmp_path, monkeypatch):
     stocked.move("inbox/jazz5.flac", "Loud/jazz5.flac")

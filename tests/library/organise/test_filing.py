@@ -10,6 +10,8 @@ from tests.engine.folders.test_move_lessons import add_album
 from tunetree.engine.filing import execution, safe_move
 from tunetree.library import open_library
 
+pytestmark = pytest.mark.usefixtures("inline_children")
+
 JAZZ = "inbox/jazz5.flac"
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from tests.filing_support import EXTRAS, album, fail_at, listing
 
+pytestmark = pytest.mark.usefixtures("inline_children")
+
 SCENE = "Trio-Blue_Hours-WEB-2011-GRP"
 
 

@@ -19,6 +19,8 @@ from tunetree.engine.options import Options
 from tunetree.library import open_library
 from tunetree.storage.user_data import journal
 
+pytestmark = pytest.mark.usefixtures("inline_children")
+
 JAZZ, RED = "inbox/jazz5.flac", "inbox/Trio/Red"
 
 
