@@ -15,6 +15,12 @@ def tracks_with_history(db: Database, ids: Iterable[int]) -> set[int]:
     return set(db.column(f"SELECT value FROM json_each(?) WHERE {exists}", (to_json_list(ids),)))
 
 
+def first_seen(db: Database, track: int) -> float:
+    """Return the time at which a track was first seen."""
+    sql = "SELECT coalesce(first_seen_at, added_at) FROM tracks WHERE id = ?"
+    return float(db.value(sql, (track,)))
+
+
 def share_first_seen(db: Database, *, from_track: int, to_track: int) -> None:
     """Give a track the date on which another was first seen, if that is the earlier one."""
     db.execute(

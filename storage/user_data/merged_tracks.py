@@ -12,6 +12,7 @@ from .. import facts
 from ..database import IN_LIST, Database, to_json_list
 from ..scanned import analyses, files
 from ..scanned.files import TrackFile
+from . import history
 
 _Row = dict[str, Any]
 # A row of these tables is copied to the kept track, unless that has an equal one.
@@ -19,7 +20,7 @@ _LISTENING_TABLES = ("plays", "playlist_tracks")
 
 
 def merge(db: Database, *, track: int, kept: int) -> str:
-    """Delete `track`, and give its plays, playlists and lessons to `kept`."""
+    """Delete `track`, and give its plays, playlists, lessons and date first seen to `kept`."""
     saved: dict[str, Any] = {
         "track": _rows(db, "tracks", "id", track)[0],
         **{
@@ -31,6 +32,8 @@ def merge(db: Database, *, track: int, kept: int) -> str:
         table: [row for row in saved[table] if _insert(db, table, row | {"track_id": kept})]
         for table in _LISTENING_TABLES
     }
+    saved["kept_first_seen"] = history.first_seen(db, kept)
+    history.share_first_seen(db, from_track=track, to_track=kept)
     # A lesson that relates two copies to each other means nothing once they are one track.
     saved["suspended"] = db.column(
         """SELECT id FROM lessons WHERE kind IN ('closer', 'together', 'apart', 'feedback')
@@ -77,6 +80,11 @@ def split(db: Database, merged: str, file: TrackFile, folder_id: int, *, kept: i
         ((track, row["filing_id"], row["position"]) for row in saved["journal"]),
     )
     _set_retracted(db, saved["suspended"], None)
+    # Merging only makes the date earlier, so the latest is right in whichever order copies return.
+    db.execute(
+        "UPDATE tracks SET first_seen_at = max(first_seen_at, ?) WHERE id = ?",
+        (saved["kept_first_seen"], kept),
+    )
     _mark_changed(db, [track, kept])
 
 

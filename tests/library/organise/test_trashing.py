@@ -1,6 +1,8 @@
 """Keeping one copy of a recording, sending the others to the trash, and undoing that."""
 
 import os
+import sqlite3
+from contextlib import closing
 from urllib.parse import unquote_to_bytes
 
 import pytest
@@ -58,6 +60,22 @@ def test_the_kept_copy_gets_the_history_and_an_undo_gives_it_back(doubled):
     assert in_trash(doubled) == in_trash(doubled, "info") == []
     assert len(doubled.json("duplicates")) == 1
     assert "forgot" in doubled.run("undo")
+
+
+def test_the_kept_copy_is_as_old_as_the_oldest_until_an_undo(doubled):
+    third = "inbox/third.flac"
+    doubled.copy(KEPT, third)
+    doubled.scan()
+    (database,) = doubled.folder.rglob("library.db")
+    tracks = doubled.tracks()
+    with closing(sqlite3.connect(database)) as db, db:
+        for path, at in ((SPARE, 1e9), (third, 1.1e9)):
+            db.execute("UPDATE tracks SET added_at = ? WHERE id = ?", (at, tracks[path]["id"]))
+    before = doubled.tracks()
+    doubled.run("duplicates", "--keep", KEPT)
+    assert doubled.tracks()[KEPT]["added"] == before[SPARE]["added"]
+    doubled.run("undo")
+    assert doubled.tracks() == before
 
 
 def test_a_filing_can_be_undone_after_the_trashing_that_followed_it(doubled):
