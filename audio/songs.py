@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from .cue import SheetError, SheetTrack, decode_sheet, parse_sheet
+from .cue import SheetError, SheetTrack, parse_sheet
 from .tags import Tags, tags_from_fields
+from .text_encodings import decode_file
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,9 @@ def songs_beside(
 
     `content` is the sheet's bytes. Raises SheetError.
     """
-    sheet = parse_sheet(decode_sheet(content, legacy_encoding))
-    return [_song(image, track) for track in sheet.tracks if track.file == file]
+    decoded = decode_file(content, legacy_encoding)
+    tracks = parse_sheet(decoded.text).tracks
+    return [_song(image, t, garbled_sheet=decoded.garbled) for t in tracks if t.file == file]
 
 
 def songs_embedded(image: Tags) -> list[Song]:
@@ -35,7 +37,7 @@ def songs_embedded(image: Tags) -> list[Song]:
     return [_song(image, track) for track in sheet.tracks]
 
 
-def _song(image: Tags, track: SheetTrack) -> Song:
+def _song(image: Tags, track: SheetTrack, *, garbled_sheet: bool = False) -> Song:
     """Return a song with the sheet's tags, and the image's where the sheet has none."""
     if image.duration and track.start >= image.duration:
         raise SheetError(f"track {track.fields['number']} starts after the end of the audio")
@@ -61,6 +63,6 @@ def _song(image: Tags, track: SheetTrack) -> Song:
         key=None,
         duration=last_second - track.start if last_second else None,
         cue_sheet=None,
-        garbled=sheet.garbled or image.garbled,
+        garbled=image.garbled or (garbled_sheet and not "".join(track.fields.values()).isascii()),
     )
     return Song(track.position, track.start, end, tags)

@@ -13,6 +13,10 @@ from typing import NamedTuple
 
 from .sheets import Sheet
 
+# These are the code pages of Windows for Cyrillic, Japanese, Chinese, Korean, Central European,
+# Greek and Turkish text, in which rippers write a file's name.
+_CODE_PAGES = ("cp1251", "cp932", "gbk", "cp950", "cp949", "cp1250", "cp1253", "cp1254")
+
 
 class SheetFile(NamedTuple):
     """One of a sheet's files: the name of the sheet, and an index into its `files`."""
@@ -29,6 +33,16 @@ def _stem(name: str) -> str:
     return _folded(os.path.splitext(name)[0])
 
 
+def _last_part(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1]
+
+
+def _misread(code_page: str, name: str) -> str:
+    """Return a name as a sheet in this code page spells it, when it is read as Windows-1252."""
+    written = unicodedata.normalize("NFC", name).encode(code_page, "replace")
+    return _last_part(written.decode("cp1252", "replace"))
+
+
 def _ascii_outline(name: str) -> str:
     """Return what remains of a name if it is decoded with the wrong encoding."""
     return re.sub(r"[^\x00-\x7f]+", "?", _stem(name))
@@ -41,7 +55,7 @@ def match_images(sheets: Mapping[str, Sheet], names: Collection[str]) -> dict[st
     the most exact, and among equals the first by name.
     """
     spelled = {
-        SheetFile(name, index): re.split(r"[/\\]", sheet.files[index])[-1]
+        SheetFile(name, index): _last_part(sheet.files[index])
         for name, sheet in sorted(sheets.items())
         for index in sorted({track.file for track in sheet.tracks})
     }
@@ -53,11 +67,20 @@ def match_images(sheets: Mapping[str, Sheet], names: Collection[str]) -> dict[st
     without_cue = {file: os.path.splitext(sheet)[0] for file, sheet in named_after.items()}
     matched: dict[str, SheetFile] = {}
 
-    def match(wanted: Mapping[SheetFile, str], key: Callable[[str], str], *, guess: bool) -> None:
-        """Match the names that are equal under `key`. A guess must have a single candidate."""
+    def match(
+        wanted: Mapping[SheetFile, str],
+        key: Callable[[str], str],
+        *,
+        guess: bool,
+        code_page: str | None = None,
+    ) -> None:
+        """Match the names that are equal under `key`. A guess must have a single candidate.
+
+        With `code_page`, the wanted names are taken to be written in it.
+        """
         candidates, found = defaultdict(list), set(matched.values())
         for name in sorted(names):
-            candidates[key(name)].append(name)
+            candidates[key(_misread(code_page, name) if code_page else name)].append(name)
         for file, name in wanted.items():
             alike = candidates[key(name)]
             free = [name for name in alike if name not in matched]
@@ -68,6 +91,8 @@ def match_images(sheets: Mapping[str, Sheet], names: Collection[str]) -> dict[st
     match(spelled, _folded, guess=False)
     match(without_cue, _folded, guess=False)
     match(spelled, _stem, guess=False)
+    for code_page in _CODE_PAGES:
+        match(spelled, _stem, guess=False, code_page=code_page)
     match(named_after, _stem, guess=False)
     match(spelled, _ascii_outline, guess=True)
     match(named_after, lambda name: "the only file of the folder", guess=True)

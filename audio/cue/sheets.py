@@ -1,6 +1,5 @@
 """Parsing the text of a cue sheet. Nothing here does I/O."""
 
-import codecs
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -73,16 +72,6 @@ class _Draft:
         if self.start is not None:
             raise SheetError(f"track {self.number} has more than one INDEX 01")
         self.file, self.start = file, 60 * minutes + seconds + frames / _FRAMES_PER_SECOND
-
-
-def decode_sheet(content: bytes, legacy_encoding: str | None = None) -> str:
-    """Return a sheet's text. One that is not Unicode is in `legacy_encoding`, or Windows-1252."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode(legacy_encoding or "cp1252", "replace")
 
 
 def parse_sheet(text: str) -> Sheet:

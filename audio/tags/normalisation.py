@@ -12,11 +12,11 @@ from charset_normalizer import from_bytes
 
 from ...conventions.artist_names import VARIOUS_ARTISTS_SPELLINGS
 from ...conventions.musical_keys import parse_key
+from ..text_encodings import in_other_alphabet, repair
 from . import names
 from .names import MAX_LYRICS, parse_name, split_names, tidy
 from .ratings import stars
 from .tag_formats import Metadata, read_metadata
-from .text_encodings import in_other_alphabet, repair
 
 T = TypeVar("T")
 _Fields = dict[str, list[str]]

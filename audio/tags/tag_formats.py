@@ -37,7 +37,7 @@ from mutagen import (
 
 from ..container import ASF_MAGIC, MATROSKA_MAGIC, ByteLayout, read_layout, song_and_album_tags
 from ..stream_duration import aac_duration, mp3_duration
-from .text_encodings import Latin1
+from ..text_encodings import Latin1
 
 # Larger tags are not read, because mutagen holds a whole tag in memory. The limit is many times the
 # largest cover art.

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 
-from ...audio.cue import MAX_SHEET_BYTES, SheetError, decode_sheet, match_images, parse_sheet
+from ...audio.cue import MAX_SHEET_BYTES, SheetError, match_images, parse_sheet
+from ...audio.text_encodings import decode_file
 from ...conventions.spelling import valid_unicode
 from ...storage.database import Database
 from ...storage.scanned import cue_sheets
@@ -43,7 +44,7 @@ def _match_folder(db: Database, folder: str) -> None:
     errors: dict[str, str | None] = {}
     for name, content in cue_sheets.contents(db, folder).items():
         try:
-            sheets[name], errors[name] = parse_sheet(decode_sheet(content)), None
+            sheets[name], errors[name] = parse_sheet(decode_file(content).text), None
         except SheetError as error:
             errors[name] = str(error)
     dividing = {name: sheet for name, sheet in sheets.items() if sheet.divides}

@@ -4,21 +4,62 @@ import numpy as np
 import pytest
 
 from tests.cue_support import sheet_text
-from tunetree.audio.cue import SheetError, decode_sheet, match_images, parse_sheet
+from tunetree.audio.cue import SheetError, match_images, parse_sheet
 from tunetree.audio.decoding import Span, decode_excerpts
+from tunetree.audio.songs import songs_beside
 from tunetree.audio.synthesis import write_audio
+from tunetree.audio.tags import Tags
+from tunetree.audio.text_encodings import decode_file
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_sheet_is_read_in_any_usual_encoding(encoding, newline):
     text = sheet_text(titles=("Café’s", 'Say "no"'))
-    sheet = parse_sheet(decode_sheet(text.replace("\n", newline).encode(encoding)))
+    sheet = parse_sheet(decode_file(text.replace("\n", newline).encode(encoding)).text)
     assert [track.fields["title"] for track in sheet.tracks] == ["Café’s", 'Say "no"']
 
 
 def test_the_legacy_encoding_applies_only_to_a_sheet_that_is_not_unicode():
-    assert {decode_sheet("Кино".encode(e), "cp1251") for e in ("cp1251", "utf-8")} == {"Кино"}
+    assert {decode_file("Кино".encode(e), "cp1251").text for e in ("cp1251", "utf-8")} == {"Кино"}
+
+
+def read_titles(titles, written_in, setting):
+    """Return each song's title, and whether it counts as garbled."""
+    songs = songs_beside(Tags(), sheet_text(titles=titles).encode(written_in), 0, setting)
+    return [(song.tags.title, song.tags.garbled) for song in songs]
+
+
+@pytest.mark.parametrize("setting", [None, "cp1251", "shift_jis", "gbk"])
+def test_a_western_sheet_stays_western_whatever_the_setting(setting):
+    titles = ("Vénus", "It’s Björk", "À la claire fontaine", "Größe – “Été”")
+    assert read_titles(titles, "cp1252", setting) == [(title, False) for title in titles]
+
+
+@pytest.mark.parametrize(
+    ("written_in", "setting", "titles"),
+    [
+        ("cp1251", "cp1251", ("Война", "Я", "Intro")),
+        ("cp932", "shift_jis", ("誓い①", "表", "Intro")),
+    ],
+)
+def test_a_sheet_in_another_alphabet_is_garbled_until_the_setting_decodes_it(
+    written_in, setting, titles
+):
+    assert [garbled for _, garbled in read_titles(titles, written_in, None)] == [True, True, False]
+    assert read_titles(titles, written_in, setting) == [(title, False) for title in titles]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "stems"), [("cp1251", ("Сказка", "Звезда")), ("cp932", ("初恋の表紙", "誓い"))]
+)
+def test_images_in_one_folder_are_told_apart_by_names_in_a_code_page(encoding, stems):
+    sheets = {
+        f"{n}.cue": parse_sheet(decode_file(sheet_text(f"{stem}.wav").encode(encoding)).text)
+        for n, stem in enumerate(stems)
+    }
+    matched = match_images(sheets, [f"{stem}.flac" for stem in stems])
+    assert [matched[f"{stem}.flac"].sheet for stem in stems] == list(sheets)
 
 
 def test_pregaps_end_the_song_before_and_data_tracks_are_skipped():

@@ -6,8 +6,10 @@ accented letters that no word has, but only the user can say which alphabet it i
 """
 
 import codecs
+import contextlib
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 # Longer text is not repaired, which would take seconds. It is ten times the longest lyrics kept.
 MAX_REPAIRED = 200_000
@@ -39,6 +41,33 @@ _MAY_BE_MOJIBAKE = re.compile(r"[\x80-\x9f]|[\xc2-\xf4][\xa0-\xbf\u0152-\u02dc\u
 
 class Latin1(str):
     """Text that was read as Latin-1, and whose bytes may be in any encoding."""
+
+
+@dataclass(frozen=True)
+class DecodedText:
+    """The text of a file. `garbled` says that it is in an encoding that only the user can name."""
+
+    text: str
+    garbled: bool = False
+
+
+def decode_file(content: bytes, legacy_encoding: str | None = None) -> DecodedText:
+    """Decode a text file that declares no encoding, such as a cue sheet.
+
+    One that is not Unicode is in `legacy_encoding` if any of its lines looks so, and otherwise in
+    Windows-1252.
+    """
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return DecodedText(content.decode("utf-16", "replace"))
+    content = content.removeprefix(codecs.BOM_UTF8)
+    with contextlib.suppress(UnicodeDecodeError):
+        return DecodedText(content.decode())
+    all_lines = (Latin1(line.decode("latin-1")) for line in content.splitlines())
+    lines = [line for line in all_lines if _is_eight_bit(line)]
+    if legacy_encoding and any(_is_legacy(line, legacy_encoding, False) for line in lines):
+        text = content.decode(_codec(legacy_encoding), "replace")
+        return DecodedText(text, garbled="\ufffd" in text)
+    return DecodedText(content.decode("cp1252", "replace"), garbled=in_other_alphabet(lines))
 
 
 def in_other_alphabet(texts: Iterable[str]) -> bool:
@@ -96,9 +125,12 @@ def _decoded(text: str, encoding: str) -> str | None:
 
     An incomplete last character is dropped, since ID3v1 cuts a value at 30 bytes.
     """
-    # What Windows calls Shift-JIS is its own superset of it.
-    codec = "cp932" if codecs.lookup(encoding).name == "shift_jis" else encoding
     try:
-        return codecs.getincrementaldecoder(codec)().decode(text.encode("latin-1"))
+        return codecs.getincrementaldecoder(_codec(encoding))().decode(text.encode("latin-1"))
     except UnicodeError:
         return None
+
+
+def _codec(encoding: str) -> str:
+    # What Windows calls Shift-JIS is its own superset of it.
+    return "cp932" if codecs.lookup(encoding).name == "shift_jis" else encoding
