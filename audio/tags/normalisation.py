@@ -70,6 +70,7 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    decoded_bitrate: int | None = None  # of a lossless file, as if it were not compressed
     rating: float | None = None
     garbled: bool = False
     cue_sheet: str | None = None  # the text of an embedded one
@@ -131,6 +132,7 @@ def _interpret(metadata: Metadata, path: Path | None, legacy_encoding: str | Non
         duration=duration,
         bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
         lossless=metadata.lossless,
+        decoded_bitrate=(metadata.decoded_bitrate or None) if metadata.lossless else None,
         rating=stars(fields),
         garbled=_has_other_alphabet(fields),
         cue_sheet=next(iter(fields["cue_sheet"]), None),

@@ -4,6 +4,7 @@
 # mypy: disable-error-code="no-untyped-call, attr-defined"
 
 import contextlib
+import math
 import re
 import string
 from collections.abc import Callable, Iterator
@@ -115,6 +116,7 @@ class Metadata:
     """The raw values of each tag field of a file, and the properties of its audio stream.
 
     `duration` is in seconds, or 0 if unknown, and `sound_size` is in bytes.
+    `decoded_bitrate` is the sample rate times the bits and the channels, or 0 if unknown.
     `joins_with_slashes` is true for ID3 before version 2.4, which has one value in a frame.
     """
 
@@ -122,6 +124,7 @@ class Metadata:
     duration: float = 0.0
     codec: str = ""
     sound_size: int = 0
+    decoded_bitrate: int = 0
     joins_with_slashes: bool = False
 
     @property
@@ -169,6 +172,9 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     metadata.duration = info.length
     codec = getattr(info, "codec", "") or getattr(info, "codec_type", "") or type(audio).__name__
     metadata.codec = "pcm" if getattr(info, "audio_format", 0) in (1, 3, 0xFFFE) else codec.lower()
+    metadata.decoded_bitrate = math.prod(
+        getattr(info, name, 0) for name in ("sample_rate", "bits_per_sample", "channels")
+    )
     if metadata.codec == "wave":
         metadata.duration = 0.0  # mutagen measures a compressed WAV as if it were PCM.
     elif isinstance(audio, aac.AAC):
@@ -201,7 +207,11 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
         stream = container.streams.audio[0]
         metadata.fill(stream.metadata | container.metadata)
         metadata.duration = metadata.duration or (container.duration or 0) / av.time_base
-        metadata.codec = stream.codec_context.name
+        codec = stream.codec_context
+        metadata.codec = codec.name
+        # FFmpeg decodes samples of 24 bits to 32.
+        decoded_bitrate = codec.sample_rate * min(codec.format.bits, 24) * codec.channels
+        metadata.decoded_bitrate = metadata.decoded_bitrate or decoded_bitrate
 
 
 def _normalised_tag_name(name: str) -> str:

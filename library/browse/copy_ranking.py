@@ -30,6 +30,12 @@ class Copy:
         return round((track.bitrate or 8 * track.size / (track.duration or 1)) / 1000)
 
     @property
+    def resolution(self) -> int:
+        """The kbit/s that count for quality. How well a lossless file is compressed does not."""
+        decoded = self.track.decoded_bitrate
+        return round(decoded / 1000) if decoded else self.kbps
+
+    @property
     def quality(self) -> str:
         return "lossless" if self.track.lossless else f"{self.kbps} kbit/s"
 
@@ -44,7 +50,7 @@ def ranked(
     """Return copies best first, given the bandwidths by track id and the ids in inboxes.
 
     A copy that is clearly narrower than another is worse. Among the rest, a lossless file wins,
-    then the higher bit rate, then a file outside the inboxes, and then the older track.
+    then the higher resolution, then a file outside the inboxes, and then the older track.
     """
     copies = [Copy(track, bandwidths.get(track.id)) for track in tracks]
     widest = max(map(_credited_hertz, copies))
@@ -54,7 +60,13 @@ def ranked(
         return _credited_hertz(copy) if is_narrow else widest
 
     copies.sort(
-        key=lambda c: (width(c), c.track.lossless, c.kbps, c.track.id not in in_inbox, -c.track.id),
+        key=lambda c: (
+            width(c),
+            c.track.lossless,
+            c.resolution,
+            c.track.id not in in_inbox,
+            -c.track.id,
+        ),
         reverse=True,
     )
 
@@ -65,8 +77,9 @@ def ranked(
             return f"reaches {best.width}", f"cut off at {worse.width}"
         if best.track.lossless and not worse.track.lossless:
             return "lossless", "lossy"
-        if best.kbps > worse.kbps:
-            return "highest bit rate", "lower bit rate"
+        if best.resolution > worse.resolution:
+            measure = "resolution" if worse.track.lossless else "bit rate"
+            return f"highest {measure}", f"lower {measure}"
         if width(worse) < width(best):
             return "widest sound", "narrower sound"
         if worse.track.id in in_inbox and best.track.id not in in_inbox:

@@ -30,6 +30,7 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    decoded_bitrate: int | None = None  # of a lossless file, as if it were not compressed
     rating: float | None = None  # stars from 0 to 5
     garbled: bool = False  # some text is in an encoding that only the user can name
 

@@ -1,5 +1,6 @@
 -- `tags.Tags` explains these columns. The engine reads the tags again to fill them.
 ALTER TABLE tags ADD COLUMN album_artists TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE tags ADD COLUMN decoded_bitrate INTEGER;
 ALTER TABLE tags ADD COLUMN rating REAL;
 ALTER TABLE tags ADD COLUMN garbled INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX tags_garbled ON tags (track_id) WHERE garbled;

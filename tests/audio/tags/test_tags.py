@@ -67,6 +67,8 @@ def test_every_format_gives_the_same_tags_even_under_a_wrong_name(tmp_path, suff
         duration=pytest.approx(1, abs=0.1),
         bitrate=tags.bitrate,
         lossless=suffix in LOSSLESS,
+        # The WavPack encoder writes 8 bits unless it is told otherwise.
+        decoded_bitrate=22050 * (8 if suffix == "wv" else 16) if suffix in LOSSLESS else None,
     )
     assert 30_000 < tags.bitrate < 360_000
 

@@ -52,6 +52,19 @@ def test_a_lossless_file_that_is_cut_off_ranks_below_a_wider_lossy_one(sandbox):
     assert worse["reason"].startswith("cut off at 8")
 
 
+def test_lossless_copies_are_ranked_by_resolution_and_not_by_compression(sandbox):
+    song = synthesise("rock", 1, seconds=4)
+    write_audio(sandbox / "Rock/song.flac", song)
+    write_audio(sandbox / "inbox/song.wav", song)
+    sandbox.scan()
+    assert listed(sandbox) == [["Rock/song.flac", "inbox/song.wav"]]
+
+    write_audio(sandbox / "inbox/stereo.flac", np.column_stack([song, song]))
+    sandbox.scan()
+    best = sandbox.json("duplicates", "--details")[0][0]
+    assert (best["title"], best["reason"]) == ("stereo", "best: highest resolution")
+
+
 def test_files_that_cannot_be_read_are_judged_by_their_fingerprints_until_they_can(sandbox):
     sandbox.add("a.mp3", seed=1)
     sandbox.add("b.flac", seed=1)
