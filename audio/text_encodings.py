@@ -6,7 +6,6 @@ accented letters that no word has, but only the user can say which alphabet it i
 """
 
 import codecs
-import contextlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -57,17 +56,29 @@ def decode_file(content: bytes, legacy_encoding: str | None = None) -> DecodedTe
     One that is not Unicode is in `legacy_encoding` if any of its lines looks so, and otherwise in
     Windows-1252.
     """
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return DecodedText(content.decode("utf-16", "replace"))
+    if (unicode_text := _as_unicode(content)) is not None:
+        return DecodedText(unicode_text)
     content = content.removeprefix(codecs.BOM_UTF8)
-    with contextlib.suppress(UnicodeDecodeError):
-        return DecodedText(content.decode())
     all_lines = (Latin1(line.decode("latin-1")) for line in content.splitlines())
     lines = [line for line in all_lines if _is_eight_bit(line)]
     if legacy_encoding and any(_is_legacy(line, legacy_encoding, False) for line in lines):
         text = content.decode(_codec(legacy_encoding), "replace")
         return DecodedText(text, garbled="\ufffd" in text)
     return DecodedText(content.decode("cp1252", "replace"), garbled=in_other_alphabet(lines))
+
+
+def is_unicode(content: bytes) -> bool:
+    """Say whether a text file is in UTF-8 or UTF-16."""
+    return _as_unicode(content) is not None
+
+
+def _as_unicode(content: bytes) -> str | None:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", "replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return None
 
 
 def in_other_alphabet(texts: Iterable[str]) -> bool:

@@ -52,11 +52,11 @@ def match_images(sheets: Mapping[str, Sheet], names: Collection[str]) -> dict[st
     """Return the sheet that describes each of a folder's audio files, for those that have one.
 
     `sheets` are the folder's sheets by name. A file has at most one sheet: the one whose claim is
-    the most exact, and among equals the first by name.
+    the most exact, and among equals the first in `sheets`.
     """
     spelled = {
         SheetFile(name, index): _last_part(sheet.files[index])
-        for name, sheet in sorted(sheets.items())
+        for name, sheet in sheets.items()
         for index in sorted({track.file for track in sheet.tracks})
     }
     by_sheet = defaultdict(list)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 
 from ...audio.cue import MAX_SHEET_BYTES, SheetError, match_images, parse_sheet
-from ...audio.text_encodings import decode_file
+from ...audio.text_encodings import decode_file, is_unicode
 from ...conventions.spelling import valid_unicode
 from ...storage.database import Database
 from ...storage.scanned import cue_sheets
@@ -42,9 +42,11 @@ def record_sheets(
 def _match_folder(db: Database, folder: str) -> None:
     sheets = {}
     errors: dict[str, str | None] = {}
-    for name, content in cue_sheets.contents(db, folder).items():
+    contents = cue_sheets.contents(db, folder)
+    # A sheet often has a twin in Unicode, which is preferred because its text is certain.
+    for name in sorted(contents, key=lambda name: (not is_unicode(contents[name]), name)):
         try:
-            sheets[name], errors[name] = parse_sheet(decode_file(content).text), None
+            sheets[name], errors[name] = parse_sheet(decode_file(contents[name]).text), None
         except SheetError as error:
             errors[name] = str(error)
     dividing = {name: sheet for name, sheet in sheets.items() if sheet.divides}

@@ -49,6 +49,15 @@ def test_each_song_is_a_track_and_a_rescan_reads_nothing(album, monkeypatch):
     assert (status["analysed"], status["missing"], status["analyses_run"]) == (3, 0, 3)
 
 
+def test_a_sheet_in_unicode_is_preferred_to_its_twin_in_a_code_page(sandbox):
+    titles = ("Война", "Стук", "Апрель")
+    write_image(sandbox / IMAGE)
+    for name, encoding in (("Album.cue", "cp1251"), ("Album.utf8.cue", "utf-8")):
+        (sandbox / FOLDER / name).write_text(sheet_text(titles=titles), encoding)
+    sandbox.scan()
+    assert {track["title"] for track in sandbox.tracks().values()} == set(titles)
+
+
 def rename(album):
     album.move(IMAGE, "inbox/Other/New.flac")
     album.move(SHEET, "inbox/Other/New.cue")
