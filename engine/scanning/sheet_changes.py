@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
-from ...audio.cue import MAX_SHEET_BYTES, SheetError, match_images, parse_sheet
+from ...audio.cue import MAX_SHEET_BYTES, Sheet, SheetError, match_images, parse_sheet
 from ...audio.text_encodings import decode_file, is_unicode
 from ...conventions.spelling import valid_unicode
 from ...storage.database import Database
-from ...storage.scanned import cue_sheets
+from ...storage.scanned import cue_sheets, file_kinds
 from ...storage.scanned.files import Stat
 from ..disk import WalkResult
 
@@ -49,8 +50,12 @@ def _match_folder(db: Database, folder: str) -> None:
             sheets[name], errors[name] = parse_sheet(decode_file(contents[name]).text), None
         except SheetError as error:
             errors[name] = str(error)
-    dividing = {name: sheet for name, sheet in sheets.items() if sheet.divides}
     names = cue_sheets.audio_names(db, folder)
+    dividing = {
+        name: sheet
+        for name, sheet in sheets.items()
+        if sheet.divides and not _is_for_other_file(db, folder, sheet, names)
+    }
     images = match_images(dividing, names)
     used, other_files = {file.sheet for file in images.values()}, len(names) - len(images)
     for name, sheet in dividing.items():
@@ -59,3 +64,13 @@ def _match_folder(db: Database, folder: str) -> None:
             errors[name] = valid_unicode(f"it names {sheet.files[0]}, which is not beside it")
     cue_sheets.set_errors(db, folder, errors)
     cue_sheets.set_images(db, folder, images)
+
+
+def _is_for_other_file(db: Database, folder: str, sheet: Sheet, names: Iterable[str]) -> bool:
+    """Say whether a sheet names a file that scans pass over, such as a film.
+
+    It is for one of the audio files in `names` all the same if only their extensions differ.
+    """
+    named = file_kinds.within(db, [os.path.join(folder, file) for file in sheet.files if file])
+    stems = {Path(path).stem for path, kind in named.items() if not kind.is_music}
+    return bool(stems) and stems.isdisjoint(Path(name).stem for name in names)

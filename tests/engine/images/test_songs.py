@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.cue_support import TITLES, sheet_text, song_paths, song_samples, write_album, write_image
+from tests.downloads import write_download
 from tests.filing_support import listing
 from tests.inline_children import run_children_inline
 from tests.tagging import write_tagged_audio
@@ -56,6 +57,15 @@ def test_a_sheet_in_unicode_is_preferred_to_its_twin_in_a_code_page(sandbox):
         (sandbox / FOLDER / name).write_text(sheet_text(titles=titles), encoding)
     sandbox.scan()
     assert {track["title"] for track in sandbox.tracks().values()} == set(titles)
+
+
+@pytest.mark.parametrize(("audio", "tracks"), [("Bonus.flac", 1), ("Concert.flac", 3)])
+def test_the_sheet_of_a_film_divides_only_audio_of_the_same_name(sandbox, audio, tracks):
+    write_album(sandbox / FOLDER, image=audio, named="Concert.mp4")
+    write_download(sandbox / FOLDER / "Concert.mp4", seconds=1, frames=5)
+    sandbox.scan()
+    assert len(sandbox.tracks()) == tracks
+    assert "not used" not in sandbox.run("status")
 
 
 def rename(album):
