@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ..storage import facts, restoring
 from ..storage.database import Database
@@ -52,8 +53,8 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
         now=now,
     )
     with db.writing():
-        replace_whole_images(db)
-    return restored
+        images = replace_whole_images(db)
+    return replace(restored, absent=max(restored.absent - images, 0))
 
 
 def _match_tracks(

@@ -164,7 +164,7 @@ def test_the_songs_get_the_plays_and_lessons_of_their_whole_image(sandbox, from_
     (sandbox / SHEET).write_text(sheet_text())
     sandbox.scan()
     if from_backup:
-        sandbox.run("restore", sandbox.folder / "saved")
+        assert sandbox.json("restore", sandbox.folder / "saved")["absent"] == 0
     (lesson,) = sandbox.json("lessons")
     assert list(map(sandbox.relative, lesson["tracks"])) == SONGS
     assert ([plays for _, plays in history(sandbox)], sandbox.status()["missing"]) == ([1] * 3, 0)
