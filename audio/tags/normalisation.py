@@ -12,11 +12,11 @@ from charset_normalizer import from_bytes
 
 from ...conventions.artist_names import VARIOUS_ARTISTS_SPELLINGS
 from ...conventions.musical_keys import parse_key
+from ..text_encodings import in_other_alphabet, repair
 from . import names
 from .names import MAX_LYRICS, parse_name, split_names, tidy
 from .ratings import stars
 from .tag_formats import Metadata, read_metadata
-from .text_encodings import in_other_alphabet, repair
 
 T = TypeVar("T")
 _Fields = dict[str, list[str]]
@@ -70,6 +70,7 @@ class Tags:
     duration: float | None = None
     bitrate: int | None = None
     lossless: bool = False
+    decoded_bitrate: int | None = None  # of a lossless file, as if it were not compressed
     rating: float | None = None
     garbled: bool = False
     cue_sheet: str | None = None  # the text of an embedded one
@@ -131,6 +132,7 @@ def _interpret(metadata: Metadata, path: Path | None, legacy_encoding: str | Non
         duration=duration,
         bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
         lossless=metadata.lossless,
+        decoded_bitrate=(metadata.decoded_bitrate or None) if metadata.lossless else None,
         rating=stars(fields),
         garbled=_has_other_alphabet(fields),
         cue_sheet=next(iter(fields["cue_sheet"]), None),

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.cue_support import TITLES, sheet_text, song_paths, song_samples, write_album, write_image
+from tests.downloads import write_download
 from tests.filing_support import listing
 from tests.inline_children import run_children_inline
 from tests.tagging import write_tagged_audio
@@ -47,6 +48,24 @@ def test_each_song_is_a_track_and_a_rescan_reads_nothing(album, monkeypatch):
     monkeypatch.setattr(sheet_changes, "open", None, raising=False)
     status = album.scan()
     assert (status["analysed"], status["missing"], status["analyses_run"]) == (3, 0, 3)
+
+
+def test_a_sheet_in_unicode_is_preferred_to_its_twin_in_a_code_page(sandbox):
+    titles = ("Война", "Стук", "Апрель")
+    write_image(sandbox / IMAGE)
+    for name, encoding in (("Album.cue", "cp1251"), ("Album.utf8.cue", "utf-8")):
+        (sandbox / FOLDER / name).write_text(sheet_text(titles=titles), encoding)
+    sandbox.scan()
+    assert {track["title"] for track in sandbox.tracks().values()} == set(titles)
+
+
+@pytest.mark.parametrize(("audio", "tracks"), [("Bonus.flac", 1), ("Concert.flac", 3)])
+def test_the_sheet_of_a_film_divides_only_audio_of_the_same_name(sandbox, audio, tracks):
+    write_album(sandbox / FOLDER, image=audio, named="Concert.mp4")
+    write_download(sandbox / FOLDER / "Concert.mp4", seconds=1, frames=5)
+    sandbox.scan()
+    assert len(sandbox.tracks()) == tracks
+    assert "not used" not in sandbox.run("status")
 
 
 def rename(album):
@@ -145,7 +164,7 @@ def test_the_songs_get_the_plays_and_lessons_of_their_whole_image(sandbox, from_
     (sandbox / SHEET).write_text(sheet_text())
     sandbox.scan()
     if from_backup:
-        sandbox.run("restore", sandbox.folder / "saved")
+        assert sandbox.json("restore", sandbox.folder / "saved")["absent"] == 0
     (lesson,) = sandbox.json("lessons")
     assert list(map(sandbox.relative, lesson["tracks"])) == SONGS
     assert ([plays for _, plays in history(sandbox)], sandbox.status()["missing"]) == ([1] * 3, 0)
