@@ -10,6 +10,14 @@ import numpy as np
 from .arrays import Floats
 
 SHIPPED_MODELS_PATH = Path(__file__).with_name("models.npz")
+# The style words, in the order of the outputs of the layer named "words".
+WORDS = (
+    "acoustic", "alternative", "ambient", "blues", "chillout", "choir", "classic rock", "classical",
+    "country", "dance", "easy listening", "electronic", "experimental", "female vocals", "flute",
+    "folk", "funk", "guitar", "hard rock", "harpsichord", "hip-hop", "house", "indie",
+    "instrumental", "jazz", "male vocals", "metal", "oldies", "opera", "piano", "pop",
+    "progressive rock", "punk", "r&b", "rock", "soul", "strings", "synth",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tunetree.audio.estimates.words import WORDS
 from tunetree.audio.facets import ALL_FACETS
+from tunetree.audio.models import WORDS
 from tunetree.conventions.musical_keys import KEYS
 from tunetree.engine.analysis import jobs, probe_results
 from tunetree.engine.disk.offline import DiskReader

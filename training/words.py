@@ -5,8 +5,7 @@ from musicnn.configuration import MSD_LABELS, MTT_LABELS
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from tunetree.audio.estimates.words import WORDS
-from tunetree.audio.models import Layer
+from tunetree.audio.models import WORDS, Layer
 
 TAGS = [f"msd:{tag.lower()}" for tag in MSD_LABELS] + [f"mtt:{tag}" for tag in MTT_LABELS]
 # These are MusiCNN's tags for each word that is not simply the Million Song Dataset's tag of the

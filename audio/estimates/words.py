@@ -5,16 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Floats
-from ..models import Models
+from ..models import WORDS, Models
 
-# The words are in the order of the model's outputs.
-WORDS = (
-    "acoustic", "alternative", "ambient", "blues", "chillout", "choir", "classic rock", "classical",
-    "country", "dance", "easy listening", "electronic", "experimental", "female vocals", "flute",
-    "folk", "funk", "guitar", "hard rock", "harpsichord", "hip-hop", "house", "indie",
-    "instrumental", "jazz", "male vocals", "metal", "oldies", "opera", "piano", "pop",
-    "progressive rock", "punk", "r&b", "rock", "soul", "strings", "synth",
-)  # fmt: skip
 SPEECH = "speech"
 MAX_WORDS = 5
 # The model imitates MusiCNN, which learned from sparse tags, so a probability of one in ten is

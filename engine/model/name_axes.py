@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ...audio.facets import DEFAULT_FACETS
-from ...audio.models import load_models
+from ...audio.models import WORDS, load_models
 from ...learning.corpus import Facet, Floats
 from .feature_matrix import facets_of
 
@@ -27,13 +27,7 @@ def _spaced(text: str) -> str:
 @cache
 def _word_of_phrase() -> dict[str, int]:
     """Map each style word and synonym, spaced, to the index of its output of the words' model."""
-    # The estimates import SciPy, which commands that only read must not load.
-    from ...audio.estimates import SPEECH, word_probabilities
-
-    models = load_models()
-    outputs = word_probabilities(np.zeros(len(models["words"].weights), np.float32), models)
-    words = [word for word in outputs if word != SPEECH]
-    return {_spaced(text): words.index(_SYNONYMS.get(text, text)) for text in (*words, *_SYNONYMS)}
+    return {_spaced(text): WORDS.index(_SYNONYMS.get(text, text)) for text in (*WORDS, *_SYNONYMS)}
 
 
 def name_axes(names: Sequence[str], parents: Sequence[int], facets: Sequence[Facet]) -> Floats:

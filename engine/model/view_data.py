@@ -16,9 +16,9 @@ from ...storage.queries import arrays
 from ...storage.queries.arrays import Ids
 from ...storage.user_data import lessons
 from ...storage.user_data.lessons import Lesson
-from ..groups import folder_group_key
+from ..groups import GROUP_LESSON_KINDS, folder_group_key
 from .name_axes import name_axes
-from .user_group_reading import read_user_groups
+from .user_group_reading import user_groups_from_lessons
 from .vector_file import Vectors
 
 # The weight as a training example of a track that the user moved or placed. One that has always
@@ -51,14 +51,16 @@ class ViewData:
         self.view = view
         self.tracks = arrays.analysed_tracks(db)
         self.ids = self.tracks.ids
-        self.user_groups = read_user_groups(db, view.id)
+        stored_lessons = lessons.of_view(db, view.id, {*GROUP_LESSON_KINDS, *_ANSWER_KINDS})
+        self.user_groups = user_groups_from_lessons(db, view.id, stored_lessons)
         self.folder_keys = list(self.user_groups.by_key)
         self.folder_index = {key: i for i, key in enumerate(self.folder_keys)}
         self.read_groups(db)
         self.overruled_placements = set(self.user_groups.orphaned_lessons)
         self._taste = self.tracks.taste if view.id == views.LEARNED else np.full(len(self.ids), -1)
         self._moves = lessons.moved_tracks(db) if view.id == views.LEARNED else []
-        answer_lessons = [*lessons.of_view(db, view.id, _ANSWER_KINDS), *extra_lessons]
+        answer_lessons = [lesson for lesson in stored_lessons if lesson.kind in _ANSWER_KINDS]
+        answer_lessons += extra_lessons
         mentioned = [track for lesson in answer_lessons for track in lesson.tracks]
         mentioned += [*self.user_groups.placements, *(move.track for move in self._moves)]
         rows = zip(mentioned, self.tracks.rows(mentioned).tolist(), strict=True)
