@@ -13,6 +13,8 @@ from .corpus import Ints, Mask
 
 NOT_IN_TREE = -2  # the folder of a row that is in no group yet, as opposed to -1 for "no folder"
 MAX_TOP_GROUPS = 8  # beside the user's folders, so that the whole library is seen at a glance
+# This word begins the genre of a section for a kind of music that has neither a tag nor a folder.
+UNFAMILIAR = "unfamiliar"
 
 SectionKind = Literal["genre", "rest", "mixed"]
 

@@ -82,7 +82,7 @@ def learn(
     del fitted  # This frees the classifier's large tables before the tree is built.
     weighted_space = WeightedSpace(space, model.weights)
     folders[unfiled] = folders_to_show(corpus, weighted_space, previous, unfiled, folders[unfiled])
-    plan, trusted_genres = learn_sections(corpus, genres, folders < 0, previous)
+    plan, folders, trusted_genres = learn_sections(corpus, genres, folders, previous)
     sections = SectionFolders(corpus, folders, previous, plan)
     tree = sections.with_sections(_builder(sections, weighted_space, steps, seed).rebuild())
     overruled = _overruled(corpus, tree)
@@ -111,7 +111,8 @@ def update(
     """Bring a view up to date after `rows` have changed, revisiting only them and their neighbours.
 
     `corpus.vectors` must be the view's space, as `learn` or `embed` returned it. Rows that are not
-    in `tree` yet count as changed too. `tags` needs to cover only the changed rows.
+    in `tree` yet count as changed too. `tags` needs to cover only the changed rows and, if
+    there are folders of guesses, a sample of the others.
 
     Without `regroup`, the metric and the suggestions are updated, but a row of the tree moves only
     if its folder or an answer requires it.
@@ -136,7 +137,7 @@ def update(
     suggestions, now_in = suggest_folders(
         classifier, model.calibration, model.sound_facets, (), revisited, were_in
     )
-    now_in = folders_to_show(corpus, weighted_space, tree, revisited, now_in, changed)
+    now_in = folders_to_show(corpus, weighted_space, tree, revisited, now_in, changed, tags)
     # A neighbour may only enter a folder that the lesson's rows entered, or leave one that they
     # left. Any other change may be due to the classifier's lack of the sources in an update, and
     # the next relearning would reverse it.

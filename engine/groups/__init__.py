@@ -1,6 +1,6 @@
 """The meaning and naming of groups: those that the user made, moods, and shared traits."""
 
-from .genre_names import Spellings, genre_name, lists_only, name_for_genres, names_for_genre
+from .genre_names import Spellings, names_for_genre, names_for_genres
 from .group_sample import GroupSample
 from .moods import MOOD_QUADRANTS, mood_at, mood_levels, spread_mood
 from .trait_names import is_still_true, name_for_tracks
@@ -27,15 +27,13 @@ __all__ = [
     "folder_group_key",
     "folder_id_of_key",
     "folder_name_for_group",
-    "genre_name",
     "is_still_true",
-    "lists_only",
     "mood_at",
     "mood_levels",
-    "name_for_genres",
     "name_for_tracks",
     "named_group_key",
     "names_for_genre",
+    "names_for_genres",
     "sample_for_traits",
     "spread_mood",
     "trait_shares",

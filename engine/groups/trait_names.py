@@ -12,7 +12,7 @@ from ...conventions.spelling import fold
 from .genre_names import capitalised
 from .group_sample import HEARD_GENRES, HEARD_SOUNDS, MAX_ARTIST_LETTERS, GroupSample
 from .moods import MOOD_WORDS
-from .traits import PACE_WORDS, Trait, TraitShares, distinctive_traits
+from .traits import PACE_WORDS, Trait, TraitShares, comparative_gains, distinctive_traits
 
 # A name claims what this share of the group has, and stays until less than the second share has.
 CLAIM_SHARE, FALSE_SHARE = 0.6, 0.3
@@ -20,8 +20,8 @@ CLAIM_SHARE, FALSE_SHARE = 0.6, 0.3
 ADJECTIVE_SHARE = 0.5
 # Tags speak for a group if at least this share of it is tagged.
 MIN_TAGGED_SHARE = 0.35
-# A group is named after one artist from this share on.
-ONE_ARTIST_SHARE = 0.7
+# A group is called calmer or faster than its parent if such tracks' share is this much higher.
+COMPARATIVE_GAIN = 0.12
 MAX_PAIR_LETTERS = 26  # of two artists, for both to fit into a name
 
 # These are the families whose genres can be heard in the two sections that stand for several.
@@ -84,7 +84,8 @@ def _descriptions(sample: GroupSample, parent_traits: TraitShares) -> Iterator[s
     adjectives = _adjectives(sample, parent_traits)[:3]
     general = "songs" if sample.family == "songs" else "music"
     nouns = [*([genre] if genre else []), *sounds[:2]] or [general]
-    if genre and genre_key(genre) != sample.family:
+    is_usual = parent_traits.get(("style", genre or ""), 0) >= CLAIM_SHARE
+    if genre and genre_key(genre) != sample.family and (sample.tags or not is_usual):
         yield genre
     if genre and sounds and sounds[0] != "instrumentals":
         is_solo = genre in _GENRES_WITH_SOLOISTS and "vocals" not in sounds[0]
@@ -99,6 +100,8 @@ def _descriptions(sample: GroupSample, parent_traits: TraitShares) -> Iterator[s
         if pair[0][0] != pair[1][0]:
             first, second = sorted(pair, key=lambda trait: _ADJECTIVE_ORDER.index(trait[0]))
             yield f"{first[1]} {second[1]} {nouns[0]}"
+    gains = comparative_gains(sample.traits, parent_traits)
+    yield from (f"{word} {nouns[0]}" for word, gain in gains.items() if gain >= COMPARATIVE_GAIN)
     yield nouns[0]
 
 
@@ -106,7 +109,7 @@ def _candidate_names(sample: GroupSample, parent_traits: TraitShares) -> Iterato
     """Yield names for a group, best first. The last are numbered, and never run out."""
     *descriptions, noun = _descriptions(sample, parent_traits)
     phrase, artists = next(iter(descriptions), noun), list(sample.artists)
-    if artists and sample.artists[artists[0]] >= ONE_ARTIST_SHARE:
+    if artists and sample.artists[artists[0]] == 1:
         yield f"{noun if ' with ' in phrase else phrase} by {artists[0]}"
     yield from descriptions
     # An artist such as The Blues Band would seem to claim a genre.
@@ -120,7 +123,9 @@ def _candidate_names(sample: GroupSample, parent_traits: TraitShares) -> Iterato
     yield from (f"{phrase} {number}" for number in count(2))
 
 
-def is_still_true(name: str, sample: GroupSample, *, complete: bool) -> bool:
+def is_still_true(
+    name: str, sample: GroupSample, parent_traits: TraitShares, *, complete: bool
+) -> bool:
     """Return whether enough of a group still has all that a name from `name_for_tracks` claims.
 
     `complete` says that the sample is the whole group, so an artist who is not in it has left.
@@ -137,6 +142,9 @@ def is_still_true(name: str, sample: GroupSample, *, complete: bool) -> bool:
         if has_left or (by_one and share < FALSE_SHARE):
             return False
     if (tempo := _TEMPO.search(phrase)) and sample.share_near_tempo(int(tempo[1])) < FALSE_SHARE:
+        return False
+    gains = comparative_gains(sample.traits, parent_traits)
+    if gains.get(fold(phrase).partition(" ")[0], 0) < 0:
         return False
     shares = Counter[str]()
     adjectives = {word: share for (kind, word), share in sample.traits.items() if kind != "style"}

@@ -19,6 +19,15 @@ PARENT_DISCOUNT = 0.8
 # The word for each range of tempo, after the range's upper limit in beats a minute.
 _PACES = ((85, "slow"), (112, "mid-tempo"), (135, "upbeat"), (float("inf"), "fast"))
 PACE_WORDS = tuple(word for _, word in _PACES)
+# The traits that a group has more of than its parent, if a word compares it with that parent.
+_COMPARATIVES = {
+    "calmer": (("mood", "calm"), ("mood", "sad")),
+    "livelier": (("mood", "happy"), ("mood", "tense")),
+    "brighter": (("mood", "happy"), ("mood", "calm")),
+    "darker": (("mood", "sad"), ("mood", "tense")),
+    "slower": (("pace", "slow"), ("pace", "mid-tempo")),
+    "faster": (("pace", "upbeat"), ("pace", "fast")),
+}
 
 
 def _traits(track: Track) -> set[Trait]:
@@ -53,3 +62,13 @@ def distinctive_traits(shares: TraitShares, parent_shares: TraitShares) -> list[
             -shares[trait] * (shares[trait] - PARENT_DISCOUNT * parent_shares.get(trait, 0))
         ),
     )
+
+
+def comparative_gains(shares: TraitShares, parent_shares: TraitShares) -> dict[str, float]:
+    """Return how much more of a group than of its parent is "calmer" and so on, the most first."""
+    gains = {
+        word: sum(shares.get(trait, 0) - parent_shares.get(trait, 0) for trait in traits)
+        for word, traits in _COMPARATIVES.items()
+        if parent_shares
+    }
+    return dict(sorted(gains.items(), key=lambda gain: -gain[1]))

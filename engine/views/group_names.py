@@ -9,17 +9,15 @@ from ...conventions.genre_families import lineage
 from ...conventions.genre_tags import genre_key
 from ...conventions.spelling import fold
 from ...learning.corpus import Ints, positions_by_label
-from ...learning.hierarchy import Tree, subtree_sizes
+from ...learning.hierarchy import UNFAMILIAR, Tree, subtree_sizes
 from ...storage.database import Database
 from ..groups import (
     GroupSample,
     Spellings,
-    genre_name,
     is_still_true,
-    lists_only,
-    name_for_genres,
     name_for_tracks,
     names_for_genre,
+    names_for_genres,
     sample_for_traits,
 )
 from ..model import ViewData, read_group_sample
@@ -85,22 +83,24 @@ class _Namer:
         return stored.name if stored and not stored.key else ""
 
     def is_still_true(self, group: int, name: str) -> bool:
-        sample = self.sample(group)
-        return is_still_true(name, sample, complete=len(sample.tracks) == self._sizes[group])
+        sample, parent_traits = self.sample(group), self.traits(int(self._tree.parent[group]))
+        complete = len(sample.tracks) == self._sizes[group]
+        return is_still_true(name, sample, parent_traits, complete=complete)
 
     def section_names(self, group: int) -> Iterator[str]:
         """Yield names for a section, beginning with its stored one if that is still right."""
         section, old = self._tree.sections[group], self.stored_name(group)
+        if section.kind != "mixed" and section.genre.startswith(UNFAMILIAR):
+            return  # It is named after its sound.
         if section.kind != "mixed":
             yield old if genre_key(old) == section.genre else ""
             yield from names_for_genre(section.genre, self._spellings)
             return
-        sizes = [(self._genre_name(g), int(self._sizes[g])) for g in self._genres_within(group)]
-        yield old if lists_only(old, [name for name, _ in sizes]) else ""
-        yield name_for_genres(sizes) if sizes else ""
-
-    def _genre_name(self, group: int) -> str:
-        return genre_name(self._tree.sections[group].genre, self._spellings)
+        sizes = {
+            self._tree.sections[inner].genre: int(self._sizes[inner])
+            for inner in self._genres_within(group)
+        }
+        yield from names_for_genres(sizes, self._spellings, old)
 
     def _genres_within(self, group: int) -> Iterator[int]:
         """Yield the nearest sections below a mixed one that each stand for one genre."""

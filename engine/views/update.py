@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...learning import pipeline
+from ...learning.corpus import evenly_spaced
+from ...learning.guessed_folders import guessed_rows
 from ...learning.weighted_space import WeightedSpace
 from ...storage import facts
 from ...storage.database import Database
@@ -31,6 +33,10 @@ from . import fixed_views, group_names, lesson_effects, tree_restoring, tree_sto
 from .suggestion_storage import store_suggestions
 
 log = logging.getLogger(__name__)
+
+# The tags of this many tracks tell an update which genres lie in groups that the user has reshaped.
+# Reading them all would be slow.
+TAG_SAMPLE = 3000
 
 
 def update_views(db: Database, state_dirs: StateDirs) -> None:
@@ -107,7 +113,8 @@ def _update_with_model(
     if view.id == views.LEARNED:
         outdated += _with_outdated_suggestions(db, view_data)
     rows = np.union1d(view_data.rows(outdated), np.flatnonzero(previous.group < 0))
-    tags = read_trusted_tags(db, view_data, rows)
+    compared = np.arange(len(corpus) if len(rows) and guessed_rows(corpus).any() else 0)
+    tags = read_trusted_tags(db, view_data, np.union1d(rows, evenly_spaced(compared, TAG_SAMPLE)))
     # After a reshaping, or its undo, the tree shows exactly what the user asked for.
     regroup = not tree_snapshots.reshaped_since(db, view.id, view.updated_tick)
     updated = pipeline.update(

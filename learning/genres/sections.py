@@ -1,156 +1,76 @@
-"""Arranging genres into a tree of sections, broad before narrow."""
+"""Dividing the tracks that are in no folder into sections."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from ..clustering import agglomerate
-from ..corpus import Corpus, Floats, GenreEvidence, GenreTags, Ints, Mask
-from ..hierarchy import MAX_TOP_GROUPS, Section, SectionKind, SectionPlan, Tree
-from ..similarity import unit_length
-from ..weighted_space import sums_by_label
-from .assignment import GenrePath, assign_genres
+from ..corpus import Corpus, GenreEvidence, Ints
+from ..hierarchy import MAX_TOP_GROUPS, UNFAMILIAR, SectionPlan, Tree
+from .assignment import assign_genres
 from .bundles import Bundles
-from .hearing import hear_families
+from .hearing import FAMILIES, hear_families
+from .reshaped_groups import follow_genres, reshaped_folders
+from .section_tree import plan_sections
 from .tag_trust import trusted_tags
+from .unfamiliar import unfamiliar_kind
 
 MIN_TRACKS = 12  # unfiled; fewer are read at a glance without sections
-MINORITY_SHARE = 0.5  # of the library, below which a lone genre gets a section
-MAX_SUBSECTIONS = 14  # under one section, so that they can be read at a glance
-# Sections that shared a parent count as this much nearer to each other, so that they stay together.
-STAYING_DISTANCE = 0.5
-
-
-@dataclass
-class _Branch:
-    """A section under construction, with the sum of the points of all the bundles within it."""
-
-    section: Section
-    total: Floats
-    count: int
-    genres: list[int] = field(default_factory=list)  # those that it holds directly
-    children: list["_Branch"] = field(default_factory=list)
 
 
 class LearnedSections(NamedTuple):
     """The sections of a view, and the keys of the genre tags that the sound bears out."""
 
     plan: SectionPlan
+    folders: Ints  # (n,) the folder under which each row is to be shown, or -1
     trusted_genres: tuple[str, ...]
 
 
 def learn_sections(
-    corpus: Corpus, evidence: GenreEvidence | None, unfiled: Mask, previous: Tree | None
+    corpus: Corpus, evidence: GenreEvidence | None, folders: Ints, previous: Tree | None
 ) -> LearnedSections:
-    """Divide the (n,) `unfiled` rows by genre, keeping to the sections of `previous` where unsure.
+    """Divide the rows for which the (n,) `folders` hold -1 by genre, keeping to `previous`.
 
     There are no sections if there is no `evidence`, if the rows are few, or if the whole library is
     of one genre.
     """
     no_sections = SectionPlan.empty(len(corpus))
     if evidence is None:
-        return LearnedSections(no_sections, ())
+        return LearnedSections(no_sections, folders, ())
     bundles, before = Bundles.of(corpus), SectionPlan.of(previous) if previous else no_sections
     heard = hear_families(evidence.words, bundles)
-    tags = trusted_tags(
-        evidence.tags, bundles, heard, {section.genre for section in before.sections}
+    established = {section.genre for section in before.sections}
+    tags = trusted_tags(evidence.tags, bundles, heard, established)
+    keys = [*(section.genre for section in before.sections), ""]
+    previous_keys = [keys[section] for section in bundles.majority(before.of_row).tolist()]
+    reshaped = reshaped_folders(corpus)
+    needs_genre = np.bincount(bundles.of_row, (folders < 0) | reshaped[folders]) > 0
+    paths, genre = assign_genres(bundles, tags, heard, previous_keys, needs_genre)
+    has_section = np.array([path[-1] in established for path in paths])
+    folders = follow_genres(corpus, folders, genre[bundles.of_row], has_section, len(tags.keys))
+    if (folders < 0).sum() < MIN_TRACKS and not (reshaped.any() and (folders < 0).any()):
+        return LearnedSections(no_sections, folders, tags.keys)
+    family = int(np.bincount(heard.argmax(axis=1), bundles.size).argmax())
+    unfamiliar = f"{UNFAMILIAR} {FAMILIES[family]}"
+    is_unfamiliar = unfamiliar_kind(
+        bundles.points,
+        bundles.majority(np.where(reshaped[folders], -1, folders)),
+        heard.argmax(axis=1) == family,
+        (bundles.majority(tags.of_row) < 0) & (bundles.majority(folders) < 0),
+        np.array(previous_keys) == unfamiliar,
     )
-    if unfiled.sum() < MIN_TRACKS:
-        return LearnedSections(no_sections, tags.keys)
-    return LearnedSections(_plan(bundles, tags, heard, unfiled, before), tags.keys)
+    paths, genre = [*paths, (unfamiliar,)], np.where(is_unfamiliar, len(paths), genre)
+    limit = _top_limit(before, int(reshaped[:-1][corpus.parents < 0].sum()))
+    return LearnedSections(
+        plan_sections(bundles, paths, genre, folders < 0, before, limit), folders, tags.keys
+    )
 
 
-def _plan(
-    bundles: Bundles, tags: GenreTags, heard: Floats, unfiled: Mask, previous: SectionPlan
-) -> SectionPlan:
-    """Return sections for the (n,) `unfiled` rows.
+def _top_limit(previous: SectionPlan, reshaped_groups: int) -> int:
+    """Return how many sections may lie at the top, beside those that the user has reshaped.
 
-    `tags` are the trusted ones, and `heard` is the result of `hear_families`.
+    A reshaping neither opens a section of several genres nor forces others into one.
     """
-    needs_section = np.bincount(bundles.of_row, unfiled) > 0
-    keys = [*(section.genre for section in previous.sections), ""]
-    previous_keys = [keys[section] for section in bundles.majority(previous.of_row).tolist()]
-    paths, genre = assign_genres(bundles, tags, heard, previous_keys, needs_section)
-    held = np.flatnonzero(needs_section)
-    totals = sums_by_label(bundles.points, held, genre[held], len(paths), np.ones(len(held)))
-    counts = np.bincount(genre[held], minlength=len(paths))
-    root = _branch({g: paths[g] for g in np.flatnonzero(counts).tolist()}, (), totals, counts)
-    # A genre that is the whole library needs no section, but one beside the user's folders does.
-    is_minority = unfiled.mean() < (1 if root.section in previous.sections else MINORITY_SHARE)
-    top = root.children or ([root] if is_minority else [])
-    section_of_genre = np.full(len(paths), -1)
-    sections: list[Section] = []
-    parents: list[int] = []
-    pending = [(child, -1) for child in _nested(top, MAX_TOP_GROUPS, previous)]
-    for index, (branch, parent) in enumerate(pending):
-        sections.append(branch.section)
-        parents.append(parent)
-        section_of_genre[branch.genres] = index
-        pending += [(child, index) for child in _nested(branch.children, MAX_SUBSECTIONS, previous)]
-    of_row = np.where(unfiled, section_of_genre[genre[bundles.of_row]], -1)
-    return SectionPlan(tuple(sections), np.array(parents, np.int64), of_row)
-
-
-def _branch(paths: dict[int, GenrePath], path: GenrePath, totals: Floats, counts: Ints) -> _Branch:
-    """Return the section of the genre at `path`, which contains all the genres in `paths`.
-
-    A section that would only hold another is replaced by it. One with subsections holds its other
-    tracks in a subsection too.
-    """
-
-    def holding(kind: SectionKind, genres: list[int]) -> _Branch:
-        section = Section(kind, path[-1] if path else "")
-        return _Branch(section, totals[genres].sum(axis=0), int(counts[genres].sum()), genres)
-
-    direct = [genre for genre, other in paths.items() if other == path]
-    narrower: dict[str, dict[int, GenrePath]] = {}
-    for genre, other in paths.items():
-        if other != path:
-            narrower.setdefault(other[len(path)], {})[genre] = other
-    if not narrower:
-        return holding("genre", direct)
-    children = [_branch(inner, (*path, key), totals, counts) for key, inner in narrower.items()]
-    if direct:
-        children.append(holding("rest", direct))
-    return _parent(Section("genre", path[-1] if path else ""), children)
-
-
-def _parent(section: Section, children: list[_Branch]) -> _Branch:
-    """Return a section that holds `children`, or the child itself if there is only one."""
-    if len(children) == 1:
-        return children[0]
-    total = np.sum([child.total for child in children], axis=0)
-    return _Branch(section, total, sum(child.count for child in children), children=children)
-
-
-def _nested(siblings: list[_Branch], limit: int, previous: SectionPlan) -> list[_Branch]:
-    """Return at most `limit` sections, by giving small ones that sound alike a common parent."""
-    if len(siblings) <= limit:
-        return siblings
-    points = unit_length(np.array([branch.total for branch in siblings]))
-    mixed_parent = {
-        section: parent
-        for section, parent in zip(previous.sections, previous.parents.tolist(), strict=True)
-        if parent >= 0 and previous.sections[parent].kind == "mixed"
-    }
-    were_under = np.array([mixed_parent.get(branch.section, -1) for branch in siblings])
-    for parent in set(were_under.tolist()) - {-1}:
-        centre = points[were_under == parent].mean(axis=0)
-        points[were_under == parent] += (1 - STAYING_DISTANCE) * (
-            centre - points[were_under == parent]
-        )
-    counts = np.array([branch.count for branch in siblings], np.float32)
-    labels = agglomerate(points, counts, np.empty((0, 3), np.int64), limit)
-    nested = []
-    for label in range(limit):
-        members = [siblings[i] for i in np.flatnonzero(labels == label)]
-        nested.append(_mixed(members, previous) if len(members) > 1 else members[0])
-    return nested
-
-
-def _mixed(members: list[_Branch], previous: SectionPlan) -> _Branch:
-    """Return a parent for several sections, known by the same one as before or by the largest."""
-    by_size = sorted(members, key=lambda member: -member.count)
-    options = [Section("mixed", m.section.genre) for m in by_size if m.section.kind != "rest"]
-    return _parent(next((s for s in options if s in previous.sections), options[0]), members)
+    top = [s for s, parent in zip(previous.sections, previous.parents, strict=True) if parent < 0]
+    if reshaped_groups and any(section.kind == "mixed" for section in top):
+        return len(top)
+    return max(MAX_TOP_GROUPS - reshaped_groups, len(top), 1)

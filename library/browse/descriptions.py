@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from ...conventions.genre_tags import distinct_genres
+from ...conventions.genre_tags import distinct_genres, genre_key
 from ...engine.groups import GROUP_LESSON_KINDS, UserGroup, build_user_groups
-from ...storage.derived import views
+from ...storage.derived import groups, views
 from ...storage.queries import track_facts
 from ...storage.queries.track_facts import TrackFacts
 from ...storage.scanned import folders
@@ -20,6 +20,8 @@ from .hierarchies import Hierarchy, Node
 SAMPLE_SIZE = 200
 MAX_ARTISTS = 3  # as many as fit into a line beside the rest
 MAX_SOUNDS = 3
+# A sound sets a group apart if its share there is this much above its share in the parent.
+MIN_SOUND_GAIN = 0.1
 # The style words that name something audible. The others guess a genre, and are often wrong.
 _AUDIBLE_WORDS = frozenset({
     "acoustic", "choir", "electronic", "female vocals", "flute", "guitar", "harpsichord",
@@ -42,6 +44,7 @@ class Profile:
     tempo_range: str  # of the middle four fifths of the tracks, as in "90–120 BPM"; or empty
     genre: str | None  # the tag that most of the tracks have
     sounds: tuple[str, ...]  # the mood, instruments and voices that most of the tracks have
+    sound_shares: Mapping[str, float]  # of the tracks, for each mood, instrument and voice
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +71,20 @@ def describe(
     nodes = [tree.nodes[group] for group in tracks_by_group]
     needs_origins = tree.learned and any(node.key and not node.folder for node in nodes)
     user_groups = user_groups_by_key(library, tree) if needs_origins else {}
+    parents = {node.parent for node in nodes if tree.learned and node.parent and node.parent.parent}
+    tracks = dict(tracks_by_group) | {
+        parent.id: groups.tracks_in(library.db, tree.view, (inner.id for inner in parent.walk()))
+        for parent in parents
+        if parent.id not in tracks_by_group
+    }
+    profile_of = dict(zip(tracks, profiles(library, tracks.values()), strict=True))
     return {
         node.id: Description(
-            node.size, profile, _reason(node, profile, user_groups) if tree.learned else ""
+            node.size,
+            profile_of[node.id],
+            _reason(node, profile_of, user_groups) if tree.learned else "",
         )
-        for node, profile in zip(nodes, profiles(library, tracks_by_group.values()), strict=True)
+        for node in nodes
     }
 
 
@@ -90,16 +102,28 @@ def profiles(library: Library, track_sets: Iterable[Sequence[int]]) -> list[Prof
     return [_profile([facts[track] for track in ids if track in facts]) for ids in samples]
 
 
-def _reason(node: Node, profile: Profile, user_groups: Mapping[str, UserGroup]) -> str:
+def _reason(
+    node: Node, profile_of: Mapping[int, Profile], user_groups: Mapping[str, UserGroup]
+) -> str:
     if node.parent is None:
         return ""
     if node.folder:
         return _REASON_BY_ORIGIN["folder"]
     if (group := user_groups.get(node.key or "")) and group.origin != "sound":
         return _REASON_BY_ORIGIN[group.origin]
-    if profile.genre:
+    return _shared(profile_of[node.id], profile_of[node.parent.id] if node.parent.parent else None)
+
+
+def _shared(profile: Profile, parent: Profile | None) -> str:
+    """Say what a group's tracks have in common, leaving out what holds for its parent as well."""
+    if profile.genre and not (parent and genre_key(parent.genre or "") == genre_key(profile.genre)):
         return f"most are tagged {profile.genre}"
-    return f"sound alike: {', '.join(profile.sounds)}" if profile.sounds else "sound alike"
+    usual = parent.sound_shares if parent else {}
+    gains = {word: share - usual.get(word, 0) for word, share in profile.sound_shares.items()}
+    gained = sorted((w for w in gains if gains[w] >= MIN_SOUND_GAIN), key=lambda w: -gains[w])
+    if sounds := [word for word in gained if word in profile.sounds]:
+        return f"sound alike: {', '.join(sounds)}"
+    return f"sound alike: more often {gained[0]}" if parent and gained else "sound alike"
 
 
 def _profile(tracks: Sequence[TrackFacts]) -> Profile:
@@ -111,6 +135,7 @@ def _profile(tracks: Sequence[TrackFacts]) -> Profile:
         tempo_range=_tempo_range(sorted(track.bpm for track in tracks if track.bpm)),
         genre=next(_majority(_genre_counts(tracks), len(tracks)), None),
         sounds=tuple(_majority(sounds, len(tracks)))[:MAX_SOUNDS],
+        sound_shares={word: count / len(tracks) for word, count in sounds.items()},
     )
 
 

@@ -22,6 +22,7 @@ class Node:
     key: str | None  # what it stands for; None if the learner formed it by sound
     prototype: int | None  # the id of its most typical track
     size: int  # the number of its tracks, including those of its descendants
+    is_section: bool = False  # whether the learner formed it by genre
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
 
@@ -100,6 +101,7 @@ def hierarchy(library: Library, name: str) -> Hierarchy:
             g.key,
             g.prototype,
             sizes.get(g.id, 0),
+            g.section is not None,
         )
         for g in rows
     }

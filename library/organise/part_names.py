@@ -15,28 +15,31 @@ def unique_name(candidates: Sequence[str], taken: Collection[str]) -> str:
     return next(name for name in chain(candidates, numbered) if fold(name) not in taken)
 
 
-def name_parts(parts: Sequence[Profile], taken: Collection[str]) -> list[str]:
-    """Return for each part a true name that no other part has, and that is not in `taken`."""
+def name_parts(parts: Sequence[Profile], taken: Collection[str], section: str | None) -> list[str]:
+    """Return for each part a true name that no other part has, and that is not in `taken`.
+
+    `section` is the name of the group that is split, if that stands for a genre.
+    """
     names: list[str] = []
     for part in parts:
         others = [other for other in parts if other is not part]
         usable = [
             name.replace("/", "-")
-            for name in _candidates(part, others)
+            for name in _candidates(part, others, part.genre or section)
             if len(name) <= MAX_NAME_LENGTH and name.isprintable()
         ]
         names.append(unique_name(usable or ["Part"], {*taken, *map(fold, names)}))
     return names
 
 
-def _candidates(part: Profile, others: Sequence[Profile]) -> Iterator[str]:
+def _candidates(part: Profile, others: Sequence[Profile], genre: str | None) -> Iterator[str]:
     """Yield names for a part, best first: by genre tag, by sound, by artist and by tempo."""
     if part.genre and all(other.genre != part.genre for other in others):
         yield part.genre
     for word in part.sounds:
         if all(word not in other.sounds for other in others):
-            yield f"{part.genre} ({word})" if part.genre else word.capitalize()
+            yield f"{genre} ({word})" if genre else word.capitalize()
     for artist in part.artists:
-        yield f"{part.genre} like {artist}" if part.genre else f"Like {artist}"
+        yield f"{genre} like {artist}" if genre else f"Like {artist}"
     if part.tempo_range:
         yield part.tempo_range

@@ -7,15 +7,17 @@ from dataclasses import replace
 
 from ...conventions.spelling import fold
 from ...storage.derived import groups, views
+from ...storage.derived.groups import Group
 from ...storage.errors import TunetreeError
 from .. import engine_requests
 from ..browse import browsing, descriptions
 from ..browse.hierarchies import Hierarchy, Node, hierarchy
 from ..library import Library
 from ..wording import counted
+from .group_adoption import tracks_outside_user_subgroups
 from .lessons import Lesson, once_applied
 from .part_names import name_parts, unique_name
-from .reshaping_lesson import ReshapingLesson, tracks_outside_user_subgroups
+from .reshaping_lesson import ReshapingLesson
 from .teaching import MAX_NAME_LENGTH
 
 MAX_PARTS = 12  # of one split, so that they can be read at a glance
@@ -60,6 +62,7 @@ def split(library: Library, group: str | int, count: int = 2, view: str = "learn
         names = name_parts(
             descriptions.profiles(library, parts),
             {fold(other.name) for other in tree.nodes.values()},
+            node.name if node.is_section else None,
         )
         parent = node if node.key or node.parent is None else node.parent
         lesson = ReshapingLesson(library, tree)
@@ -152,12 +155,19 @@ def _merge_order(library: Library, tree: Hierarchy, first: Node, second: Node) -
 
 
 def _hand_over(library: Library, tree: Hierarchy, source: Node, target: Node) -> None:
-    """Give one stored group's tracks and subgroups to another, as the learner's previous tree."""
+    """Give one stored group's tracks and subgroups to another, as the learner's previous tree.
+
+    If only one of the two has subgroups, the tracks of the other become a further one.
+    """
     db, subgroups = library.db, {child.id for child in source.children if not child.key}
     stored = [group for group in groups.of_view(db, tree.view) if group.id in subgroups]
     groups.save(db, tree.view, (replace(group, parent=target.id) for group in stored))
-    tracks = groups.tracks_in(db, tree.view, [source.id])
-    groups.set_members(db, tree.view, dict.fromkeys(tracks, target.id))
+    holder, undivided = target.id, [node for node in (source, target) if not node.children]
+    if len(undivided) == 1 and not target.folder:
+        holder, name = views.take_group_ids(db, tree.view, 1)[0], undivided[0].name
+        groups.save(db, tree.view, [Group(holder, target.id, None, name, f"~{name}")])
+    tracks = groups.tracks_in(db, tree.view, [source.id, target.id])
+    groups.set_members(db, tree.view, dict.fromkeys(tracks, holder))
 
 
 def _merged_name(library: Library, tree: Hierarchy, source: Node, target: Node) -> str:

@@ -2,24 +2,26 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ...conventions.spelling import valid_unicode
-from ...engine.groups import MOOD_QUADRANTS, named_group_key
+from ...engine.groups import MOOD_QUADRANTS
 from ...integrations.errors import error_at_line
-from ...storage.derived import groups, views
+from ...storage.derived import tree_snapshots, views
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
 from ...storage.user_data import lessons
-from ...storage.user_data.lessons import IMPLIED, Kind
+from ...storage.user_data.lessons import Kind
 from .. import engine_requests
 from ..browse import browsing
 from ..browse.hierarchies import Hierarchy, Node, hierarchy
 from ..browse.similarity import require_features
 from ..library import Library
 from ..typed_paths import expand_home
-from .group_addresses import address_of, nearest_user_group
+from .group_addresses import address_of
+from .group_adoption import GroupAdopter
 from .lessons import Lesson, once_applied
 
 __all__ = ["Kind"]
@@ -106,25 +108,21 @@ def _valid_group_name(text: str) -> str:
     return name
 
 
-def _add_rename_lesson(
-    library: Library, tree: Hierarchy, node: Node, name: str, given_by: str, at: float
+def _teach_about(
+    library: Library, tree: Hierarchy, node: Node, lesson: lessons.Lesson, below: Sequence[str] = ()
 ) -> int:
-    """Store a lesson that names a group, and return its id. Call this within a transaction.
+    """Store a lesson about a group, or about new ones `below` it, and return the lesson's id.
 
-    A group that the learner formed by sound becomes a named group, which keeps its id and its
-    tracks.
+    A group that the learner formed keeps its id, its tracks and its place in the tree. Call this
+    within the transaction that read `tree`.
     """
+    is_adopted = node.parent and not node.key and not below
+    before = tree_snapshots.take(library.db, tree.view) if is_adopted else None
+    GroupAdopter(library, tree, lesson.at).adopt(node)
     folder, names = address_of(node)
-    tracks: tuple[int, ...] = ()
-    if node.key is None:
-        names = (*names, name)
-        tracks = tuple(browsing.find(library, within=(tree, node)))
-    lesson = lessons.Lesson(
-        "rename", given_by, tree.view, at, tracks, folder=folder, names=names, value=name
-    )
-    lesson_id = _store(library, lesson)
-    if node.key is None:
-        groups.set_key(library.db, tree.view, node.id, named_group_key(lesson_id, len(names) - 1))
+    lesson_id = _store(library, replace(lesson, folder=folder, names=(*names, *below)))
+    if before:
+        tree_snapshots.save(library.db, tree.view, lesson_id, before)
     return lesson_id
 
 
@@ -137,10 +135,14 @@ def rename(library: Library, group: str | int, name: str, view: str = "learned")
         node = tree.require(group)
         if node.parent is None:
             raise TunetreeError("the whole view cannot be renamed; choose a group in it")
-        above = nearest_user_group(node.parent)
-        if (other := above.child(name)) and other is not node and other.key:
-            raise TunetreeError(f"a group beside it is already called `{name}`; choose another")
-        lesson_id = _add_rename_lesson(library, tree, node, name, "answer", time.time())
+        other = node.parent.child(name)
+        if other and other is not node and (other.key or other.is_section):
+            raise TunetreeError(
+                f"a group beside it is already called `{name}`; choose another, or merge them"
+            )
+        tracks = () if node.key else tuple(browsing.find(library, within=(tree, node)))
+        lesson = lessons.Lesson("rename", "answer", tree.view, time.time(), tracks, value=name)
+        lesson_id = _teach_about(library, tree, node, lesson)
     return once_applied(library, lesson_id)
 
 
@@ -156,16 +158,10 @@ def place(
         raise TunetreeError("there is no track to place; check the query with `tunetree tracks`")
     _prepare_view(library, view)
     with library.db.writing():
-        tree, now = hierarchy(library, view), time.time()
+        tree = hierarchy(library, view)
         node, missing = _resolve(library, tree, group)
-        folder, names = address_of(node)
-        if node.parent and node.key is None:
-            _add_rename_lesson(library, tree, node, node.name, IMPLIED, now)
-            names = (*names, node.name)
-        lesson = lessons.Lesson(
-            "place", "answer", tree.view, now, ids, folder=folder, names=(*names, *missing)
-        )
-        lesson_id = _store(library, lesson)
+        lesson = lessons.Lesson("place", "answer", tree.view, time.time(), ids)
+        lesson_id = _teach_about(library, tree, node, lesson, missing)
     return once_applied(library, lesson_id)
 
 

@@ -1,13 +1,15 @@
 """A group's name claims only what is true of it, and stays until that has become false."""
 
+from dataclasses import replace
 from types import SimpleNamespace
+
+import pytest
 
 from tunetree.engine.groups import (
     GroupSample,
     is_still_true,
-    lists_only,
-    name_for_genres,
     name_for_tracks,
+    names_for_genres,
 )
 
 
@@ -47,19 +49,44 @@ def test_names_that_are_taken_give_way_to_others_that_are_true():
         names.append(name_for_tracks(group, {}, [name.lower() for name in names]))
     assert names[:3] == ["Dance", "Fast dance music", "Dance music at 174 BPM"]
     assert len(set(names)) == len(names)
-    assert all(is_still_true(name, group, complete=True) for name in names)
+    assert all(is_still_true(name, group, {}, complete=True) for name in names)
 
 
 def test_a_name_stays_until_few_tracks_bear_it_out():
-    assert is_still_true("Slow jazz", sample("jazz", "rock", bpm=70), complete=True)
-    assert not is_still_true("Slow jazz", sample("jazz", bpm=150), complete=True)
-    assert not is_still_true("Slow jazz", sample("rock", bpm=70), complete=True)
-    assert not is_still_true("Techno", sample("house", tags=["electronic"]), complete=True)
-    assert not is_still_true("Jazz like Ann", sample("jazz", artist="Bob"), complete=True)
+    assert is_still_true("Slow jazz", sample("jazz", "rock", bpm=70), {}, complete=True)
+    assert not is_still_true("Slow jazz", sample("jazz", bpm=150), {}, complete=True)
+    assert not is_still_true("Slow jazz", sample("rock", bpm=70), {}, complete=True)
+    assert not is_still_true("Techno", sample("house", tags=["electronic"]), {}, complete=True)
+    assert not is_still_true("Jazz like Ann", sample("jazz", artist="Bob"), {}, complete=True)
 
 
-def test_a_section_of_several_genres_lists_the_larger_ones():
-    name = name_for_genres([("Folk", 30), ("R&B", 50), ("Latin", 3)])
-    assert name == "R&B, Folk & more"
-    assert lists_only(name, ["Folk", "R&B"])
-    assert not lists_only(name, ["Folk", "Latin"])
+def test_a_group_is_by_an_artist_only_if_it_holds_no_other():
+    group = sample(*["classical,piano"] * 9, artist="Ann")
+    assert name_for_tracks(group, {}, ()).endswith(" by Ann")
+    group.tracks[0].artists = ("Bob",)
+    assert " by " not in name_for_tracks(replace(group), {}, ())
+
+
+def test_a_group_without_a_trait_of_its_own_is_compared_with_its_parent():
+    group = sample(*["rock"] * 4, family="rock")
+    for track, bpm in zip(group.tracks, (120, 130, 150, 170), strict=True):
+        track.bpm = bpm
+    slow, fast = {("pace", "slow"): 0.5, ("pace", "fast"): 0.5}, {("pace", "fast"): 1}
+    assert name_for_tracks(group, slow, ()) == "Faster rock"
+    assert is_still_true("Faster rock", group, slow, complete=True)
+    assert not is_still_true("Faster rock", sample("rock", bpm=70), fast, complete=True)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "old", "name"),
+    [
+        ({"jazz": 50, "blues": 45}, "", "Jazz & Blues"),
+        ({"country": 45, "blues": 30, "folk": 25}, "", "Roots music"),
+        ({"jazz": 70, "folk": 20, "latin": 10}, "", "Jazz & more"),
+        ({"jazz": 35, "folk": 35, "latin": 30}, "", "Various genres"),
+        ({"jazz": 65, "blues": 35}, "Jazz & Blues", "Jazz & Blues"),
+        ({"jazz": 85, "blues": 15}, "Jazz & Blues", "Jazz & more"),
+    ],
+)
+def test_a_section_of_several_genres_claims_none_that_is_a_small_part_of_it(sizes, old, name):
+    assert next(names_for_genres(sizes, {}, old)) == name

@@ -54,6 +54,59 @@ def test_tags_name_the_groups_which_hold_still_as_tracks_arrive_and_are_renamed(
     assert groups(tagged).items() >= {(g, names) for g, names in before.items() if "Punk" in names}
 
 
+@pytest.fixture
+def nested(sandbox):
+    """A library with the sections Electronic › House, Electronic › Techno and Jazz."""
+    for n in range(5):
+        for style, tag in (("house", "House"), ("rock", "Techno"), ("jazz", "Jazz")):
+            sandbox.add(f"{tag}{n}.flac", style, artist=f"{tag} act {n}", genre=tag)
+    sandbox.scan()
+    return sandbox
+
+
+def test_a_renamed_subgroup_stays_in_place_and_its_genre_still_goes_there(nested):
+    before = nested.json("tree")
+    assert "merge them" in nested.refusal("teach", "rename", "House", "techno")
+    nested.run("teach", "rename", "House", "Warm")
+    assert nested.places()["House0.flac"] == ("Electronic", "Warm")
+    nested.run("undo")
+    assert nested.json("tree") == before
+
+    nested.run("teach", "rename", "House", "Warm")
+    shape = groups(nested)
+    nested.add("a.flac", "jazz", artist="A", genre="House")
+    nested.add("b.flac", "house", artist="B", genre="Jazz")
+    nested.add("c.flac", "house", artist="C", genre="Techno")
+    nested.scan()
+    places = nested.places()
+    assert groups(nested) == shape
+    assert [places[f"{name}.flac"][-1] for name in "abc"] == ["Warm", "Jazz", "Techno"]
+
+
+def test_a_placement_leaves_a_subgroup_in_place_and_can_be_undone(nested):
+    before = nested.places()
+    nested.run("teach", "place", nested / "Jazz0.flac", "Techno")
+    assert nested.places() == before | {"Jazz0.flac": ("Electronic", "Techno")}
+    nested.run("undo")
+    assert nested.places() == before
+
+
+def test_subgroups_have_reasons_of_their_own_and_a_merge_mixes_nothing_into_them(sandbox):
+    for n in range(25):
+        sandbox.add(f"jazz{n}.flac", "jazz", artist=f"Trio {n}", genre="Pop")
+        sandbox.add(f"rock{n}.flac", "rock", artist=f"Band {n}", genre="Pop")
+    for n in range(8):
+        sandbox.add(f"house{n}.flac", "house", artist=f"DJ {n}", genre="House")
+    sandbox.scan()
+    pop = dict(walk(sandbox.json("tree")))["Pop",]
+    assert pop["description"].endswith("most are tagged Pop")
+    assert ["sound alike: " in child["description"] for child in pop["children"]] == [True, True]
+
+    before = sandbox.places()
+    sandbox.run("teach", "merge", "House", "Pop")
+    assert sandbox.places() == {path: ("House & Pop", names[-1]) for path, names in before.items()}
+
+
 def test_tags_are_not_used_when_their_source_is_switched_off(tagged):
     tagged.configure('sources_off = ["genre"]')
     tagged.add("new.flac", "rock")

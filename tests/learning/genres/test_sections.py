@@ -8,6 +8,8 @@ import pytest
 from tests.learning.corpora import library, numbered, subset
 from tunetree.audio.estimates.words import SPEECH, WORDS
 from tunetree.learning.corpus import Answer, GenreEvidence, GenreTags
+from tunetree.learning.genres import learn_sections
+from tunetree.learning.guessed_folders import GUESS_WEIGHT
 from tunetree.learning.hierarchy import MAX_TOP_GROUPS, Section, SectionPlan
 from tunetree.learning.pipeline import learn, update
 
@@ -132,3 +134,41 @@ def test_an_arrival_goes_to_the_section_of_its_tag_or_else_of_its_sound(music):
     tag[rows[0]] = GENRES.index("punk")
     updated = update(learned.model, corpus, tree, rows, tags=GenreTags(GENRES, tag))
     assert [genre_paths(updated.tree)[row] for row in rows] == [("punk",), ("jazz",)]
+
+
+def test_a_kind_without_a_folder_is_a_top_group_apart_from_the_strays_of_its_family():
+    corpus, style = library(700, 7, filed=0, contrast=0.9)
+    genres = evidence(style, heard=("dance",) * 7)
+    is_stray = np.arange(len(style)) % 5 == 0
+    corpus = replace(corpus, parents=np.full(6, -1))
+    plan = learn_sections(corpus, genres, np.where(is_stray | (style == 6), -1, style), None).plan
+    section = np.bincount(plan.of_row[style == 6]).argmax()
+    assert plan.parents[section] == -1
+    assert np.mean(plan.of_row[style == 6] == section) > 0.9
+    assert np.mean(style[plan.of_row == section] == 6) > 0.9
+
+    plan = learn_sections(corpus, genres, np.where(is_stray, -1, style), None).plan
+    assert plan.sections == (Section("genre", "electronic"),)
+
+
+def test_a_group_that_the_user_named_takes_its_genre_and_gives_up_any_other(music):
+    corpus, style = music
+    late_jazz, stray = np.argmax(style == 3), np.argmax(style == 4)
+    folder = np.where(style == 3, 0, -1)
+    shown = folder.copy()
+    folder[late_jazz], shown[[late_jazz, stray]] = -1, (-1, 0)
+    weight = np.full(len(style), GUESS_WEIGHT)
+    corpus = replace(corpus, parents=np.array([-1]), folder=folder, weight=weight)
+    folders = learn_sections(corpus, evidence(style, style), shown, None).folders
+    assert np.array_equal(folders == 0, style == 3)
+
+
+def test_one_placement_in_a_group_that_the_learner_formed_draws_no_other_genre_into_it(music):
+    corpus, style = music
+    genres = evidence(style, style)
+    tree = numbered(learn(corpus, None, genres=genres).tree)
+    folder, weight = np.where(style == 0, 0, -1), np.full(len(style), GUESS_WEIGHT)
+    placed = np.argmax(style == 1)
+    folder[placed], weight[placed] = 0, 3
+    corpus = replace(corpus, parents=np.array([-1]), folder=folder, weight=weight)
+    assert np.array_equal(learn(corpus, tree, genres=genres).tree.folder_of_rows(), folder)
