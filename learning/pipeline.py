@@ -9,7 +9,7 @@ from .corpus import Corpus, Floats, GenreEvidence, GenreTags, Ints, Rows, evenly
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
 from .genres import learn_sections, update_sections
-from .guessed_folders import folders_to_show
+from .guessed_folders import folders_to_show, guessed_rows
 from .hierarchy import NOT_IN_TREE, Tree
 from .method_steps import METHOD_STEPS, MethodSteps
 from .model import Model, embed
@@ -93,7 +93,7 @@ def learn(
         suggestions,
         overruled,
         validation.accuracy,
-        validation.misplaced,
+        validation.misplaced[~guessed_rows(corpus)[validation.misplaced[:, 0]]],
         trusted_genres,
     )
 
@@ -127,6 +127,7 @@ def update(
     # A changed row says something about the folders if it is an example or was under a folder.
     lesson_rows = changed[corpus.is_example[changed] | (old_folders[changed] >= 0)]
     unfiled_near, filed_near = _neighbours(corpus, weighted_space, lesson_rows)
+    filed_near = filed_near[~guessed_rows(corpus)[filed_near]]
     bundles = corpus.bundle_index
     in_changed_bundle = np.isin(bundles, bundles[changed])
     in_nearby_bundle = np.isin(bundles, bundles[unfiled_near])

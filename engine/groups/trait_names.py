@@ -21,6 +21,7 @@ ADJECTIVE_SHARE = 0.5
 # Tags speak for a group if at least this share of it is tagged.
 MIN_TAGGED_SHARE = 0.35
 # A group is called calmer or faster than its parent if such tracks' share is this much higher.
+# The name stays until it is as much lower, since a sample's share varies about that much by chance.
 COMPARATIVE_GAIN = 0.12
 MAX_PAIR_LETTERS = 26  # of two artists, for both to fit into a name
 
@@ -41,7 +42,13 @@ def name_for_tracks(sample: GroupSample, parent_traits: TraitShares, taken: Cont
     `taken` holds the names to avoid, as `fold` gives them: without case or accents.
     """
     names = map(capitalised, _candidate_names(sample, parent_traits))
-    return next(name for name in names if fold(name) not in taken)
+    return next(name for name in names if not any(form in taken for form in _forms(fold(name))))
+
+
+def _forms(name: str) -> tuple[str, ...]:
+    """Return a name with those that are too like it, as "calmer rock" is like "calm rock"."""
+    word, space, rest = name.partition(" ")
+    return name, f"{word}er{space}{rest}", f"{word.removesuffix('er')}{space}{rest}"
 
 
 def _genre(sample: GroupSample) -> str | None:
@@ -144,7 +151,7 @@ def is_still_true(
     if (tempo := _TEMPO.search(phrase)) and sample.share_near_tempo(int(tempo[1])) < FALSE_SHARE:
         return False
     gains = comparative_gains(sample.traits, parent_traits)
-    if gains.get(fold(phrase).partition(" ")[0], 0) < 0:
+    if gains.get(fold(phrase).partition(" ")[0], 0) < -COMPARATIVE_GAIN:
         return False
     shares = Counter[str]()
     adjectives = {word: share for (kind, word), share in sample.traits.items() if kind != "style"}

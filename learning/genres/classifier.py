@@ -11,7 +11,7 @@ from ..weighted_space import sums_by_label
 
 # This many times the mean variance is added to each variance, since a few hundred examples cannot
 # estimate the covariance of as many columns.
-RIDGE = 1.5
+RIDGE = 4.0
 
 
 @dataclass(frozen=True, eq=False)

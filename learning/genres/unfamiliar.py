@@ -7,7 +7,7 @@ house and techno folders. The first sound like each other, and the others like t
 import numpy as np
 
 from ..corpus import Floats, Ints, Mask
-from ..similarity import blocks, unit_length
+from ..similarity import TINY, blocks, unit_length
 from ..weighted_space import sums_by_label
 
 MIN_BUNDLES = 8  # fewer can sound alike by chance
@@ -49,5 +49,8 @@ def unfamiliar_kind(
 
 def _cosines_to_others(points: Floats, members: Mask) -> Floats:
     """Return each point's cosine with the centre of the `members` other than itself."""
-    others = points[members].sum(axis=0) - points * members[:, None]
-    return np.asarray(np.einsum("bd,bd->b", points, unit_length(others)))
+    total = members.astype(points.dtype) @ points
+    products = points @ total
+    # The points have unit length, so a member can be taken out of the sum without copying them.
+    squared_length = total @ total - members * (2 * products - 1)
+    return np.asarray((products - members) / np.sqrt(np.maximum(squared_length, TINY)))

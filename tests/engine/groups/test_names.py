@@ -73,6 +73,7 @@ def test_a_group_without_a_trait_of_its_own_is_compared_with_its_parent():
         track.bpm = bpm
     slow, fast = {("pace", "slow"): 0.5, ("pace", "fast"): 0.5}, {("pace", "fast"): 1}
     assert name_for_tracks(group, slow, ()) == "Faster rock"
+    assert name_for_tracks(group, slow, ["fast rock"]) != "Faster rock"
     assert is_still_true("Faster rock", group, slow, complete=True)
     assert not is_still_true("Faster rock", sample("rock", bpm=70), fast, complete=True)
 

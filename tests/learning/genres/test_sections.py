@@ -172,3 +172,12 @@ def test_one_placement_in_a_group_that_the_learner_formed_draws_no_other_genre_i
     folder[placed], weight[placed] = 0, 3
     corpus = replace(corpus, parents=np.array([-1]), folder=folder, weight=weight)
     assert np.array_equal(learn(corpus, tree, genres=genres).tree.folder_of_rows(), folder)
+
+
+def test_a_track_that_merely_lay_in_a_reshaped_group_is_never_called_misplaced(music):
+    corpus, style = music
+    folder = style.copy()
+    folder[np.argmax(style == 0)] = 3
+    corpus = replace(corpus, parents=np.full(len(GENRES), -1), folder=folder)
+    assert len(learn(replace(corpus, weight=np.ones(len(style))), None).misplaced)
+    assert not len(learn(replace(corpus, weight=np.full(len(style), GUESS_WEIGHT)), None).misplaced)
