@@ -9,7 +9,7 @@ from .corpus import Corpus, Floats, GenreEvidence, GenreTags, Ints, Rows, evenly
 from .example_weights import sample_weights
 from .fitting import build_classifier, fit
 from .genres import learn_sections, update_sections
-from .guessed_folders import folders_to_show
+from .guessed_folders import folders_to_show, guessed_rows
 from .hierarchy import NOT_IN_TREE, Tree
 from .method_steps import METHOD_STEPS, MethodSteps
 from .model import Model, embed
@@ -82,7 +82,7 @@ def learn(
     del fitted  # This frees the classifier's large tables before the tree is built.
     weighted_space = WeightedSpace(space, model.weights)
     folders[unfiled] = folders_to_show(corpus, weighted_space, previous, unfiled, folders[unfiled])
-    plan, trusted_genres = learn_sections(corpus, genres, folders < 0, previous)
+    plan, folders, trusted_genres = learn_sections(corpus, genres, folders, previous)
     sections = SectionFolders(corpus, folders, previous, plan)
     tree = sections.with_sections(_builder(sections, weighted_space, steps, seed).rebuild())
     overruled = _overruled(corpus, tree)
@@ -93,7 +93,7 @@ def learn(
         suggestions,
         overruled,
         validation.accuracy,
-        validation.misplaced,
+        validation.misplaced[~guessed_rows(corpus)[validation.misplaced[:, 0]]],
         trusted_genres,
     )
 
@@ -111,7 +111,8 @@ def update(
     """Bring a view up to date after `rows` have changed, revisiting only them and their neighbours.
 
     `corpus.vectors` must be the view's space, as `learn` or `embed` returned it. Rows that are not
-    in `tree` yet count as changed too. `tags` needs to cover only the changed rows.
+    in `tree` yet count as changed too. `tags` needs to cover only the changed rows and, if
+    there are folders of guesses, a sample of the others.
 
     Without `regroup`, the metric and the suggestions are updated, but a row of the tree moves only
     if its folder or an answer requires it.
@@ -126,6 +127,7 @@ def update(
     # A changed row says something about the folders if it is an example or was under a folder.
     lesson_rows = changed[corpus.is_example[changed] | (old_folders[changed] >= 0)]
     unfiled_near, filed_near = _neighbours(corpus, weighted_space, lesson_rows)
+    filed_near = filed_near[~guessed_rows(corpus)[filed_near]]
     bundles = corpus.bundle_index
     in_changed_bundle = np.isin(bundles, bundles[changed])
     in_nearby_bundle = np.isin(bundles, bundles[unfiled_near])
@@ -136,7 +138,7 @@ def update(
     suggestions, now_in = suggest_folders(
         classifier, model.calibration, model.sound_facets, (), revisited, were_in
     )
-    now_in = folders_to_show(corpus, weighted_space, tree, revisited, now_in, changed)
+    now_in = folders_to_show(corpus, weighted_space, tree, revisited, now_in, changed, tags)
     # A neighbour may only enter a folder that the lesson's rows entered, or leave one that they
     # left. Any other change may be due to the classifier's lack of the sources in an update, and
     # the next relearning would reverse it.
