@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.learning.corpora import library, numbered, subset
-from tunetree.audio.estimates.words import SPEECH, WORDS
+from tunetree.audio.estimates import SPEECH
+from tunetree.audio.models import WORDS
 from tunetree.learning.corpus import Answer, GenreEvidence, GenreTags
 from tunetree.learning.genres import learn_sections
 from tunetree.learning.guessed_folders import GUESS_WEIGHT
