@@ -10,17 +10,14 @@ import numpy as np
 
 from ..corpus import Floats, Ints
 from ..model import Calibration
+from ..suggestion_rules import SUGGESTIONS_PER_TRACK, subfolder_threshold
 from .calibration import outcome_probabilities
 from .folder_tree import FolderTree
 from .scores import FolderScores
 
-SUGGESTIONS_PER_TRACK = 3
-# A subfolder is offered in place of its parent if it has this share of the parent's probability.
-# It is below one half, since a right subfolder saves the user a second decision.
-MIN_SHARE_OF_PARENT = 0.4
 # These two keep a track from moving back and forth between relearnings (hysteresis).
 PREVIOUS_FOLDER_FACTOR = 2.0  # times as probable that a sibling must be to replace its folder
-SHARE_MARGIN = 0.06  # by which MIN_SHARE_OF_PARENT must be passed for it to change its level
+SHARE_MARGIN = 0.06  # of the parent, by which the threshold must be passed to change level
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +56,8 @@ def choose_folders(
         child = (favoured[..., depth] * same[query, best, :, depth - 1]).argmax(axis=1)
         folder, probability = paths[query, child, depth], inclusive[query, child, depth]
         margin = (parent == previous).astype(int) - (folder == previous_path[:, depth])
-        needed = (MIN_SHARE_OF_PARENT + SHARE_MARGIN * margin) * inclusive[query, best, depth - 1]
+        of_parent = inclusive[query, best, depth - 1]
+        needed = subfolder_threshold(of_parent) + SHARE_MARGIN * margin * of_parent
         descends = (level == depth - 1) & (probability > needed) & (probability > 0)
         best, level = np.where(descends, child, best), level + descends
 

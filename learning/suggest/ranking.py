@@ -9,8 +9,9 @@ from ..corpus import Facet, Floats, Ints, Mask, dense_labels
 from ..hierarchy import NOT_IN_TREE
 from ..model import Calibration
 from ..similarity import blocks
+from ..suggestion_rules import SUGGESTIONS_PER_TRACK
 from ..weighted_space import WeightedSpace
-from .choices import SUGGESTIONS_PER_TRACK, choose_folders
+from .choices import choose_folders
 from .classifier import FolderClassifier
 from .open_set import OpenSet
 from .scores import ARTIST, FolderScores

@@ -8,11 +8,10 @@ from itertools import chain
 from ...storage.derived import suggestions as stored
 from ..library import Library
 from . import new_folders
+from .album_suggestions import combine
 from .inbox_units import Unit, inbox_units
 from .new_folders import NewFolder
 
-# An album gets as many suggested folders as the learner stores for one track.
-MAX_SUGGESTIONS = 3
 # Grouping this many tracks into albums takes 0.15 s, which is too long for a counter on screen.
 HUGE_INBOX = 20_000
 # A confidence up to this would be shown as 0%, which is no choice at all.
@@ -72,25 +71,18 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
 def combined_suggestions(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
     """Return the folders for tracks that are filed as one, such as a compilation, best first.
 
-    A folder's confidence is its mean over the tracks that have suggestions. Folders with a
-    negligible confidence are left out.
+    A folder's confidence includes its subfolders, and is the mean over the tracks that have
+    suggestions. Folders with a negligible confidence are left out.
     """
     return [suggestion for suggestion in _combined(library, tracks) if not suggestion.is_negligible]
 
 
 def _combined(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
-    of_track = suggestions(library, tracks)
-    by_folder = defaultdict(list)
-    for suggestion in chain.from_iterable(of_track.values()):
-        by_folder[suggestion.name].append(suggestion)
-    combined = [
-        replace(
-            max(of_folder, key=lambda suggestion: suggestion.confidence),
-            confidence=sum(suggestion.confidence for suggestion in of_folder) / len(of_track),
-        )
-        for of_folder in by_folder.values()
-    ]
-    return sorted(combined, key=lambda suggestion: -suggestion.confidence)[:MAX_SUGGESTIONS]
+    of_tracks = suggestions(library, tracks).values()
+    combined = combine([{s.name: s.confidence for s in listed} for listed in of_tracks])
+    # The track that is surest of a folder gives the reason for it.
+    surest = {s.name: s for s in sorted(chain(*of_tracks), key=lambda s: s.confidence)}
+    return [replace(surest[name], confidence=mean) for name, mean in combined.items()]
 
 
 def _inbox_items(library: Library, units: Iterable[Unit]) -> list[_InboxItem]:
