@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...learning.corpus import Corpus, Ints
+from ...learning.guessed_folders import GUESS_WEIGHT
 from ...learning.pipeline import Suggestions
 from ...learning.suggest import second_most_similar
 from ...learning.weighted_space import WeightedSpace
@@ -12,6 +13,10 @@ from ...storage.database import Database
 from ...storage.derived import suggestions, views
 from ...storage.derived.suggestions import NO_EXAMPLES, PLACED, Candidate
 from ..model import ViewData
+
+# The confidence for a track that only lay in a group when the user renamed, merged or split it.
+# It is about the share of a group formed by sound that has the group's commonest genre.
+GUESS_CONFIDENCE = 0.6
 
 
 def store_suggestions(
@@ -43,12 +48,13 @@ def store_suggestions(
             for track in view_data.ids[rows].tolist()
         )
         suggestions.replace(db, (), fallbacks)
-    # An unfiled track that the user has placed is suggested there, and nowhere else.
+    # An unfiled track that a lesson has placed is suggested there, and nowhere else.
     rows = rows[(view_data.tracks.taste[rows] < 0) & (corpus.folder[rows] >= 0)]
-    placed = dict(zip(view_data.ids[rows].tolist(), corpus.folder[rows].tolist(), strict=True))
+    placed, folders = view_data.ids[rows].tolist(), corpus.folder[rows].tolist()
+    confidences = np.where(corpus.weight[rows] == GUESS_WEIGHT, GUESS_CONFIDENCE, 1.0).tolist()
     placements = (
-        Candidate(track, 0, folder_groups[folder], 1.0, None, PLACED)
-        for track, folder in placed.items()
+        Candidate(track, 0, folder_groups[folder], confidence, None, PLACED)
+        for track, folder, confidence in zip(placed, folders, confidences, strict=True)
     )
     suggestions.replace(db, placed, placements)
 

@@ -57,7 +57,8 @@ def reasons(library: Library, suggested: Sequence[Suggestion]) -> list[str]:
 def _reason(suggestion: Suggestion, facts: _Facts) -> str:
     evidence = suggestion.candidate.evidence
     if evidence == PLACED:
-        return "you put it, or its group, there"
+        by_user = suggestion.candidate.confidence == 1
+        return "you put it there" if by_user else "its sound put it in a group that you edited"
     if evidence == NO_EXAMPLES:
         return "nothing in your folders could be described, so this is no more than a guess"
     clauses = ["the same artist is filed there"] if facts.has_artist else []

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from ..database import IN_LIST, Database, to_json_list
 from .views import LEARNED
 
-# The `evidence` of a candidate that the user chose with `teach place`.
+# The `evidence` of a candidate that a lesson chose. Its confidence is 1 if the user placed the
+# track itself, and less if the track only lay in a group that the user renamed, merged or split.
 PLACED = "placed"
+_PLACED_BY_USER = f"(evidence IS '{PLACED}' AND confidence = 1)"
 # The `evidence` of a fallback candidate, given while no taste folder holds a track with features.
 NO_EXAMPLES = "unheard"
 _IN_INBOXES = "FROM folders CROSS JOIN tracks ON tracks.folder_id = folders.id AND role = 'inbox'"
@@ -82,12 +84,12 @@ def of_tracks(db: Database, tracks: Iterable[int]) -> list[SuggestedFolder]:
 
 def first_in_inboxes(db: Database) -> dict[int, BestSuggestion]:
     """Return the best candidate of each track in an inbox that has one."""
-    sql = f"""SELECT track_id, groups.path, confidence, evidence = ? {_IN_INBOXES}
+    sql = f"""SELECT track_id, groups.path, confidence, {_PLACED_BY_USER} {_IN_INBOXES}
         JOIN suggestions ON track_id = tracks.id AND rank = 0
         JOIN groups ON view_id = {LEARNED} AND groups.id = group_id WHERE groups.path NOTNULL"""
     return {
         track: BestSuggestion(os.fsdecode(path), confidence, placed)
-        for track, path, confidence, placed in db.execute(sql, (PLACED,))
+        for track, path, confidence, placed in db.execute(sql)
     }
 
 
@@ -102,5 +104,5 @@ def count_in_inboxes(db: Database) -> int:
     """Return how many present tracks in inboxes have features, and were not placed by the user."""
     sql = f"""SELECT count(*) {_IN_INBOXES}
         LEFT JOIN suggestions ON track_id = tracks.id AND rank = 0
-        WHERE missing_at IS NULL AND recording NOTNULL AND evidence IS NOT ?"""
-    return int(db.value(sql, (PLACED,)))
+        WHERE missing_at IS NULL AND recording NOTNULL AND NOT {_PLACED_BY_USER}"""
+    return int(db.value(sql))

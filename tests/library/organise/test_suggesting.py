@@ -80,6 +80,30 @@ def test_a_track_that_has_left_the_folder_is_not_named_as_being_in_it(stocked):
     assert f"“Jazz {number}”" not in first_reason(stocked, "jazz5")
 
 
+def test_a_subfolder_is_suggested_explained_and_filed_in_before_its_parent(stocked):
+    for n in range(3):
+        stocked.add(f"Dance/Rave/{n}.flac", "rock", title=f"Rave {n}", artist=f"raver {n}")
+    stocked.scan()
+    first, second = stocked.json("suggest", "house5")[0]["folders"][:2]
+    assert [stocked.relative(one["folder"]) for one in (first, second)] == ["Dance/House", "Dance"]
+    assert first["confidence"] < second["confidence"]
+    assert "Suggested for Dance/House" in stocked.run("show", stocked / "inbox/house5.flac")
+    stocked.run("file", "--suggested", "--min-confidence", 0.5)
+    assert (stocked / "Dance/House/house5.flac").exists()
+
+
+def test_bulk_filing_takes_a_placed_track_but_not_the_tracks_of_a_renamed_group(sandbox):
+    group = first_day(sandbox).places()["inbox/jazz0.flac"][0]
+    sandbox.run("teach", "rename", group, "Evening")
+    sandbox.run("teach", "place", sandbox / "inbox/jazz1.flac", "Evening")
+    assert first_reason(sandbox, "jazz0") == "its sound put it in a group that you edited"
+    assert first_reason(sandbox, "jazz1") == "you put it there"
+    sandbox.run("file", "--suggested")
+    filed = {path.name for path in (sandbox / "Evening").iterdir()}
+    assert "jazz1.flac" in filed
+    assert "jazz0.flac" not in filed
+
+
 def test_most_means_over_half_of_all_tracks_and_over_two_thirds_of_a_sample():
     jazz, other = TrackTraits(120, ("Jazz",), (), None), TrackTraits(None, (), (), None)
 
