@@ -32,6 +32,7 @@ SONGS = ("rock", "pop", "country", "folk", "blues", "soul")
 GENRES = ("classical", "jazz", *BEATS[:-1], *SONGS)
 THREE = ("classical", "electronic", "rock")
 FAMILIES = ("classical", "electronic", "rock", "jazz", "hip-hop", "country", "reggae")
+BROAD = ("rock", "soul", "hip-hop", "jazz", "classical")
 CRATE_SIZE = 4
 
 
@@ -44,12 +45,14 @@ class Library:
     examples: int = 20  # in each folder, at most
     inbox: int = 889  # at most
     one_artist: bool = False  # whether each folder's examples are by a single artist
+    has_parent: bool = False  # whether one more folder encloses all the others
 
 
 MIXED = tuple(genre for genre in GENRES if genre not in THREE)
 LIBRARIES = {
     "three folders of one artist, a mixed inbox": Library(THREE, MIXED, 6, one_artist=True),
     "three folders of six tracks, a mixed inbox": Library(THREE, MIXED, 6),
+    "three folders of twenty tracks, a mixed inbox": Library(THREE, MIXED),
     "four folders of beats; jazz, rock and classical": Library(
         BEATS, ("jazz", "rock", "classical")
     ),
@@ -57,6 +60,12 @@ LIBRARIES = {
         SONGS, ("hip-hop", "electronic", "jazz", "classical")
     ),
     "six folders; hip-hop": Library((*THREE, "jazz", "country", "pop"), ("hip-hop",)),
+    "six other folders; classical": Library(
+        (*SONGS[:3], "jazz", "electronic", "soul"), ("classical",)
+    ),
+    "five folders under one parent; country, electronic and reggae": Library(
+        BROAD, ("country", "electronic", "reggae"), 12, 300, has_parent=True
+    ),
     "seven folders that cover the inbox": Library(FAMILIES),
     "three folders of four tracks that cover an inbox of 15": Library(THREE, (), 4, 15),
     "the same, each by one artist": Library(THREE, (), 4, 15, one_artist=True),
@@ -115,15 +124,20 @@ def open_set_figures(library: Library, *, names: bool) -> list[float]:
             for name in library.folders
         ]
         folder = np.arange(len(filed)).repeat([len(rows) for rows in filed])
-        genres, parents = library.folders + library.strangers, np.full(len(filed), -1)
+        genres = library.folders + library.strangers
+        # An enclosing folder must come first, which shifts the numbers of the others.
+        shift = int(library.has_parent)
+        parents = np.array([-1] * shift + [shift - 1] * len(filed))
         corpus, rows = with_inbox(
-            np.concatenate(filed), folder, parents, genres, library.inbox, rng
+            np.concatenate(filed), folder + shift, parents, genres, library.inbox, rng
         )
-        learned = learn(named(corpus, library.folders) if names else corpus, None)
+        folder_names = ("Genres",) * shift + library.folders
+        learned = learn(named(corpus, folder_names) if names else corpus, None)
         suggestions = learned.suggestions
         truth = np.array([genres.index(g) for g in pooled_clips()[1][rows[suggestions.rows]]])
-        shown = learned.tree.folder_of_rows()[suggestions.rows]
-        results.append((truth, suggestions.folders[:, 0], suggestions.confidence[:, 0], shown))
+        shown = learned.tree.folder_of_rows()[suggestions.rows] - shift
+        first = suggestions.folders[:, 0] - shift
+        results.append((truth, first, suggestions.confidence[:, 0], shown))
         outside = (truth == len(filed)) & (shown < 0)
         largest = np.bincount(top_groups(learned)[suggestions.rows][outside]).max(initial=0)
         apart.append(largest / max((truth == len(filed)).sum(), 1))

@@ -33,7 +33,7 @@ PRIOR = np.array(
 # folders that are hard to tell apart are so by every measure of the sound.
 SOUND_SCALE_DEVIATION = 0.3
 # This share of the tracks by new artists goes where nothing foretells, however clear the sound.
-SURPRISE_SHARE = 0.06
+SURPRISE_SHARE = 0.03
 FIRST_SOURCE = len(PRIOR)  # the index of the first source among the predictors
 # The prior on a source's coefficient is discrete, and says that most sources are useless.
 SOURCE_COEFFICIENTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0])

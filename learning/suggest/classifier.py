@@ -183,8 +183,8 @@ class FolderClassifier:
         neighbours, familiarity = np.empty_like(points), np.empty(len(points))
         for block in blocks(len(points), max(MAX_LANDMARKS, len(self._folders))):
             queries = points[block], rows[block]
-            neighbours[block], in_library = self._neighbourhoods.around(*queries)
-            familiarity[block] = self._familiarity(*queries, neighbours[block], in_library)
+            around = self._neighbourhoods.around(*queries)
+            neighbours[block], familiarity[block] = around.mean, self._familiarity(*queries, around)
         return neighbours, familiarity
 
     def _shortlist(self, points: Floats, averaging: Sparse) -> Shortlist:

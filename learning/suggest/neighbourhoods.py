@@ -19,6 +19,15 @@ SAME_ARTIST_PENALTY = 60.0  # nats; such tracks are neighbours only if there are
 
 
 @dataclass(frozen=True, eq=False)
+class Surroundings:
+    """The neighbours of q points among m landmarks."""
+
+    weights: Floats  # (q, m) each row sums to 1
+    mean: Floats  # (q, d) the mean neighbour
+    log_density: Floats  # (q,) of the library at each point
+
+
+@dataclass(frozen=True, eq=False)
 class Neighbourhoods:
     """Soft neighbourhoods among m *landmarks*, which are an even sample of the library's rows."""
 
@@ -41,16 +50,15 @@ class Neighbourhoods:
         logits[artist[rows, None] == artist[others]] -= SAME_ARTIST_PENALTY
         return logits
 
-    def around(self, points: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        """Return the (q, d) mean neighbour of q points, and the library's (q,) log density there.
-
-        The neighbours are by other artists than those of the (q,) `rows`.
-        """
+    def around(self, points: Floats, rows: Ints) -> Surroundings:
+        """Return the neighbours of (q, d) points, by other artists than those of (q,) `rows`."""
         logits = self.log_kernel(points, rows, self.landmarks, self.points)
         highest = logits.max(axis=1)
         kernel = np.exp(logits - highest[:, None])
         total = kernel.sum(axis=1)
-        return kernel @ self.points / total[:, None], highest + np.log(total / len(self.landmarks))
+        kernel /= total[:, None]
+        log_density = highest + np.log(total / len(self.landmarks))
+        return Surroundings(kernel, kernel @ self.points, log_density)
 
     def rest_of_artist(self, points: Floats, rows: Ints, sizes: Ints) -> tuple[Floats, Floats]:
         """Return the (q, d) mean point of the artist's other tracks, and its (q,) reliability.

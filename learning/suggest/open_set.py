@@ -5,6 +5,9 @@ familiarity of members is known from held-out examples, and that of strangers is
 *separation*. The more the unfiled tracks differ from the held-out examples in the mean and the
 variance of their familiarity, the more of them are strangers. Where the two agree, the folders
 cover the library and confidence is left as it is. This is a two-groups mixture model.
+
+One kind without a folder hardly moves those moments. So a track is also judged on its own, by
+whether its neighbourhood holds far fewer examples than its share of the library would suggest.
 """
 
 from dataclasses import dataclass
@@ -19,24 +22,24 @@ from .classifier import FolderClassifier
 from .scores import ARTIST, FolderScores
 
 MAX_UNFILED_SAMPLE = 400  # tracks; enough to find their mean to a twentieth of a deviation
-MIN_VARIANCE = 0.15**2  # squared nats; added to every variance, so that a few tracks have one
+MIN_VARIANCE = 0.1**2  # squared nats; added to every variance, so that a few tracks have one
 
 # The hypotheses are every pair of a share of strangers and a multiple of the usual separation.
 STRANGER_SHARES = np.array([0.01, *np.linspace(0.05, 0.95, 19)])[:, None]  # the first is "covered"
 LOG_SEPARATIONS = np.linspace(-0.5, 3, 15)
 LOG_SEPARATION_DEVIATION = 0.4  # of the normal prior around the usual separation
 # The usual separation, in standard deviations, grows with the artists in a folder, since a few
-# examples by one artist say little about its breadth. Both were measured on the labelled clips.
-FULL_SEPARATION = 2.0
+# examples by one artist say little about its breadth. Both were fitted to libraries of clips.
+FULL_SEPARATION = 0.7
 HALF_SEPARATION_ARTISTS = 6.0
-# Strangers are of many kinds, so however far away most of them are, this share has only the usual
-# separation, or this share of the others' separation if that is more.
-NEAR_STRANGERS, NEAR_SEPARATION = 1 / 3, 0.45
+LOOKALIKE_SHARE = 0.04  # of strangers sound just like members, which caps the odds of membership
 # Before any tracks are compared, it is as likely as not that the folders cover the library if it
 # has this many unfiled artists for each filed one. If they do not, the kinds of music without a
 # folder grow with the log of that ratio, as in a Chinese restaurant process.
-EVEN_ODDS_UNFILED_ARTISTS = 12.0
-MAX_COVERED_ODDS = 12.0  # however small the inbox, since a few strangers are common
+EVEN_ODDS_UNFILED_ARTISTS = 24.0
+# The odds are at most this, since a few strangers are common. That limit is halved for an inbox
+# of so many artists, since a large one is seldom without strangers however much is filed.
+MAX_COVERED_ODDS, HALF_ODDS_ARTISTS = 12.0, 150.0
 NEW_KINDS_PER_NAT = 1.2
 SHARE_PRIOR_STRENGTH = 4.0  # the sum of the parameters of the beta prior on the share of strangers
 # The sampling variance of a log variance, times the sample's size. It is 2 for normal values, but
@@ -51,6 +54,11 @@ LOG_ODDS_PER_DEVIATION = 1.5  # how steeply the probability falls around that th
 # even if strangers are so common that each track is doubtful. With one artist it is so much more.
 REACH, ONE_ARTIST_REACH = 0.75, 0.5
 KNOWN_ARTIST_LOG_ODDS = 2.0  # that some folder fits, merely because the artist is in one
+# A region of the library has no folder if its familiarity is below the first of these, in nats. A
+# view leaves it outside the folders from the second, where it can be offered a folder of its own.
+UNCOVERED_FAMILIARITY, SHOWN_FAMILIARITY = -1.6, -0.75
+LOG_ODDS_PER_NAT = 3.5  # how steeply the probability falls around those
+HALF_TRUST_ARTISTS = 30.0  # filed; fewer leave regions empty by chance, so familiarity is shrunk
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +76,8 @@ class OpenSet:
     stranger_share: float
     mean: float  # the familiarity of members, in nats
     deviation: float  # its standard deviation
-    separation: float  # of most strangers, in those deviations
-    near_separation: float  # of the NEAR_STRANGERS
+    separation: float  # of strangers, in those deviations
+    trust: float  # from 0 to 1, how far a lack of examples in a region shows a lack of a folder
     reach: float  # deviations below the mean down to which the folders draw tracks
 
     @classmethod
@@ -104,7 +112,7 @@ class OpenSet:
         deviation = np.sqrt(squares / count + MIN_VARIANCE)
         member_mean = held_out.mean + deviation * HELD_OUT_BIAS / max(held_out.count, 1)
 
-        log_posterior = np.log(_share_prior(folder_count, unfiled_per_filed))
+        log_posterior = np.log(_share_prior(folder_count, unfiled.count, unfiled_per_filed))
         log_posterior = log_posterior - (LOG_SEPARATIONS / LOG_SEPARATION_DEVIATION) ** 2 / 2
         if held_out.count and unfiled.count:
             noise = 1 / held_out.count + spread / unfiled.count
@@ -123,7 +131,7 @@ class OpenSet:
             mean=(held_out.count * expected(member_mean) + unfiled.count * implied_mean) / count,
             deviation=expected(deviation),
             separation=expected(separation),
-            near_separation=max(usual, NEAR_SEPARATION * expected(separation)),
+            trust=held_out.count / (held_out.count + HALF_TRUST_ARTISTS),
             reach=REACH + ONE_ARTIST_REACH / artists_per_folder,
         )
 
@@ -141,27 +149,30 @@ class OpenSet:
         standard = (scores.familiarity - self.mean) / self.deviation
         is_member = logistic(self.log_odds(standard) + support)
         is_drawn = logistic(LOG_ODDS_PER_DEVIATION * (standard + self.reach))
-        return Membership(is_usual * is_member, is_usual * np.maximum(is_member, is_drawn))
+        is_covered, is_shown = (
+            logistic(LOG_ODDS_PER_NAT * (self.trust * scores.familiarity - threshold) + support)
+            for threshold in (UNCOVERED_FAMILIARITY, SHOWN_FAMILIARITY)
+        )
+        return Membership(
+            probability=is_usual * is_covered * is_member,
+            attraction=is_usual * is_shown * np.maximum(is_member, is_drawn),
+        )
 
     def log_odds(self, standard: Floats) -> Floats:
         """Return the log odds of being a member at these standard scores of familiarity."""
-        far, near = (
-            np.log(share) - separation * (standard + separation / 2)
-            for share, separation in (
-                (1 - NEAR_STRANGERS, self.separation),
-                (NEAR_STRANGERS, self.near_separation),
-            )
-        )
-        return np.asarray(np.log(1 / self.stranger_share - 1) - np.logaddexp(far, near))
+        distinct = np.log(1 - LOOKALIKE_SHARE) - self.separation * (standard + self.separation / 2)
+        as_stranger = np.logaddexp(distinct, np.log(LOOKALIKE_SHARE))
+        return np.asarray(np.log(1 / self.stranger_share - 1) - as_stranger)
 
 
-def _share_prior(folder_count: int, unfiled_per_filed: float) -> Floats:
-    """Return the prior weight of each of STRANGER_SHARES, given the ratio of artists."""
+def _share_prior(folder_count: int, unfiled_artists: float, unfiled_per_filed: float) -> Floats:
+    """Return the prior weight of each of STRANGER_SHARES, given the numbers of artists."""
     new_kinds = NEW_KINDS_PER_NAT * np.log1p(unfiled_per_filed)
     for_strangers = SHARE_PRIOR_STRENGTH * new_kinds / (new_kinds + folder_count)
     for_members = SHARE_PRIOR_STRENGTH - for_strangers
     prior = STRANGER_SHARES ** (for_strangers - 1) * (1 - STRANGER_SHARES) ** (for_members - 1)
     # A single folder hardly covers a library, since it would then sort nothing.
     covered_odds = (EVEN_ODDS_UNFILED_ARTISTS / max(unfiled_per_filed, TINY)) ** 2
-    prior[0] += prior.sum() * min(covered_odds, MAX_COVERED_ODDS) * (1 - 1 / folder_count)
+    limit = MAX_COVERED_ODDS / (1 + (unfiled_artists / HALF_ODDS_ARTISTS) ** 2)
+    prior[0] += prior.sum() * min(covered_odds, limit) * (1 - 1 / folder_count)
     return np.asarray(prior)

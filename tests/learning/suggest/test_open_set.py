@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from tests.learning.corpora import library, numbered
+from tunetree.learning.fitting import fit
+from tunetree.learning.method_steps import METHOD_STEPS
 from tunetree.learning.model import Model
 from tunetree.learning.pipeline import learn, update
+from tunetree.learning.suggest.open_set import OpenSet
 
 
 def with_examples(corpus, style, folders, examples):
@@ -65,3 +68,17 @@ def test_a_folders_name_helps_it_unless_the_examples_contradict_the_name():
 
     assert accuracy(3, axes) > accuracy(3, None) + 0.1
     assert accuracy(30, -axes) > accuracy(30, None) - 0.02
+
+
+def test_a_region_without_examples_is_left_out_though_the_folders_cover_the_rest():
+    corpus, style = library(400, 3, contrast=1.0)
+    corpus = with_examples(corpus, style, 3, 90)
+    fitted = fit(corpus, METHOD_STEPS["default"], seed=0)
+    calibration = fitted.validation.calibration
+    # With familiarity this varied, the mixture alone takes both tracks for members.
+    covered = replace(OpenSet.estimate(fitted.classifier, calibration.familiarity), deviation=2.0)
+    scores = fitted.classifier.score_each(np.flatnonzero(corpus.folder < 0)[:2])
+    scores = replace(scores, familiarity=np.array([0, -2.5]), known_artist=np.zeros(2, bool))
+    membership = covered.membership(scores, calibration)
+    assert (membership.attraction > 0.5).tolist() == [True, False]
+    assert (membership.probability > 0.5).tolist() == [True, False]
