@@ -48,7 +48,6 @@ class Updated:
     tree: Tree
     suggestions: Suggestions  # only for the rows that were classified again
     overruled: Ints  # indices of the binding answers that the tree does not obey
-    followers: Ints  # other unfiled rows that changed folder, or joined a changed row's group
     misplaced: Ints  # filed neighbours that now fit a changed row's folder better than theirs
 
 
@@ -158,7 +157,6 @@ def update(
         tree=new_tree,
         suggestions=suggestions[accepted] if classifier else suggestions,
         overruled=_overruled(corpus, new_tree),
-        followers=_followers(corpus, tree, new_tree, changed),
         misplaced=newly_misplaced(classifier, model.calibration, filed_near, lesson_rows),
     )
 
@@ -201,12 +199,3 @@ def _neighbours(
     artists = np.setdiff1d(corpus.artist[lesson_rows], [-1])
     same_artist = unfiled[np.isin(corpus.artist[unfiled], artists)][:MAX_SAME_ARTIST]
     return np.union1d(near_unfiled, same_artist), np.setdiff1d(near_examples, lesson_rows)
-
-
-def _followers(corpus: Corpus, before: Tree, after: Tree, changed: Ints) -> Ints:
-    """Return the other unfiled rows that changed folder or joined the group of a changed row."""
-    changed_folder = before.folder_of_rows() != after.folder_of_rows()
-    old_id, new_id = before.ids[before.group], after.ids[after.group]
-    # The parts of a leaf that was just divided have no id yet, and their rows have not moved.
-    joined = np.isin(after.group, after.group[changed]) & (new_id >= 0) & (new_id != old_id)
-    return np.setdiff1d(np.flatnonzero((changed_folder | joined) & (corpus.folder < 0)), changed)

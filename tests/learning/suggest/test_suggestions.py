@@ -134,9 +134,11 @@ def test_moves_into_a_new_folder_take_similar_tracks_along_and_mark_filed_ones_a
     updated = update(
         first.model, replace(corpus, parents=np.full(3, -1)), numbered(first.tree), moved
     )
-    assert len(updated.followers) > 15
-    assert (style[updated.followers] == 2).all()
-    assert (shown_in(updated.tree)[updated.followers] == 2).all()
+    changed_folder = shown_in(updated.tree) != shown_in(first.tree)
+    followers = np.flatnonzero(changed_folder & (corpus.folder < 0))
+    assert len(followers) > 15
+    assert (style[followers] == 2).all()
+    assert (shown_in(updated.tree)[followers] == 2).all()
     assert (
         updated.misplaced.tolist() == np.flatnonzero((style == 2) & (corpus.folder == 1)).tolist()
     )
@@ -150,7 +152,7 @@ def test_an_answer_takes_a_tracks_nearest_neighbour_along():
     corpus = replace(corpus, answers=(Answer("together", (0, other)),))
     updated = update(first.model, corpus, numbered(first.tree), [0, other])
     assert updated.tree.group[0] == updated.tree.group[1] == updated.tree.group[other]
-    assert 1 in updated.followers
+    assert first.tree.group[1] != first.tree.group[other]
 
 
 def test_a_source_is_trusted_as_far_as_it_agrees_with_the_folders():
