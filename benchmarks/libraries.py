@@ -17,6 +17,7 @@ from tunetree.audio.facets import ALL_FACETS
 from tunetree.audio.models import WORDS
 from tunetree.conventions.musical_keys import KEYS
 from tunetree.engine.analysis import jobs, probe_results
+from tunetree.engine.analysis.tag_rereading import start_rereading_if_due
 from tunetree.engine.disk.offline import DiskReader
 from tunetree.engine.scanning.scanner import Scanner
 from tunetree.engine.views.update import update_views
@@ -165,6 +166,8 @@ def build(folder: Path, shape: Shape, seed: int = 0) -> Path:
     by_path, analyser = _write_files(root, shape, random), _SimulatedAnalyser(random)
     with closing(open_library(str(root), remember=True)) as library:
         db = library.db
+        # The engine does this at its start. Left until later, it would have every file read twice.
+        start_rereading_if_due(db, None)
         scanner = Scanner(db, DiskReader(db))
         with db.writing():
             scanner.record(scanner.walk_everything(()), None)

@@ -27,7 +27,8 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     old_tags = tags.of(db, probes)
     new: list[int] = []
     retagged: list[int] = []
-    for file in files.by_ids(db, probes):
+    before = files.by_ids(db, probes)
+    for file in before:
         probe = probes[file.track]
         if (file.sound, old_tags.get(file.track)) == (probe.sound, probe.tags):
             analyses.set_sound(db, file.track, probe.sound)
@@ -40,10 +41,12 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
     files.touch(db, new + retagged)
     if has_images:
         replace_whole_images(db)
-    folder_tree.refresh_roles(
-        entered={file.folder for file in files.by_ids(db, new)},
-        retagged={file.folder for file in files.by_ids(db, retagged)},
-    )
+    # Inferring roles counts the whole library, which a mere rereading of tags must not repeat.
+    if new or retagged or has_images or not all(file.analysed for file in before):
+        folder_tree.refresh_roles(
+            entered={file.folder for file in files.by_ids(db, new)},
+            retagged={file.folder for file in files.by_ids(db, retagged)},
+        )
     new = sorted(set(new) - relinks.return_to_former_files(db, new, now))
     relink_replaced(db, [*probes, *new])
     _learn_from_copies(db, folder_tree, new)
