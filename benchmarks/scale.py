@@ -119,16 +119,17 @@ def _first_scan(root: str, folder: Path) -> Figures:
         closing(open_library(root, remember=True)) as library,
         subprocess.Popen([*COMMAND, "daemon"], **QUIET) as process,
     ):
-        listed = until(lambda: status(library).tracks)
-        yield "daemon, first scan: until tracks are listed", f"{listed:.2f} s"
-        tracks, taste = browsing.find(library)[::-1], folders.taste_folders(library)[0]
-        waits = [time.sleep(0.1) or _move(library, track, taste) for track in tracks[:MOVES]]
-        yield "daemon, first scan: a move until it shows", f"{median(waits):.2f} s"
-        process.terminate()
-        yield (
-            "daemon, first scan: SIGTERM until it is gone",
-            f"{until(lambda: process.poll() == 0):.2f} s",
-        )
+        try:
+            listed = until(lambda: status(library).tracks)
+            yield "daemon, first scan: until tracks are listed", f"{listed:.2f} s"
+            until(lambda: folders.taste_folders(library))  # roles wait for the first tags
+            tracks, taste = browsing.find(library)[::-1], folders.taste_folders(library)[0]
+            waits = [time.sleep(0.1) or _move(library, track, taste) for track in tracks[:MOVES]]
+            yield "daemon, first scan: a move until it shows", f"{median(waits):.2f} s"
+        finally:
+            process.terminate()
+        stopped = until(lambda: process.poll() == 0)
+        yield "daemon, first scan: SIGTERM until it is gone", f"{stopped:.2f} s"
 
 
 def measure(shape: Shape, folder: Path) -> Figures:
