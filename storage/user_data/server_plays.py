@@ -14,10 +14,9 @@ from . import evidence
 
 # The listener of each play that came from a server starts with this.
 _LISTENER = "subsonic:"
-# These SQL conditions divide all plays by their source.
+# These are SQL conditions on the source of a play.
 FROM_SERVER = f"listener GLOB '{_LISTENER}*'"
-LIVE = f"listener = '{evidence.LIVE_LISTENER}'"
-IMPORTED = f"NOT ({FROM_SERVER} OR {LIVE})"
+IMPORTED = f"NOT ({FROM_SERVER} OR listener = '{evidence.LIVE_LISTENER}')"
 
 
 class ServerPlay(NamedTuple):

@@ -53,6 +53,7 @@ def test_a_play_that_a_player_or_another_export_has_given_is_not_imported_again(
     assert imported(minute + 28, minute + 330, minute + 600) == 2
     assert imported(minute, minute + 300, minute + 645) == 0
     assert imported(minute + 345) == 1
+    assert imported(minute + 324, minute + 352) == 0  # as a second service saw two of them begin
 
 
 def test_each_source_is_named_and_can_be_switched_off(stocked):
