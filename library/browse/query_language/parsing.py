@@ -1,6 +1,5 @@
 """Turning a whole query into one condition, and collecting what is not understood in it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -71,7 +70,7 @@ def ranks(query: str) -> bool:
 
 def named_fields(query: str) -> set[str]:
     """Return the fields that a query names, such as "bpm" for `bpm:120`."""
-    return {name.lower() for name in re.findall(r"([A-Za-z]+):", query)}.intersection(FIELDS)
+    return syntax.named_fields(query, FIELDS)
 
 
 def faults(query: str) -> list[str]:

@@ -18,8 +18,6 @@ MAX_DEPTH = 6
 # value.
 _TERM = re.compile(r'(-(?=\S))?(?:([A-Za-z]+):)?(?:"([^"]*)("?)|(\S*))')
 _OPERATOR = re.compile(r'(?P<close>\))|(?P<or>OR(?![^\s()"]))|(?P<open>(-)?(?:([A-Za-z]+):)?\()')
-# How a bracket changes the depth of nesting, by its character and by its kind of token.
-_DEPTH_CHANGE = {"(": 1, "open": 1, ")": -1, "close": -1}
 _AS_TEXT = "or put it in double quotes if it is text"
 
 # This says whether one track has all of some texts.
@@ -79,6 +77,12 @@ def read(query: str, fields: Collection[str], has_texts: HasTexts) -> tuple[Brac
     return whole, faults + misplaced
 
 
+def named_fields(query: str, fields: Collection[str]) -> set[str]:
+    """Return those of `fields` that a term or a bracket of the query names."""
+    names = {token.name.lower() for token in _scan(query, fields, operators=True)}
+    return names.intersection(fields)
+
+
 def _scan(query: str, fields: Collection[str], *, operators: bool) -> Iterator[Token]:
     position = 0
     while position < len(query):
@@ -106,13 +110,18 @@ def _term_at(query: str, position: int, *, closable: bool) -> Token:
     match = _TERM.match(query, position)
     assert match, "the pattern matches any text"
     if closable and match[5]:
-        depths = accumulate(_DEPTH_CHANGE.get(character, 0) for character in match[5])
+        depths = _depths(match[5], "(", ")")
         length = next((n for n, depth in enumerate(depths) if depth < 0), len(match[5]))
         match = _TERM.match(query, position, match.start(5) + length) or match
     minus, name, quoted, closing_quote, bare = match.groups("")
     is_quoted = match[3] is not None
     unclosed = bool(quoted) and not closing_quote
     return Token("term", match[0], position, bool(minus), name, quoted or bare, is_quoted, unclosed)
+
+
+def _depths(items: Sequence[str], opening: str, closing: str) -> list[int]:
+    """Return how many brackets are open after each item."""
+    return list(accumulate((item == opening) - (item == closing) for item in items))
 
 
 def _uses_operators(
@@ -125,7 +134,7 @@ def _uses_operators(
     ors = (tokens[max(n - 1, 0) : n + 2] for n, token in enumerate(tokens) if token.kind == "or")
     if not all(_is_phrase(neighbourhood, has_texts) for neighbourhood in ors):
         return True
-    depths = list(accumulate(_DEPTH_CHANGE.get(token.kind, 0) for token in tokens))
+    depths = _depths([token.kind for token in tokens], "open", "close")
     if not any(depths):
         return False
     has_field = [token.kind == "term" and token.name.lower() in fields for token in tokens]

@@ -20,6 +20,7 @@ from tunetree.library.browse.query_language import (
     FIELDS,
     MAX_DEPTH,
     MAX_TERMS,
+    named_fields,
     require_exact,
 )
 
@@ -262,6 +263,14 @@ def test_a_fault_in_the_structure_is_refused_with_its_remedy(query, remedy):
 )
 def test_a_query_as_the_manual_writes_it_is_exact(query):
     assert require_exact(query) == query
+
+
+def test_a_field_is_named_by_a_term_or_a_bracket_and_not_by_quoted_text():
+    assert named_fields('-Year:1999 key:(Am OR C) title:"bpm: 120" live:aid') == {
+        "year",
+        "key",
+        "title",
+    }
 
 
 def test_nothing_is_changed_or_written_from_a_doubtful_query(tagged, monkeypatch):
