@@ -19,7 +19,14 @@ from .options import Options
 from .scanning import Scanner, ScanQueue
 from .served_requests import ServedRequests
 from .state_dirs import StateDirs
-from .views import Relearner, any_view_is_behind, apply_bpm_range, apply_sources, update_views
+from .views import (
+    Relearner,
+    any_view_is_behind,
+    apply_bpm_range,
+    apply_sources,
+    stale_views,
+    update_views,
+)
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +90,7 @@ class Engine:
         if self.offline:
             return not (self._relearner.running or self._queue.everything)
         working = self._queue or self._requests.every() or self._relearner.running
-        return not working and self._analyser.idle and not self._relearner.stale(strictly=False)
+        return not working and self._analyser.idle and not stale_views(self._db, self._state_dirs)
 
     def configure(self, options: Options) -> None:
         """Switch to new settings. A change to the ignore patterns schedules a full scan."""
@@ -264,7 +271,7 @@ class Engine:
         if not (analysing or self._queue):
             finished_scans = self._requests.of("scan") if reading else self._requests.of(*SCANS)
         if relearn_requests or finished_scans:
-            stale = self._relearner.stale(strictly=bool(relearn_requests))
+            stale = stale_views(self._db, self._state_dirs, strictly=bool(relearn_requests))
         elif self._watching or reading:
             quiet_seconds = time.monotonic() - self._changed_at
             stale = self._relearner.due(quiet_seconds, analysing=analysing, reanalysing=reading)

@@ -121,6 +121,16 @@ def view_with_model(library: Library, name: str) -> View:
     return library.view(name)
 
 
+def relearn_if_due(library: Library, name: str) -> None:
+    """Relearn now if a learned view's model is out of date, as the daemon would do later."""
+    from ..engine.views import stale_views
+
+    view = library.learned_view(name)
+    if any(stale.id == view.id for stale in stale_views(library.db, library.state_dirs)):
+        with suppress(LearnerError):  # the view that failed may be another one
+            wait_for(library, "relearn")
+
+
 def stored_model(library: Library, name: str) -> "StoredModel":
     """Return a learned view's model and vectors, relearning first if they are not stored."""
     from ..engine.model import StoredModel

@@ -40,6 +40,27 @@ def _taught_tick(db: Database) -> int:
     return max(facts.count(db, "lesson_tick"), facts.count(db, "evidence_tick"))
 
 
+def stale_views(db: Database, state_dirs: StateDirs, *, strictly: bool = False) -> list[View]:
+    """Return the learned views whose models are unusable or out of date.
+
+    If `strictly`, any change makes a model out of date. Otherwise it takes a new lesson, new
+    evidence or a noticeable share of changed tracks.
+    """
+    tick, taught_tick = facts.count(db, "tick"), _taught_tick(db)
+
+    def is_behind(view: View) -> bool:
+        if view.vector_file and not has_usable_model(state_dirs, view):
+            return True
+        if view.learned_tick >= tick:
+            return False
+        if strictly or view.learned_tick < taught_tick:
+            return True
+        threshold = MIN_CHANGED_SHARE * view.report.track_count
+        return files.count_touched_since(db, view.learned_tick) > threshold
+
+    return [view for view in views.every(db) if view.method and is_behind(view)]
+
+
 class Relearner:
     """The runner of relearnings, one at a time in a child process, with pauses between them."""
 
@@ -56,28 +77,6 @@ class Relearner:
         """A message that says why the last run failed, or None if it did not."""
         return self._job.failure and f"relearning failed: {self._job.failure}"
 
-    def stale(self, *, strictly: bool) -> list[View]:
-        """Return the learned views whose models are unusable or out of date.
-
-        If `strictly`, any change makes a model out of date. Otherwise it takes a new lesson, new
-        evidence or a noticeable share of changed tracks.
-        """
-        db, state_dirs = self._db, self._state_dirs
-        tick = facts.count(db, "tick")
-        taught_tick = _taught_tick(db)
-
-        def is_behind(view: View) -> bool:
-            if view.vector_file and not has_usable_model(state_dirs, view):
-                return True
-            if view.learned_tick >= tick:
-                return False
-            if strictly or view.learned_tick < taught_tick:
-                return True
-            threshold = MIN_CHANGED_SHARE * view.report.track_count
-            return files.count_touched_since(db, view.learned_tick) > threshold
-
-        return [view for view in views.every(db) if view.method and is_behind(view)]
-
     def start(self, stale: list[View], options: Options) -> None:
         self._job.start(relearn, self._state_dirs, options, [view.id for view in stale])
 
@@ -92,7 +91,7 @@ class Relearner:
         rested = self._job.ready
         if not rested and (analysing or self.failure):
             return []
-        stale = self.stale(strictly=False)
+        stale = stale_views(self._db, self._state_dirs)
         if analysing:
             analysed = files.state_counts(self._db).get("analysed", 0)
             return [view for view in stale if analysed > 2 * view.report.track_count]

@@ -1,13 +1,11 @@
 """Reports on what a view has learned, and on how well it fits the user's folders."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...conventions.progress import doing
-from ...engine.learner_errors import LearnerError
 from ...learning.methods import GROUPING_METHODS
 from ...storage.derived import groups
 from ...storage.queries.tracks import Track
@@ -116,12 +114,7 @@ def evaluate(library: Library, *, view: str = "learned", seed: int = 0) -> "Eval
     A relearning that is due comes first, so that `taste` then describes the same state.
     """
     from ...engine.reports import evaluate
-    from ...engine.views import Relearner
 
-    learned_view = library.learned_view(view)
-    due = Relearner(library.db, library.state_dirs).stale(strictly=False)
-    if any(each.id == learned_view.id for each in due):
-        with suppress(LearnerError):  # the view that failed may be another one
-            engine_requests.wait_for(library, "relearn")
+    engine_requests.relearn_if_due(library, view)
     engine_requests.stored_model(library, view)
     return evaluate(library.db, library.view(view), settings.load().options(), seed)

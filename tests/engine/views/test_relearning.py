@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from tunetree.engine.options import Options
-from tunetree.engine.views import Relearner
+from tunetree.engine.views import stale_views
 from tunetree.engine.views.relearning import relearn
 from tunetree.learning import pipeline
 from tunetree.library import open_library
@@ -34,7 +34,7 @@ def test_a_lesson_given_during_a_relearning_is_replayed_on_the_new_model(
         assert library.view("learned").vector_file not in (None, old_file)
         assert stocked.places()[TRACK][0] == group
         # The new model was fitted without the lesson, so another relearning is due.
-        stale = Relearner(library.db, library.state_dirs).stale(strictly=False)
+        stale = stale_views(library.db, library.state_dirs)
         assert [view.name for view in stale] == ["learned"]
 
 
