@@ -1,6 +1,7 @@
 """Tests of doubtful terms, saved searches, chosen columns and albums as rows in the browser."""
 
 import re
+import string
 
 import pytest
 
@@ -12,13 +13,23 @@ from tunetree.tui.widgets.track_columns import COLUMNS
 pytestmark = pytest.mark.usefixtures("inline_children")
 
 
+async def test_every_sign_can_be_typed_in_a_search_and_a_long_text_stays_readable(stocked):
+    async with browse(stocked, SMALL) as user:
+        await user.press("/")
+        await user.sees('words, sounds:"calm piano"')
+        assert user.text.count("\n") == SMALL[1] - 1
+        user.type_ahead(*"x" * 30, *string.punctuation)
+        await user.until(lambda: string.punctuation in user.lines[2], "the signs in the box")
+
+
 async def test_a_search_marks_doubts_offers_near_matches_and_is_saved_like_a_group(stocked):
     async with browse(stocked, SMALL) as user:
         await user.press("/", *"bpm:abc")
-        await user.sees("✗ bpm:abc is not understood", "give a number")
+        await user.sees("✗ bpm:abc is not understood", "give a number", "such as >3")
         await user.press("ctrl+u", *"jzaz")
         await user.sees("these come close", "Jazz 6")
         assert "✗" not in user.text
+        assert "give a number" not in user.text
         await user.press("ctrl+u", *"jazz sounds:fast")
         await user.sees("best first", "2 tracks")
         assert user.text.index("Jazz 6") < user.text.index("Jazz 5")

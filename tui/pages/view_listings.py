@@ -96,11 +96,15 @@ class Listing:
             return " › ".join(node.name for node in source.node.path_from_root()) or "All tracks"
         if isinstance(source, SavedSearch):
             return " · ".join(dict.fromkeys((source.name, source.query)))
-        if self.results.faults and self.results.ids:
-            return self.results.faults[0].remedy
         if self.results.approximation:
             return "Nothing matches, but these come close"
         return "Found" if self.request.order or self.request.descending else "Found, best first"
+
+    @property
+    def remedy(self) -> str:
+        """How to mend a doubtful term of a typed query. An empty list has `empty_text` for that."""
+        faults, is_typed = self.results.faults, isinstance(self.request.source, str)
+        return faults[0].remedy if faults and is_typed and self.results.ids else ""
 
     @property
     def size(self) -> str:

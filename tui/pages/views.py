@@ -23,6 +23,7 @@ from ..session import Search, Selection, Session
 from ..threads import exclusive_job, start_job
 from ..type_ahead import bind, wait_for
 from ..widgets.album_table import AlbumTable
+from ..widgets.card import Card, prose
 from ..widgets.group_tree import GroupTree
 from ..widgets.row_list import CursorMoved, RowChosen
 from ..widgets.search_box import SearchBox
@@ -66,6 +67,8 @@ class ViewsPage(TrackPage):
         super().__init__(session)
         self.view = "learned"
         self.groups, self.search, self.table = GroupTree(session), SearchBox(), AlbumTable(session)
+        self._remedy = Card(id="remedy")
+        self._remedy.display = False
         self._reader, self._preferences = ListingReader(self.library), Preferences()
         self._listed: Listing | None = None
         self.has_listed = asyncio.Event()  # set once the table has been filled
@@ -77,7 +80,7 @@ class ViewsPage(TrackPage):
 
     def lists(self) -> ComposeResult:
         yield self.groups
-        yield Vertical(self.search, self.table)
+        yield Vertical(self.search, self._remedy, self.table)
 
     def hints(self) -> Hints:
         if self.search.has_focus:
@@ -207,6 +210,8 @@ class ViewsPage(TrackPage):
             opens = table.has_focus and not table.on_album
             table.show_listing(listing.results.ids, listing.rows, track, opens=opens)
         self.search.mark(listing.results.faults if self.search.display else ())
+        self._remedy.display = bool(listing.remedy)
+        self._remedy.show([prose(listing.remedy, styled.WARNING)])
         self._describe()
         self._awaited = None
         self._list_arrived.set()

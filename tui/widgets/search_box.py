@@ -1,5 +1,6 @@
 """The text field in which a query is typed."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -7,6 +8,7 @@ from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
+from textual.keys import KEY_NAME_REPLACEMENTS
 from textual.widgets import Input
 
 from ...library.browse.query_language import Fault
@@ -34,17 +36,19 @@ class SearchBox(Input):
 
     def __init__(self) -> None:
         self._underliner = _FaultHighlighter()
-        super().__init__(
-            placeholder=_EXAMPLES,
-            highlighter=self._underliner,
-            classes="pane",
-            select_on_focus=False,
-        )
+        super().__init__(highlighter=self._underliner, classes="pane", select_on_focus=False)
         self.border_title, self.display = "Search", False
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        # Textual gives no character for "slash", so the global search key would take a typed `/`.
-        return key in ("slash", "ctrl+s") or super().check_consume_key(key, character)
+        # Textual gives no character for the keys that it renames, such as "slash" and "minus", so
+        # the global keys for searching and for the volume would take them.
+        is_renamed = key in KEY_NAME_REPLACEMENTS.values()
+        return is_renamed or key == "ctrl+s" or super().check_consume_key(key, character)
+
+    def on_resize(self) -> None:
+        # Textual wraps a placeholder that is too long, and sends the line break to the terminal.
+        room = max(1, self.content_size.width)
+        self.placeholder = textwrap.shorten(_EXAMPLES, room, placeholder="").rstrip(",")
 
     async def on_key(self, event: events.Key) -> None:
         """Handle these keys in turn with the letters of a quick burst, as a binding would not."""
