@@ -21,7 +21,7 @@ def seconds_to_count(duration: float | None) -> float:
 class PlayCounter:
     """A counter of how much of the current track was played rather than skipped.
 
-    `began` is the Unix time at which that track started.
+    `began` is the Unix time at which that track was first heard, however long it had waited paused.
     """
 
     def __init__(self) -> None:
@@ -37,11 +37,14 @@ class PlayCounter:
         """
         restarted = self._counted and position < min(self._position, _SLACK_SECONDS)
         if track != self._track or restarted:
-            self._track, self._counted, self.began = track, False, time.time()
+            self._track, self._counted = track, False
             self._position, self._listened, self._seen_at = 0.0, 0.0, time.monotonic()
         step, now = position - self._position, time.monotonic()
+        was_unheard = self._listened < _SLACK_SECONDS
         if 0 < step <= now - self._seen_at + _SLACK_SECONDS:
             self._listened += step
+        if was_unheard:
+            self.began = time.time() - self._listened
         self._position, self._seen_at = position, now
         if self._counted or self._listened < seconds_to_count(duration):
             return False

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -153,3 +154,11 @@ def test_a_play_counts_at_half_a_track_or_four_minutes_and_seeking_is_not_listen
     assert counted([*range(100), *range(100)], 100) == [50, 50]
     assert counted(range(3600), 3600) == [240]
     assert counted([0, 1, *range(70, 100)], 100) == []
+
+
+def test_a_track_that_waits_paused_begins_when_it_is_first_heard(monkeypatch):
+    counter = PlayCounter()
+    for now, position in [(0, 0), (86_400, 0), *((86_400 + at, at) for at in range(1, 60))]:
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        counter.advance("track", position, 100)
+    assert counter.began == 86_400
