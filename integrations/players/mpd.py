@@ -119,20 +119,16 @@ def playback(client: "MPDClient") -> Playback:
     )
 
 
-def poll(
-    on_playback: Callable[["MPDClient", Playback], None],
-    stop: threading.Event,
-    *,
-    surviving: type[IntegrationError] = IntegrationError,
-) -> None:
+def poll(on_playback: Callable[["MPDClient", Playback], None], stop: threading.Event) -> None:
     """Pass on the player's state at short intervals, until `stop` is set.
 
-    After a failure of the kind `surviving` it connects again. Others are raised.
+    While MPD cannot be reached it keeps connecting. Other failures, such as a refused password,
+    are raised.
     """
     pause = 0.0
     while not stop.wait(pause):
         pause = min(2 * pause + _POLL_SECONDS, _RETRY_SECONDS)
-        with contextlib.suppress(surviving), connection() as client:
+        with contextlib.suppress(UnreachableError), connection() as client:
             while not stop.is_set():
                 on_playback(client, playback(client))
                 pause = _POLL_SECONDS

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from ..entries import ImagePart
-from .mpd import Playback, UnreachableError, connection, playback, poll
+from .mpd import Playback, connection, playback, poll
 from .mpd_names import MusicFolder, unknown_track_error
 from .mpd_queue import AT_THE_END, QueueOptions, enqueue
 from .play_counter import seconds_to_count
@@ -67,7 +67,7 @@ class QueueFiller:
 
     def run(self, stop: threading.Event) -> None:
         """Keep the queue filled until `stop` is set, even across restarts of MPD."""
-        poll(self._step, stop, surviving=UnreachableError)
+        poll(self._step, stop)
 
     def _step(self, client: "MPDClient", now: Playback) -> None:
         if self._client not in (None, client):

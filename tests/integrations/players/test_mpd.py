@@ -141,6 +141,11 @@ def test_the_password_is_sent_and_never_shown(mpd, track, monkeypatch):
         with pytest.raises(IntegrationError, match="Set MPD_HOST to password@host") as error:
             enqueue_in_mpd([song], root=song.parent)
         assert "hunter2" not in str(error.value)
+    stop = threading.Event()
+    (give_up := threading.Timer(5, stop.set)).start()
+    with pytest.raises(IntegrationError, match="Set MPD_HOST to password@host"):
+        follow_mpd_plays(print, root=song.parent, stop=stop)
+    give_up.cancel()
     monkeypatch.setenv("MPD_HOST", f"secret@{mpd.socket}")
     assert enqueue_in_mpd([song], root=song.parent) == 1
 
