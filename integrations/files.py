@@ -1,9 +1,11 @@
 """Reading the text files that users import, and writing files atomically."""
 
+import contextlib
 import math
 import os
 import re
 import secrets
+import shutil
 import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -91,6 +93,9 @@ def write_file(path: Path, content: bytes) -> None:
         temporary = final.with_name(f".tunetree-{secrets.token_hex(6)}.tmp")
         try:
             temporary.write_bytes(content)
+            # The file may be new, or lie on a file system that has no permissions.
+            with contextlib.suppress(OSError):
+                shutil.copymode(final, temporary)
             temporary.replace(final)
         finally:
             temporary.unlink(missing_ok=True)

@@ -68,6 +68,13 @@ def test_an_unwritable_target_gets_one_line_and_leaves_nothing(tmp_path, name):
     assert not os.listdir(tmp_path)
 
 
+def test_a_playlist_that_is_written_again_keeps_its_permissions(tmp_path):
+    (path := tmp_path / "a.m3u8").touch()
+    path.chmod(0o640)
+    write_playlist(path, [Entry("/a.wav")])
+    assert (read_playlist(path), path.stat().st_mode & 0o777) == ([Path("/a.wav")], 0o640)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_other_players_spellings_find_the_same_file(tmp_path, track, encoding):
     song, number_one = track("Björk/It’s 1.wav"), track("#1 Crush.wav")
