@@ -11,7 +11,7 @@ from ..errors import AmbiguousDateError, IntegrationError, error_at_line, printa
 from ..files import LineDecoder
 from .csv_tables import Columns, Table
 from .json_history import holds_json, read_listens
-from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError
+from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError, join_cells
 
 # This is enough for three million plays in ListenBrainz's format, which is the most verbose.
 MAX_HISTORY_BYTES = 4 << 30
@@ -37,10 +37,9 @@ _COLUMNS = Columns(
         "user": ("user", "username", "listener"),
     },
     required=[("time", "path"), ("time", "artist", "title")],
-    # The best known Last.fm exporter writes no header.
-    implied=lambda row: _LASTFM_HEADER if len(row) == 4 and _LASTFM_TIME.match(row[3]) else None,
+    # The best known Last.fm exporter writes no header. A spreadsheet may add empty cells.
+    implied=lambda row: _LASTFM_HEADER if _is_lastfm_row(row) else None,
 )
-_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?::\d\d)?\s*(?:[ap]m)?", re.IGNORECASE)
 
 # Each row is a line number and the cells time, path, artist, title and user.
 _Rows = Iterator[tuple[int, list[str]]]
@@ -98,12 +97,15 @@ def _open(path: Path, decode: LineDecoder | None) -> tuple[Callable[[], _Rows], 
     return lambda: _table_rows(path, decode), UTC if in_utc else None
 
 
+def _is_lastfm_row(row: list[str]) -> bool:
+    return len(row) >= 4 and bool(_LASTFM_TIME.match(row[3])) and not any(row[4:])
+
+
 def _table_rows(path: Path, decode: LineDecoder | None) -> _Rows:
     """Yield the rows of a CSV history, joining the date and the time if they are two columns."""
     table = Table(path, _COLUMNS, MAX_HISTORY_BYTES, decode)
     for line, (time, day, *track) in table:
-        if day and (not time or _CLOCK_ALONE.fullmatch(time)):
-            time = f"{day} {time}".strip()
+        time = join_cells(day, time)
         # Last.fm lists the track that is playing during the export, without a time.
         if time or "utc_time" not in table.header:
             yield line, [time, *track]

@@ -16,6 +16,9 @@ _CLOCK = re.compile(
     r"\s*(z\b|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?",
     re.IGNORECASE,
 )
+# `datetime.fromisoformat` would take the minutes of "19.30" for a fraction of a second.
+_DOTTED_CLOCK = re.compile(r"[ T]\d\d[.,]")
+_SHORT_NUMBER = re.compile(r"\d{1,4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # Spreadsheets store a date as the days since their epoch. This range covers 1990 to 2100.
 _SPREADSHEET_DAYS = (32_874, 73_051)
@@ -29,6 +32,19 @@ class UnreadableTimeError(ValueError):
 
 class AmbiguousTimeError(UnreadableTimeError):
     """A date can be read with either its day or its month first."""
+
+
+def join_cells(day: str, time: str) -> str:
+    """Return the one time that a row's cells under "date" and "time" spell.
+
+    The second often has a date of its own. If it is a short number, such as a track's length, it is
+    joined too, so that it is refused and not read as a Unix time in 1970.
+    """
+    if day in ("", time):
+        return time
+    is_stray_number = _SHORT_NUMBER.fullmatch(time) and not _CLOCK.search(day)
+    is_joined = not time or _CLOCK.fullmatch(time) or is_stray_number
+    return f"{day} {time}".strip() if is_joined else time
 
 
 class TimeReader:
@@ -54,9 +70,12 @@ class TimeReader:
             if _ROUNDED.fullmatch(text):
                 raise UnreadableTimeError("was rounded by a spreadsheet. Import the original file.")
             try:
-                return self._unix(datetime.fromisoformat(text))
+                moment = datetime.fromisoformat(text)
             except ValueError:
                 return self._unix(self._from_text(text))
+            if moment.microsecond and _DOTTED_CLOCK.search(text):
+                raise ValueError
+            return self._unix(moment)
         except UnreadableTimeError:
             raise
         except (ValueError, OverflowError):

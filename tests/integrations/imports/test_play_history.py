@@ -26,6 +26,8 @@ EXPORTS = {
     + f'"{WHEN}","14 Mar 2024, 18:30","Björk","","H","","Jóga",""\n' * 2,
     "statistics": "Artist;Album;AlbumId;Track;Date#ann\n" + f"Björk;H;;Jóga;{WHEN}000\n" * 2,
     "date and time apart": "Date,Time,Artist,Title\n" + "14.03.2024,19:30,Björk,Jóga\n" * 2,
+    "a zone in the time": "Date,Time,Artist,Title\n" + "2024-03-14,18:30:00.0Z,Björk,Jóga\n" * 2,
+    "headerless and padded": "Björk,H,Jóga,14 Mar 2024 18:30,,\n" * 2,
     "listens": "\ufeff" + json.dumps([LISTEN] * 2, indent=2),
     "listens by line": f"{json.dumps(LISTEN)}\r\n\r\n" * 2,
     "pages": json.dumps([{"track": [PLAYING, SCROBBLE]}, {"track": SCROBBLE, "@attr": {}}]),
@@ -96,11 +98,20 @@ def test_an_ambiguous_date_is_refused_unless_the_file_or_the_user_settles_it(tmp
 
 
 @pytest.mark.parametrize(
-    "text", ["", "yesterday", "March 2024", "14 March", "19:30", "2024-02-30", "1.71E+09", "nan"]
-)
+    "text",
+    ["", "yesterday", "March 2024", "14 March", "19:30", "2024-02-30", "1.71E+09", "nan",
+     "2024-03-14 19.30"],
+)  # fmt: skip
 def test_a_time_is_never_guessed(tmp_path, text):
     with pytest.raises(IntegrationError, match=f'line 3: "{text[:4]}'):
         times_in(tmp_path, WHEN, text)
+
+
+@pytest.mark.parametrize("clock", ["245", "0.8125", "19.30"])
+def test_a_number_beside_a_date_is_not_taken_for_a_time_in_1970(tmp_path, clock):
+    (path := tmp_path / "plays.csv").write_text(f"date,time,path\n2024-03-14,{clock},a\n")
+    with pytest.raises(IntegrationError, match=f'line 2: "2024-03-14 {clock}" is no date'):
+        list(read_plays(path))
 
 
 @pytest.mark.parametrize(
