@@ -93,8 +93,20 @@ def export(
     exported = write(library, record, contents)
     if keep:
         retry_at = time.time() + RETRY_PAUSES_S[0] if exported.unknown else None
-        exports.save(library.db, replace(record, retry_at=retry_at))
+        with library.db.writing():
+            for earlier in kept_at(library, target) if target else ():
+                exports.delete(library.db, earlier.target)
+            exports.save(library.db, replace(record, retry_at=retry_at))
     return exported
+
+
+def kept_at(library: Library, target: Path) -> list[Export]:
+    """Return the kept exports that write to a file or a folder, by whatever path."""
+    return [
+        export
+        for export in exports.every(library.db)
+        if export.format != "mpd" and os.path.realpath(export.target) == os.path.realpath(target)
+    ]
 
 
 def _checked(
@@ -112,6 +124,8 @@ def _checked(
     stored = engine_requests.view_with_model(library, view)
     if options.group is not None and options.group_key is None:
         options = replace(options, group_key=export_contents.key_of(library, view, options.group))
+    if target and os.pardir in target.parts:  # The folder that it starts from may not last.
+        target = target.resolve()
     name = str(target.absolute()) if target else _mpd_target(stored.name, options.group)
     return Export(name, format, stored.id, replace(options, flat=options.flat or not target))
 

@@ -38,12 +38,13 @@ def every(library: Library) -> list[KeptExport]:
 
 def stop(library: Library, target: Path) -> None:
     """Stop keeping an export or a saved playlist current. `mpd` stands for all exports to MPD."""
-    stopped = [
-        stored_exports.delete(library.db, export.target)
+    stopped = exports.kept_at(library, target) + [
+        export
         for export in stored_exports.every(library.db)
-        if export.target in (str(target.absolute()), str(target))
-        or export.format == str(target) == "mpd"
+        if export.format == "mpd" and str(target) in ("mpd", export.target)
     ]
+    for export in stopped:
+        stored_exports.delete(library.db, export.target)
     if not (stopped or saved_playlists.stop_following(library, target)):
         raise TunetreeError(f"{target} is not kept current; see `tunetree export list`")
 

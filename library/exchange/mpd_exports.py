@@ -38,8 +38,10 @@ def store(
 
 def remove_all(library: Library) -> None:
     """Delete the unedited playlists of every export from MPD, and stop keeping them current."""
+    for export in exports.every(library.db):
+        if export.format == "mpd":
+            exports.delete(library.db, export.target)
     for target in {playlist.target for playlist in mpd_playlists.every(library.db)}:
-        exports.delete(library.db, target)
         store(library, target, ())
 
 

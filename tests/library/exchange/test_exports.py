@@ -132,6 +132,21 @@ def test_a_kept_export_follows_a_saved_search_that_its_query_names(stocked, libr
     assert exported(out) == {"Loud": LOUD[1:2]}
 
 
+def test_a_folder_has_one_kept_export_however_its_path_is_spelled(stocked, monkeypatch):
+    def kept():
+        return [export["target"] for export in stocked.json("export", "list")]
+
+    out, link = stocked.folder / "out", stocked.folder / "link"
+    link.symlink_to(out)
+    monkeypatch.chdir(stocked.root)
+    stocked.run("export", "m3u", "-o", "../out", "--keep")
+    assert kept() == [str(out)]
+    stocked.run("export", "m3u", "-o", link, "--flat", "--keep")
+    assert kept() == [str(link)]
+    stocked.run("export", "stop", "../out")
+    assert kept() == []
+
+
 def start(mpd, music_folder):
     (mpd.folder / "playlists").mkdir(exist_ok=True)
     mpd.start(music_folder, f'playlist_directory "{mpd.folder}/playlists"')
@@ -200,3 +215,10 @@ def test_a_kept_export_to_mpd_waits_for_it_to_know_new_songs(stocked, library, m
 def test_an_mpd_without_a_playlist_folder_gets_one_line(stocked, mpd):
     mpd.start(stocked.root)
     assert "Set playlist_directory" in stocked.refusal("export", "mpd")
+
+
+def test_removing_from_mpd_stops_a_kept_export_that_has_no_playlist_yet(stocked, mpd):
+    start(mpd, stocked.root)
+    stocked.run("export", "mpd", "--query", "polka", "--keep")
+    stocked.run("export", "mpd", "--remove")
+    assert stocked.json("export", "list") == []
