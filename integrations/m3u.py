@@ -24,6 +24,7 @@ from .path_mappings import (
 
 # This is enough for about 300,000 tracks with their titles.
 MAX_PLAYLIST_BYTES = 64 << 20
+_HEADER = "#EXTM3U"
 _OTHER_URI = re.compile("[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _OTHER_FORMATS = ("<?xml", "<playlist", "<?wpl", "<asx", "[playlist]")
 
@@ -50,9 +51,15 @@ class PlaylistFormatter:
         # The system resolves ".." from a folder's real path, even if a link led to the folder.
         self._real_folder = cache(os.path.realpath)
 
-    def playlist(self, entries: Iterable[Entry], folder: Path, name: str = "") -> bytes:
-        """Return the content of a playlist that will lie in `folder`."""
-        lines = ["#EXTM3U", f"#PLAYLIST:{one_line(name)}"] if name else ["#EXTM3U"]
+    def playlist(
+        self, entries: Iterable[Entry], folder: Path, name: str = "", opening: Sequence[str] = ()
+    ) -> bytes:
+        """Return the content of a playlist that will lie in `folder`.
+
+        The `opening` lines stand between the header and the entries.
+        """
+        lines = [_HEADER, f"#PLAYLIST:{one_line(name)}"] if name else [_HEADER]
+        lines += opening
         for entry in entries:
             if (path := entry.path) not in self._information:
                 self._information[path] = _information(entry)
@@ -69,7 +76,7 @@ class PlaylistFormatter:
 
 
 def location_line(position: int) -> int:
-    """Return the index of the line that has an entry's path, in a playlist without a name."""
+    """Return the index of the line that has an entry's path, if only the header comes first."""
     return 2 * (position + 1)
 
 
@@ -102,7 +109,7 @@ def paths_by_line(
     """Return the paths that `read_playlist` does, by the numbers of their lines."""
     folder = os.path.realpath(path.parent)
     paths: dict[int, Path] = {}
-    for number, line in enumerate(map(str.strip, read_lines(path, MAX_PLAYLIST_BYTES, decode)), 1):
+    for number, line in body_by_line(path, decode).items():
         if not paths and line.lower().startswith(_OTHER_FORMATS):
             raise IntegrationError(
                 f"{printable(path)} is another kind of playlist. Save it as M3U."
@@ -111,9 +118,15 @@ def paths_by_line(
             # Most players write a name such as "#1 Crush.mp3" as it is, so it looks like a comment.
             if os.path.isfile(os.path.join(folder, line)):
                 paths[number] = Path(folder, line)
-        elif FILE_URI.match(line) or (line and not _OTHER_URI.match(line)):
+        elif FILE_URI.match(line) or not _OTHER_URI.match(line):
             paths[number] = _resolve_line(folder, rewrite(path_of_location(line), mappings))
     return paths
+
+
+def body_by_line(path: Path, decode: LineDecoder | None) -> dict[int, str]:
+    """Return the lines of an M3U file by their numbers, without its header and blank lines."""
+    lines = enumerate(map(str.strip, read_lines(path, MAX_PLAYLIST_BYTES, decode)), 1)
+    return {number: line for number, line in lines if line not in ("", _HEADER)}
 
 
 def _resolve_line(folder: str, text: str) -> Path:

@@ -20,7 +20,7 @@ _DRIVE_WITHOUT_SEPARATOR = re.compile(r"[A-Za-z]:[^\\/]")
 class PathMapping:
     """A folder, and what takes its place at the start of a path."""
 
-    source: str
+    source: str  # may be empty, to put the target before any path but a Windows one
     target: str  # may be a Windows path or a relative one, or empty to drop the folder
 
     @property
@@ -29,6 +29,8 @@ class PathMapping:
         return "\\" if "\\" in self.target or _DRIVE.fullmatch(self.target) else "/"
 
     def applies_to(self, path: str) -> bool:
+        if not self.source:
+            return not is_windows_path(path)
         return path.startswith(f"{self.source.rstrip('/')}/")
 
 
@@ -53,7 +55,7 @@ def rewrite(path: str, mappings: Iterable[PathMapping]) -> str:
     if not fitting:
         return path
     mapping = max(fitting, key=lambda mapping: len(mapping.source))
-    rest = path[len(mapping.source.rstrip("/")) + 1 :]
+    rest = path.removeprefix(f"{mapping.source.rstrip('/')}/")
     start = mapping.target and mapping.target.rstrip("/\\") + "/"
     return (start + rest).replace("/", mapping.separator)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ...integrations.accents import as_on_disk
-from ...integrations.m3u import PathStyle, read_playlist
+from ...integrations.m3u import PathStyle, paths_by_line, read_playlist
 from ...integrations.path_mappings import PathMapping, parse_mapping, with_slashes
 from ...storage.errors import TunetreeError
 from ..legacy_text import legacy_decoder
@@ -66,15 +66,28 @@ def incoming_mappings(typed: Sequence[str]) -> list[PathMapping]:
     return mappings
 
 
-def paths_in(library: Library, playlist: Path, mappings: Sequence[str] = ()) -> list[Path]:
-    """Return the local paths in an M3U file, which may have been written with these mappings."""
-    decode = legacy_decoder()
-    written = read_playlist(playlist, (), decode)
-    style = path_style(library, False, resolve_mappings(library, mappings))
-    if not (back := [PathMapping(with_slashes(m.target), m.source) for m in style.mappings]):
-        return written
-    restored = zip(written, read_playlist(playlist, back, decode), strict=True)
-    return [local if library.find_all(str(local)) else path for path, local in restored]
+def paths_in(library: Library, playlist: Path, mappings: Sequence[str] = ()) -> dict[int, Path]:
+    """Return the local paths in an M3U file, by the numbers of their lines.
+
+    It may have been written with these mappings. Without any, a path that leads nowhere is tried
+    from the library's root, since MPD's playlists start at its music folder.
+    """
+    style, decode = (
+        path_style(library, False, resolve_mappings(library, mappings)),
+        legacy_decoder(),
+    )
+    back = [PathMapping(with_slashes(m.target), m.source) for m in style.mappings]
+    paths = paths_by_line(playlist, (), decode)
+    restored = read_playlist(playlist, back or [PathMapping("", library.root)], decode)
+    for line, local in zip(list(paths), restored, strict=True):
+        if (back or not leads_somewhere(library, paths[line])) and library.find_all(str(local)):
+            paths[line] = local
+    return paths
+
+
+def leads_somewhere(library: Library, path: Path) -> bool:
+    """Say whether a path is that of a file here or of a track, which may be missing."""
+    return os.path.exists(path) or bool(library.find_all(str(path)))
 
 
 def _local_path(typed: str) -> str:

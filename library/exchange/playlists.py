@@ -123,7 +123,7 @@ def forgotten(library: Library, options: PlaylistOptions) -> list[ForgottenTrack
 
 def tracks_of(library: Library, playlist: Path, mappings: Sequence[str] = ()) -> list[Track]:
     """Return the tracks of an M3U file that are present, or raise `TunetreeError` if none is."""
-    paths = paths_in(library, playlist, mappings)
+    paths = paths_in(library, playlist, mappings).values()
     ids = (track for path in paths for track in library.find_all(str(path)))
     if tracks := [track for track in library.tracks(ids) if track.state != "missing"]:
         return tracks

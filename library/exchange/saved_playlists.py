@@ -17,8 +17,9 @@ from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
 from ...storage.user_data import saved_playlists
 from ...storage.user_data.saved_playlists import SavedPlaylist
+from ..legacy_text import legacy_decoder
 from ..library import Library
-from .path_styles import count_unmapped, path_style, paths_in, resolve_mappings
+from .path_styles import count_unmapped, leads_somewhere, path_style, paths_in, resolve_mappings
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ def save(
     mappings: Sequence[str] = (),
     after: Path | None = None,
 ) -> None:
-    """Write tracks to an M3U8 file. If the playlist `after` is given, its entries come first.
+    """Write tracks to an M3U8 file. If the playlist `after` is given, its lines come first.
 
     An existing file is overwritten only if it is empty, or its name or its content is a playlist's.
     Each of `mappings` is FROM=TO, and rewrites the start of paths.
@@ -44,12 +45,13 @@ def save(
     target = target.absolute()
     if target.suffix.lower() not in _SUFFIXES and _is_other_file(target):
         raise TunetreeError(f"{target} exists and is no playlist; choose a name that ends in .m3u8")
-    earlier = paths_in(library, after, mappings) if after else []
+    earlier = _earlier_lines(library, after, mappings) if after else []
     mappings = resolve_mappings(library, mappings)
     style = path_style(library, relative, mappings)
     count_unmapped(style, [track.path for track in tracks])
-    entries = [*(_entry_at(library, path) for path in earlier), *map(_entry, tracks)]
-    content = m3u.PlaylistFormatter(style).playlist(entries, target.parent)
+    formatter, folder = m3u.PlaylistFormatter(style), target.parent
+    opening = [formatter.location(str(path), folder) if path else text for text, path in earlier]
+    content = formatter.playlist(map(_entry, tracks), folder, opening=opening)
     write_file(target, content)
     digest = _digest(content)
     # The tracks may have moved since the caller read them, so no tick counts as checked.
@@ -57,7 +59,12 @@ def save(
         secrets.randbits(63), _stored_path(library, target), relative, mappings,
         digest, digest, library.root, tick=-1,
     )  # fmt: skip
-    lines = {m3u.location_line(index): entry.id for index, entry in enumerate(entries) if entry.id}
+    lines = {
+        index: track
+        for index, (_, path) in enumerate(earlier, 1)
+        if path and (track := library.find(str(path)))
+    }
+    lines |= {len(opening) + m3u.location_line(at): track.id for at, track in enumerate(tracks)}
     with library.db.writing():
         saved_playlists.add(library.db, playlist, lines)
 
@@ -115,13 +122,20 @@ def _refresh(library: Library, playlist: SavedPlaylist) -> None:
 
 
 def _entry(track: Track) -> Entry:
-    return Entry(track.path, track.title, track.artist, duration=track.duration, id=track.id)
+    return Entry(track.path, track.title, track.artist, duration=track.duration)
 
 
-def _entry_at(library: Library, path: Path) -> Entry:
-    """Return the entry for a path that a playlist lists, which need not be a track's."""
-    track = library.find(str(path))
-    return _entry(library.tracks([track])[0]) if track else Entry(str(path))
+def _earlier_lines(
+    library: Library, playlist: Path, mappings: Sequence[str]
+) -> list[tuple[str, Path | None]]:
+    """Return the text of each line of a playlist, and its path if that leads somewhere.
+
+    Titles, streams and the paths of other machines have none, and so are copied as they are.
+    """
+    paths = paths_in(library, playlist, mappings)
+    local = {line: path for line, path in paths.items() if leads_somewhere(library, path)}
+    body = m3u.body_by_line(playlist, legacy_decoder())
+    return [(text, local.get(line)) for line, text in body.items()]
 
 
 def _stored_path(library: Library, target: Path) -> str:

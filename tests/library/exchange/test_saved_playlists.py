@@ -60,3 +60,26 @@ def test_a_playlist_follows_a_copy_that_is_kept_and_outlives_a_restore(stocked, 
     stocked.scan()
     stocked.run("restore", stocked.folder / "backup")
     assert paths(playlist) == {str(stocked / "New/copy.flac"), str(stocked / "New/jazz6.flac")}
+
+
+def test_extending_a_playlist_keeps_what_is_not_in_the_library(stocked, inline_children):
+    lines = ["#EXTM3U", "#PLAYLIST:Mine", "#EXTINF:-1,Radio", "https://radio.invalid/a", "# so far"]
+    lines += ["#EXTINF:5,Elsewhere", "D:\\Else\\a.mp3", "#EXTINF:3,My own title"]
+    (playlist := stocked.folder / "a.m3u").write_text("\r\n".join([*lines, f"Music/{JAZZ}"]))
+    stocked.run("playlist", "--extend", playlist, "-n", 1, "-o", playlist)
+    *kept, _, added = playlist.read_text().splitlines()
+    assert kept == [*lines, str(stocked / JAZZ)]
+    stocked.move(JAZZ, "a.flac")
+    stocked.move(added, "b.flac")
+    stocked.scan()
+    *kept, _, added = playlist.read_text().splitlines()
+    assert (kept, added) == ([*lines, str(stocked / "a.flac")], str(stocked / "b.flac"))
+
+
+def test_paths_that_start_at_a_music_folder_are_read_back(stocked, inline_children):
+    for folder, mapping in (("Music", ()), ("Music/inbox", ("--map", "~/Music/inbox="))):
+        playlist = save(stocked, "a.m3u8", "--map", f"~/{folder}=")
+        if mapping:
+            assert stocked.json("import", "playlist", playlist, *mapping)["matched"] == 2
+        stocked.run("playlist", "--extend", playlist, "--query", "inbox", "-o", playlist, *mapping)
+        assert ("jazz5.flac" if mapping else str(stocked / JAZZ)) in paths(playlist)
