@@ -44,16 +44,17 @@ def _reshaping_in_words(lesson: lessons.Lesson) -> str | None:
 
 def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Lesson]:
     names = {view.id: view.name for view in views.every(library.db)}
-    paths = folders.paths(
-        library.db, {lesson.folder for lesson in stored if lesson.kind == "place" and lesson.folder}
-    )
+    paths = folders.paths(library.db, {lesson.folder for lesson in stored if lesson.folder})
 
     def absolute(lesson: lessons.Lesson, path: str | None) -> str | None:
         return library.absolute(path or "") if lesson.kind == "move" else None
 
+    def group(lesson: lessons.Lesson) -> str:
+        return "/".join(filter(None, (paths.get(lesson.folder or 0), *lesson.names)))
+
     def subject(lesson: lessons.Lesson) -> str | None:
         if lesson.kind == "place":
-            return "/".join(filter(None, (paths.get(lesson.folder or 0), *lesson.names)))
+            return group(lesson)
         return None if lesson.kind == "move" else lesson.value
 
     return [
@@ -67,7 +68,7 @@ def _for_display(library: Library, stored: Sequence[lessons.Lesson]) -> list[Les
             absolute(lesson, lesson.origin),
             absolute(lesson, lesson.destination),
             subject(lesson),
-            effect_in_words(lesson),
+            effect_in_words(lesson, group(lesson)),
             (lesson.effect and lesson.effect.followers) or 0,
             bool(lesson.overruled),
             _reshaping_in_words(lesson),

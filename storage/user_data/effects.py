@@ -17,7 +17,7 @@ class Effect:
 
     applied: bool = True  # false while the view has no model, or the tracks are not analysed
     followers: int | None = None  # other tracks that changed group or mood; None if not counted
-    into: str | None = None  # the path of the user's group that the lesson put its tracks into
+    into: str | None = None  # the path, at the time, of the user's group that its tracks went into
     misplaced: int = 0  # how many filed tracks seem to belong with the lesson's tracks instead
     tick: int | None = None  # of the update that showed the lesson
     follower_ids: tuple[int, ...] = ()

@@ -59,6 +59,9 @@ def test_a_lesson_counts_the_followers_of_the_first_folder_and_of_the_relearning
     sandbox.scan()
     count = followers() - (sandbox.places()["inbox/late.flac"][:1] == ("Jazz",))
     assert re.match(rf"{count} tracks? followed them into", sandbox.json("lessons")[0]["effect"])
+    sandbox.move("Jazz", "Lounge")
+    sandbox.scan()
+    assert sandbox.json("lessons")[0]["effect"].endswith("followed them into Lounge")
 
 
 def test_a_reason_names_two_tracks_and_only_what_is_true_of_the_folder(stocked):
