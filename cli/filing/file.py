@@ -5,7 +5,7 @@ import sys
 import click
 
 from ...library import Library, engine_requests, settings
-from ...library.organise import filing, filing_arguments
+from ...library.organise import filing, filing_arguments, manual_moves
 from ...library.suggest import new_folders
 from ..confirmation import ask
 from ..options import PATH, PROBABILITY, Command, open_given_library
@@ -86,7 +86,7 @@ def file_tracks(
             "give either tracks or folders and --to FOLDER, or --new-folder NAME, or --suggested"
         )
     library = open_given_library()
-    filing.scan_for_manual_moves(library)
+    manual_moves.scan_unless_watched(library)
     named = filing_arguments.resolve_arguments(library, tracks)
     mode = _filing_mode(library, dry_run)
     if new_folder is not None:

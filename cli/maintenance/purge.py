@@ -18,10 +18,10 @@ def purge(yes: bool, dry_run: bool, unreachable: bool) -> None:
     Tracks on a disk that is not plugged in, and those in ignored folders, are spared.
     """
     from ...library.maintenance import purging
-    from ...library.organise.filing import scan_for_manual_moves
+    from ...library.organise import manual_moves
 
     library = open_given_library()
-    scan_for_manual_moves(library)
+    manual_moves.scan_unless_watched(library)
     planned = purging.plan(library, unreachable=unreachable)
     paths = sorted(library.paths(planned.tracks).values())
     for path in paths:

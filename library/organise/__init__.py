@@ -10,6 +10,7 @@ __all__ = [
     "folder_overview",
     "folders",
     "lessons",
+    "manual_moves",
     "outcomes",
     "reshaping",
     "teaching",

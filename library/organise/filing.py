@@ -6,20 +6,20 @@ A filing is planned, written to the journal, carried out by the engine, and repo
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
 
 from ...storage.errors import TunetreeError
 from ...storage.queries.tracks import Track
-from ...storage.scanned import files
+from ...storage.scanned import files, folders
 from ...storage.user_data import choices, crate_lessons, journal, lessons
 from ...storage.user_data.journal import Transfer
 from .. import engine_requests, settings
 from ..library import Library
 from ..suggest import suggesting
 from ..suggest.inbox_units import inbox_units
+from ..suggest.suggesting import Suggestion
 from ..wording import counted
-from . import filing_wording, teaching
+from . import filing_wording, manual_moves, teaching
 from . import lessons as library_lessons
 from .filing_arguments import folder_in_root
 from .outcomes import Outcome, transfer_outcome
@@ -45,13 +45,13 @@ def choose_mode(library: Library, mode: str | None) -> None:
 def file(
     library: Library,
     tracks: Sequence[Track],
-    folder: str,
+    folder: str | Suggestion,
     *,
     mode: str,
     dry_run: bool = False,
     named_folders: Sequence[str] = (),
 ) -> Outcome:
-    """File tracks in a folder, which is given as the user typed it.
+    """File tracks in a folder, which is given as the user typed it or as it was suggested.
 
     `mode` is the filing mode: "move", "copy", or "never", which changes no file and records a
     `place` lesson instead. `named_folders` are the folders that the user gave instead of listing
@@ -60,7 +60,11 @@ def file(
     """
     from ...engine.filing import separated_songs
 
+    if isinstance(folder, Suggestion):
+        folder = manual_moves.current_folder(library, folder)
     target = folder_in_root(library, folder)
+    if manual_moves.scan_if_gone(library, [target]):
+        target = folder_in_root(library, folder)
     if mode == "never":
         return _place(library, tracks, target, dry_run=dry_run)
     separated = set(separated_songs(library.db, {target: [t.id for t in tracks]}).get(target, ()))
@@ -109,6 +113,7 @@ def file_suggested(
             " suggestion; accept one with `tunetree file TRACK --to FOLDER`"
         )
     engine_requests.view_with_model(library, "learned")
+    manual_moves.scan_if_gone(library, (folder.path for folder in folders.tastes(library.db)))
     in_crates = crate_lessons.tracks(library.db) if mode == "move" else set()
     by_destination, held_back = defaultdict[str, list[int]](list), 0
     waiting = inbox_units(library)
@@ -201,24 +206,6 @@ def tell_mpd(library: Library, transfers: Sequence[Transfer]) -> None:
 
     done = (transfer for transfer in transfers if transfer.track and not transfer.error)
     mpd.report_changed_files(library, (path for t in done for path in (t.old_path, t.new_path)))
-
-
-def scan_for_manual_moves(library: Library) -> None:
-    """Scan for moves that the user made by hand, unless a running engine does that already.
-
-    A filing or a purge must be planned from the files' current paths, and a filing's lesson must
-    come after the lessons of those moves.
-    """
-    from ...engine.loop import Engine
-
-    with library.state_dirs.engine_lock.attempt() as acquired:
-        if acquired:
-            options = settings.load().options()
-            with closing(
-                Engine(library.db, library.state_dirs, options, serves_up_to="update")
-            ) as engine:
-                engine.look_at_everything()
-                engine.step()
 
 
 def confirm(library: Library, tracks: Sequence[Track]) -> int:

@@ -11,8 +11,8 @@ from .. import engine_requests
 from ..library import Library
 from ..wording import counted
 from . import lessons as library_lessons
-from . import trashing
-from .filing import scan_for_manual_moves, tell_mpd
+from . import manual_moves, trashing
+from .filing import tell_mpd
 from .outcomes import Outcome, transfer_outcome
 
 
@@ -33,7 +33,7 @@ def undo(library: Library) -> Outcome:
     for filing in journal.undoable(db, after=max(taught, trashed, imported)):
         planned = plan_undo(db, journal.by_id(db, filing))
         if any(transfer.given_up and transfer.error for transfer in planned):
-            scan_for_manual_moves(library)  # The files may only have been moved.
+            manual_moves.scan_unless_watched(library)  # The files may only have been moved.
             planned = plan_undo(db, journal.by_id(db, filing))
         if planned:
             with db.writing():

@@ -47,6 +47,21 @@ async def test_a_skipped_track_stays_and_an_undone_one_comes_back_under_the_curs
     assert unfiled(stocked) == before
 
 
+async def test_a_suggested_folder_that_was_just_renamed_is_filed_under_its_new_name(stocked):
+    stocked.configure('filing = "move"')
+    for path in (stocked / "inbox").glob("[hr]*"):
+        path.unlink()
+    stocked.scan()
+    async with browse(stocked, SMALL) as user:
+        await user.press("i")
+        await user.is_on("Bar jazz/")
+        stocked.move("Bar jazz", "Lounge")
+        await user.press("a")
+        await user.sees("Moved 1 track to Lounge")
+    assert not (stocked / "Bar jazz").exists()
+    assert [move[1:] for move in stocked.moves()] == [("inbox", "Lounge")]
+
+
 async def test_a_new_folder_can_be_named(stocked):
     stocked.configure('filing = "move"')
     async with browse(stocked) as user:

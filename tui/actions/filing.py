@@ -7,6 +7,7 @@ from ...library import Track
 from ...library.organise import filing, folders, undoing
 from ...library.organise.outcomes import Outcome
 from ...library.suggest import suggesting
+from ...library.suggest.suggesting import Suggestion
 from ...library.typed_paths import expand_home
 from ...library.wording import counted
 from ..dialogs import Menu, Option, Picker
@@ -34,8 +35,8 @@ async def choose_mode(session: Session) -> str | None:
     return mode
 
 
-async def file_in(session: Session, tracks: Sequence[Track], folder: str) -> None:
-    """File tracks in a folder, given as an absolute path. The first filing asks for the mode."""
+async def file_in(session: Session, tracks: Sequence[Track], folder: str | Suggestion) -> None:
+    """File tracks in a suggested folder, or an absolute one. The first filing asks for the mode."""
     # The lock keeps several quick filings from each asking for the mode.
     async with session.filing_mode_lock:
         mode = await session.read(filing.chosen_mode, session.library) or await choose_mode(session)

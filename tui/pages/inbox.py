@@ -197,7 +197,7 @@ class InboxPage(Page):
         """File the row under the cursor in one of its suggested folders, where 0 is the best."""
         row = self.rows.current
         if row and (offered := self.rows.name_and_suggestions(row)[1][rank:]):
-            self._start_filing([row.tracks], offered[0].folder)
+            self._start_filing([row.tracks], offered[0])
         elif row and row.new_folder:
             name = row.new_folder.name
             self.session.say(f"Press {NEW_FOLDER_KEY} to make the folder {name}, or f for another")
@@ -209,7 +209,7 @@ class InboxPage(Page):
             units = [other.tracks for other in self.rows.items if other.new_folder is offer]
             self._start_filing(units, self.library.absolute(offer.name))
 
-    def _start_filing(self, units: list[list[int]], folder: str) -> None:
+    def _start_filing(self, units: list[list[int]], folder: str | Suggestion) -> None:
         # The rows are removed before the filing ends, so that the next key acts on the next row.
         ids, listed, cursor = {unit[0] for unit in units}, self.rows.items, self.rows.cursor
         self._being_filed |= ids
@@ -218,7 +218,7 @@ class InboxPage(Page):
         self._preview_if_playing()
         start_job(self.screen, lambda: self._file(units, folder))
 
-    async def _file(self, units: list[list[int]], folder: str) -> None:
+    async def _file(self, units: list[list[int]], folder: str | Suggestion) -> None:
         try:
             tracks = self.library.tracks(track for unit in units for track in unit)
             await filing.file_in(self.session, tracks, folder)

@@ -2,13 +2,17 @@
 
 import errno
 import os
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
 
 from tests.engine.folders.test_move_lessons import add_album
 from tunetree.engine.filing import execution, safe_move
+from tunetree.engine.loop import Engine
+from tunetree.engine.options import Options
 from tunetree.library import open_library
+from tunetree.library.organise import filing
 
 pytestmark = pytest.mark.usefixtures("inline_children")
 
@@ -211,3 +215,20 @@ def test_a_groups_name_or_another_case_means_the_folder_that_is_there(stocked):
     assert {"Loud/rock5.flac", "Bar jazz/Late/jazz5.flac"} <= listing(stocked).keys()
     stocked.run("undo")
     assert not (stocked / "Bar jazz/Late").exists()
+
+
+def test_suggestions_follow_a_renamed_folder_that_the_running_engine_has_not_noticed(stocked):
+    stocked.move("Bar jazz", "Lounge")
+    with (
+        closing(open_library(str(stocked.root))) as library,
+        library.state_dirs.engine_lock.attempt(),
+        closing(Engine(library.db, library.state_dirs, Options())) as engine,
+        ThreadPoolExecutor() as front_end,
+    ):
+        filed = front_end.submit(filing.file_suggested, library, 0, mode="move")
+        while wait([filed], timeout=0.02).not_done:
+            engine.step()
+    assert filed.result().failures == []
+    assert (stocked / "Lounge/jazz5.flac").exists()
+    assert not (stocked / "Bar jazz").exists()
+    assert stocked.moves() == []
