@@ -16,7 +16,7 @@ class Mpd:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
-    def start(self, music_folder, settings=""):
+    def start(self, music_folder, settings="", wait_for_scan=wait_until):
         (self.folder / "mpd.conf").write_text(f"""
             music_directory "{music_folder}"
             db_file "{self.folder}/database"
@@ -36,7 +36,7 @@ class Mpd:
         if "password" in settings:
             self.client.password("secret")
         self.client.update()
-        wait_until(lambda: "updating_db" not in self.client.status())
+        wait_for_scan(lambda: "updating_db" not in self.client.status())
 
     def stop(self):
         if self.process:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import psutil
 
@@ -20,6 +21,7 @@ from benchmarks.inputs.libraries import Shape, build, environment
 from benchmarks.speed import browser
 from benchmarks.speed.processes import COMMAND, QUIET, daemon, megabytes, run, seconds, until
 from tests.dj_programs import write_mixxx
+from tests.mpd_server import Mpd
 from tunetree.library import Library, open_library
 from tunetree.library.browse import browsing
 from tunetree.library.organise import folders
@@ -88,6 +90,19 @@ def _commands(library: Library, scratch: Path) -> Figures:
     for commands, runs in ((quick, 3), (slow, 1)):
         for name, arguments in commands.items():
             yield name, f"{seconds(*arguments, runs=runs):.2f} s"
+
+
+def _mpd(library: Library, scratch: Path) -> Figures:
+    """Time an export of the groups to a real MPD, and a second one with nothing to change."""
+    server = Mpd(scratch)
+    (scratch / "playlists").mkdir()
+    server.start(library.root, f'playlist_directory "{scratch}/playlists"', wait_for_scan=until)
+    try:
+        with patch.dict(os.environ, MPD_HOST=server.socket):
+            for work in ("`export mpd`", "`export mpd` again, unchanged"):
+                yield work, f"{seconds('export', 'mpd', runs=1):.2f} s"
+    finally:
+        server.stop()
 
 
 def _crates(library: Library, scratch: Path) -> Figures:
@@ -166,6 +181,7 @@ def measure(shape: Shape, folder: Path) -> Figures:
         yield from _commands(library, folder)
         run("searches", "remove", "Evening")  # The browser would list it before the groups.
         run("scan")
+        yield from _mpd(library, folder)
         yield from _daemon(library)
         yield from ((f"browser: {what}", figure) for what, figure in browser.figures(library))
         yield from _crates(library, folder)  # late, since it adds a view that would slow the rest
