@@ -3,6 +3,7 @@
 import os
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -106,29 +107,29 @@ def plays(library: Library, path: Path, *, day_first: bool | None = None) -> Imp
     with library.snapshot():
         matcher = _Matcher(library)
     result = ImportResult()
-    ids, times, listeners = array("q"), array("q"), array("i")
-    names: dict[str, int] = {}
+    times: dict[tuple[int, str], array[int]] = defaultdict(lambda: array("q"))  # by track and user
     for play in read_plays(path, legacy_decoder(), day_first=day_first):
         result.rows += 1
         found = matcher.find(play.path, play.artist, play.title)
         for track in found:
-            ids.append(track)
-            times.append(int(play.time))
-            listeners.append(names.setdefault(play.user, len(names)))
+            times[track, play.user].append(int(play.time))
         if found:
             result.matched += 1
         else:
             names_in_file = f"{play.artist or '?'} – {play.title or '?'}"
             result.add_unmatched(play.line, play.path or names_in_file)
-    paths = {track: matcher.paths.by_id[track] for track in set(ids)}
+    paths = {track: matcher.paths.by_id[track] for track, _ in times}
     del matcher
-    users = [valid_unicode(name).casefold() for name in names]
+    listeners = {user: valid_unicode(user).casefold() for _, user in times}
     with library.db.writing():
         current, recorded = _current_ids(library, paths), RecordedPlays(library.db)
+        # SQLite stores rows much faster in the order of their key.
         rows = (
-            (current[track], at, users[listener])
-            for track, at, listener in zip(ids, times, listeners, strict=True)
-            if track in current and not recorded.has(current[track], at)
+            (current[track], at, listeners[user])
+            for track, user in sorted(times)
+            if track in current
+            for at in times[track, user]
+            if not recorded.has(current[track], at)
         )
         added = evidence.add_plays(library.db, rows)
         result.new = max(0, added - server_plays.merge_with_history(library.db))
