@@ -16,8 +16,10 @@ _CLOCK = re.compile(
     r"\s*(z\b|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?",
     re.IGNORECASE,
 )
-# `datetime.fromisoformat` would take the minutes of "19.30" for a fraction of a second.
-_DOTTED_CLOCK = re.compile(r"[ T]\d\d[.,]")
+# Finland and Denmark write a time of day as 19.30 or 19.30.15.
+_DOTTED_CLOCK = re.compile(r"(?<=\d[ T])\d\d?\.\d\d(?:\.\d\d)?$")
+# `datetime.fromisoformat` would take what follows this for a fraction of a second.
+_FRACTIONAL_HOUR = re.compile(r"[ T]\d\d[.,]")
 _SHORT_NUMBER = re.compile(r"\d{1,4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # Spreadsheets store a date as the days since their epoch. This range covers 1990 to 2100.
@@ -69,11 +71,13 @@ class TimeReader:
                 return self._from_number(text)
             if _ROUNDED.fullmatch(text):
                 raise UnreadableTimeError("was rounded by a spreadsheet. Import the original file.")
+            if ":" not in text:
+                text = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), text)
             try:
                 moment = datetime.fromisoformat(text)
             except ValueError:
                 return self._unix(self._from_text(text))
-            if moment.microsecond and _DOTTED_CLOCK.search(text):
+            if moment.microsecond and _FRACTIONAL_HOUR.search(text):
                 raise ValueError
             return self._unix(moment)
         except UnreadableTimeError:

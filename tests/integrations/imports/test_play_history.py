@@ -79,7 +79,8 @@ def test_a_listenbrainz_export_is_read_zipped_or_unpacked(tmp_path):
     [WHEN, f"{WHEN}.0", WHEN * 1000, "1,710,441,000", "2024-03-14T18:30:00Z", "2024-03-14 19:30",
      "2024-03-14 18:30:00 UTC", "2024/03/14 19:30", "14/03/2024 19:30:00", "3/14/24 7:30 PM",
      "14.03.2024, 19:30", "14-Mar-24 19:30", "March 14th, 2024 at 7:30 p.m.", "20240314193000",
-     "Thu, 14 Mar 2024 13:30:00 -0500", "Thu Mar 14 19:30:00 2024", "45365.8125", "45365,8125"],
+     "Thu, 14 Mar 2024 13:30:00 -0500", "Thu Mar 14 19:30:00 2024", "45365.8125", "45365,8125",
+     "2024-03-14 19.30", "14.3.2024 19.30.00"],
 )  # fmt: skip
 def test_any_spelling_of_a_time_gives_the_same_moment(tmp_path, text):
     assert times_in(tmp_path, text) == [WHEN]
@@ -100,14 +101,14 @@ def test_an_ambiguous_date_is_refused_unless_the_file_or_the_user_settles_it(tmp
 @pytest.mark.parametrize(
     "text",
     ["", "yesterday", "March 2024", "14 March", "19:30", "2024-02-30", "1.71E+09", "nan",
-     "2024-03-14 19.30"],
+     "2024-03-14 19,5"],
 )  # fmt: skip
 def test_a_time_is_never_guessed(tmp_path, text):
     with pytest.raises(IntegrationError, match=f'line 3: "{text[:4]}'):
         times_in(tmp_path, WHEN, text)
 
 
-@pytest.mark.parametrize("clock", ["245", "0.8125", "19.30"])
+@pytest.mark.parametrize("clock", ["245", "0.8125", "19.5"])
 def test_a_number_beside_a_date_is_not_taken_for_a_time_in_1970(tmp_path, clock):
     (path := tmp_path / "plays.csv").write_text(f"date,time,path\n2024-03-14,{clock},a\n")
     with pytest.raises(IntegrationError, match=f'line 2: "2024-03-14 {clock}" is no date'):
