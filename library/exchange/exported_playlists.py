@@ -1,4 +1,4 @@
-"""Recognising exported playlists when they come back as a DJ's crates.
+"""Recognising exported playlists when they come back, by themselves or as a DJ's crates.
 
 They hold tunetree's guesses, which must not teach it. A playlist is known by a digest of its name
 and its tracks, so one that the user has renamed or edited counts as the user's.

@@ -13,13 +13,15 @@ from ...conventions.artist_names import without_featured_artists
 from ...conventions.progress import doing
 from ...conventions.spelling import name_key, song_key, valid_unicode
 from ...integrations import m3u
+from ...storage.errors import TunetreeError
 from ...storage.queries import tracks
 from ...storage.user_data import evidence, server_plays
 from ...storage.user_data.recorded_plays import RecordedPlays
 from .. import engine_requests
 from ..legacy_text import legacy_decoder
 from ..library import Library
-from .path_styles import incoming_mappings
+from . import exported_playlists
+from .path_styles import incoming_mappings, paths_in
 from .track_paths import TrackPaths
 
 # At most this many unmatched names are listed, since a long history may have very many.
@@ -142,7 +144,10 @@ def playlist(library: Library, path: Path, mappings: Sequence[str] = ()) -> Impo
     """Import an M3U playlist as evidence, replacing any earlier import of the same file."""
     result = ImportResult()
     paths: dict[int, str] = {}
-    entries = m3u.paths_by_line(path, incoming_mappings(mappings), legacy_decoder())
+    if mappings:
+        entries = m3u.paths_by_line(path, incoming_mappings(mappings), legacy_decoder())
+    else:
+        entries = paths_in(library, path)
     for line, entry in entries.items():
         result.rows += 1
         if found := library.find_all(str(entry)):
@@ -152,6 +157,11 @@ def playlist(library: Library, path: Path, mappings: Sequence[str] = ()) -> Impo
             result.add_unmatched(line, str(entry))
     with library.db.writing():
         ids = set(_current_ids(library, paths).values())
+        if exported_playlists.among(library.db, {(path.stem,): ids}):
+            raise TunetreeError(
+                f"{path} is one of tunetree's exports, and would teach it its own guesses;"
+                " edit or rename it to make it yours"
+            )
         result.new = evidence.replace_playlist(library.db, str(path.resolve()), ids)
     _wait_for_views(library, result.new)
     return result

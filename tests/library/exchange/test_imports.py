@@ -56,6 +56,19 @@ def test_a_play_that_a_player_or_another_export_has_given_is_not_imported_again(
     assert imported(minute + 324, minute + 352) == 0  # as a second service saw two of them begin
 
 
+def test_a_playlist_may_start_at_the_music_folder(stocked):
+    (playlist := stocked.folder / "from MPD.m3u").write_text("Loud/rock0.flac\ninbox/rock5.flac\n")
+    assert stocked.json("import", "playlist", playlist)["new"] == 2
+
+
+def test_an_exported_playlist_teaches_only_once_it_is_the_users(stocked):
+    stocked.run("export", "m3u", "-o", stocked.folder / "out")
+    exported = stocked.folder / "out/Loud.m3u8"
+    assert "its own guesses" in stocked.refusal("import", "playlist", exported)
+    renamed = exported.rename(stocked.folder / "Party.m3u8")
+    assert stocked.json("import", "playlist", renamed)["new"] > 1
+
+
 def test_each_source_is_named_and_can_be_switched_off(stocked):
     (stocked.folder / "set.m3u").write_text(
         "#EXTM3U\nMusic/Loud/rock0.flac\nMusic/inbox/rock5.flac\ngone.mp3\n"
