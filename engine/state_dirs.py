@@ -95,6 +95,6 @@ class StateDirs:
         return Lock(self.data / "playlists.lock")
 
     @property
-    def mpd_export_lock(self) -> Lock:
-        """The lock that a process holds while it stores playlists in MPD."""
-        return Lock(self.data / "mpd-export.lock")
+    def export_lock(self) -> Lock:
+        """The lock that a process holds while it writes an export."""
+        return Lock(self.data / "export.lock")

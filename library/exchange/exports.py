@@ -21,6 +21,7 @@ from ..library import Library
 from ..wording import counted
 from . import export_contents, exported_playlists
 from .export_contents import Contents
+from .export_lock import sole_exporter
 from .path_styles import count_unmapped, path_style, resolve_mappings
 
 __all__ = ["ExportOptions"]
@@ -83,21 +84,30 @@ def export(
 ) -> Exported:
     """Write a view in one of `FORMATS`, to `target` or, if that is None, to MPD.
 
-    With `keep`, the daemon writes it again whenever it would differ.
+    With `keep`, the daemon writes it again whenever it would differ. A target that is kept already
+    stays so, with the new options.
     """
     record = _checked(library, format, target, view, options or ExportOptions())
-    record = replace(record, revision=current_revision(library, record))
-    contents = read(library, record)
-    if not (keep or contents.paths or contents.left_out) and record.options.query:
-        raise TunetreeError(f"no track matches `{record.options.query}` there; change the query")
-    exported = write(library, record, contents)
-    if keep:
-        retry_at = time.time() + RETRY_PAUSES_S[0] if exported.unknown else None
-        with library.db.writing():
-            for earlier in kept_at(library, target) if target else ():
-                exports.delete(library.db, earlier.target)
-            exports.save(library.db, replace(record, retry_at=retry_at))
+    with sole_exporter(library):
+        earlier = kept_at(library, target) if target else _kept_in_mpd(library, record.target)
+        record = replace(record, revision=current_revision(library, record))
+        contents = read(library, record)
+        if not (keep or contents.paths or contents.left_out) and record.options.query:
+            raise TunetreeError(
+                f"no track matches `{record.options.query}` there; change the query"
+            )
+        exported = write(library, record, contents)
+        if keep or earlier:
+            retry_at = time.time() + RETRY_PAUSES_S[0] if exported.unknown else None
+            with library.db.writing():
+                for replaced in earlier:
+                    exports.delete(library.db, replaced.target)
+                exports.save(library.db, replace(record, retry_at=retry_at))
     return exported
+
+
+def _kept_in_mpd(library: Library, target: str) -> list[Export]:
+    return [export for export in exports.every(library.db) if export.target == target]
 
 
 def kept_at(library: Library, target: Path) -> list[Export]:

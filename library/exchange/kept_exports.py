@@ -13,6 +13,7 @@ from ...storage.user_data.exports import Export, ExportOptions
 from ..errors import EXPECTED, explain
 from ..library import Library
 from . import exports, saved_playlists
+from .export_lock import sole_exporter
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,12 @@ def refresh(state_dirs: StateDirs) -> None:
     errors = []
     with closing(Library(state_dirs)) as library:
         saved_playlists.refresh(library)
-        for export in _outdated(library):
-            try:
-                _refresh(library, export)
-            except EXPECTED as error:
-                errors.append(explain(error))
+        with sole_exporter(library):
+            for export in _outdated(library):
+                try:
+                    _refresh(library, export)
+                except EXPECTED as error:
+                    errors.append(explain(error))
     if errors:
         raise TunetreeError("; ".join(errors))
 

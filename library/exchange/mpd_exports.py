@@ -13,14 +13,11 @@ from ...integrations.players import (
     find_address,
     store_in_mpd,
 )
-from ...storage.errors import TunetreeError
 from ...storage.user_data import exports, mpd_playlists
 from ...storage.user_data.mpd_playlists import MpdPlaylist
 from ..library import Library
 from . import mpd
-
-# Another process finishes its export within this many seconds, even of a large library.
-_LOCK_PATIENCE_S = 300.0
+from .export_lock import sole_exporter
 
 
 def store(
@@ -28,21 +25,19 @@ def store(
 ) -> list[str]:
     """Replace the playlists of the export `target`, and return the paths that MPD lacks."""
     folder = MusicFolder(Path(library.root), mpd.music_folder())
-    with library.state_dirs.mpd_export_lock.attempt(_LOCK_PATIENCE_S) as locked:
-        if not locked:
-            raise TunetreeError("another export to MPD is still running; try again later")
-        unknown = store_in_mpd(crates, _records(library, target), folder, mappings)
+    unknown = store_in_mpd(crates, _records(library, target), folder, mappings)
     mpd.remember_use(library)
     return sorted(unknown)
 
 
 def remove_all(library: Library) -> None:
     """Delete the unedited playlists of every export from MPD, and stop keeping them current."""
-    for export in exports.every(library.db):
-        if export.format == "mpd":
-            exports.delete(library.db, export.target)
-    for target in {playlist.target for playlist in mpd_playlists.every(library.db)}:
-        store(library, target, ())
+    with sole_exporter(library):
+        for export in exports.every(library.db):
+            if export.format == "mpd":
+                exports.delete(library.db, export.target)
+        for target in {playlist.target for playlist in mpd_playlists.every(library.db)}:
+            store(library, target, ())
 
 
 def _records(library: Library, target: str) -> PlaylistRecords:

@@ -12,7 +12,7 @@ from tests.sandbox import wait_until
 from tunetree.integrations.players import mpd_database, mpd_playlists
 from tunetree.library import TunetreeError, open_library
 from tunetree.library.browse import saved_searches
-from tunetree.library.exchange import kept_exports
+from tunetree.library.exchange import export_lock, kept_exports
 
 pytestmark = pytest.mark.usefixtures("inline_children")
 LOUD = [f"Loud/rock{n}.flac" for n in range(5)]
@@ -145,6 +145,19 @@ def test_a_folder_has_one_kept_export_however_its_path_is_spelled(stocked, monke
     assert kept() == [str(link)]
     stocked.run("export", "stop", "../out")
     assert kept() == []
+
+
+def test_a_kept_export_takes_the_options_of_a_later_export_to_its_target(stocked):
+    stocked.run("export", "m3u", "-o", stocked.folder / "out", "--keep")
+    stocked.run("export", "m3u", "-o", stocked.folder / "out", "--depth", 1)
+    assert [export["options"]["depth"] for export in stocked.json("export", "list")] == [1]
+
+
+def test_nothing_is_exported_while_another_process_is_exporting(stocked, library, monkeypatch):
+    monkeypatch.setattr(export_lock, "_PATIENCE_S", 0)
+    with library.state_dirs.export_lock.attempt():
+        assert "still running" in stocked.refusal("export", "m3u", "-o", stocked.folder / "out")
+    assert not (stocked.folder / "out").exists()
 
 
 def start(mpd, music_folder):
