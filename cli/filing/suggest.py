@@ -9,7 +9,7 @@ from ...library import Library, engine_requests
 from ...library.suggest import listing, new_folders, reasons
 from ...library.suggest.listing import Entry
 from ...library.suggest.new_folders import NewFolder
-from ...library.suggest.suggesting import Suggestion
+from ...library.suggest.suggesting import Suggestion, any_folder_is_suggested
 from ...library.wording import counted
 from ..options import Command, open_given_library, shared_option
 from ..output import path_shortener, print_remark, print_result
@@ -25,8 +25,8 @@ from ..query_arguments import tracks_to_list
 def suggest(query: tuple[str, ...], only_offers: bool) -> None:
     """Suggest where each unfiled album or track belongs.
 
-    A name that ends in / is one of your folders, and any other is a group that you made. Tracks in
-    an inbox that fit neither and resemble each other are offered a new folder.
+    A name that ends in / is one of your folders, and any other is a group that you made or
+    reshaped. Tracks in an inbox that fit neither and resemble each other are offered a new folder.
     """
     library = open_given_library()
     engine_requests.view_with_model(library, "learned")
@@ -45,11 +45,17 @@ def suggest(query: tuple[str, ...], only_offers: bool) -> None:
             (_entry_json(entry, reason) for entry in entries),
             lambda: (*_entry_lines(library, entries, reason), *_offer_lines(offers)),
         )
-    if unfiled and not entries and not offers:
-        print_remark(
-            "nothing to suggest yet; first put some music in folders of your own and run"
-            " `tunetree scan`, or in groups with `tunetree teach place`"
-        )
+    if not suggested and (left := asked.difference(*(offer.tracks for offer in offers))):
+        print_remark(f"nothing to suggest for {counted(len(left), 'track')}; {_remedy(library)}")
+
+
+def _remedy(library: Library) -> str:
+    if any_folder_is_suggested(library):
+        return "a track needs to be analysed, and to have no copy in your folders"
+    return (
+        "first put some music in folders of your own and run `tunetree scan`, or in groups with"
+        " `tunetree teach place`"
+    )
 
 
 def _entry_json(entry: Entry, reason: dict[Suggestion, str]) -> dict[str, object]:

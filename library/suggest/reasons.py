@@ -62,7 +62,7 @@ def _reason(suggestion: Suggestion, facts: _Facts) -> str:
     evidence = suggestion.candidate.evidence
     if evidence == PLACED:
         by_user = suggestion.candidate.is_placed_by_user
-        return "you put it there" if by_user else "its sound put it in a group that you edited"
+        return "you put it there" if by_user else "it was there when you named or reshaped a group"
     if evidence == NO_EXAMPLES:
         return "none of the tracks that you sorted could be analysed, so this is only a guess"
     clauses = ["the same artist is there"] if facts.has_artist else []

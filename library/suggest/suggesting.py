@@ -76,6 +76,11 @@ def suggestions(library: Library, tracks: Iterable[int]) -> dict[int, list[Sugge
     return dict(by_track)
 
 
+def any_folder_is_suggested(library: Library) -> bool:
+    """Say whether any track has a suggestion, which none has until the user has sorted some."""
+    return stored.any_folder(library.db)
+
+
 def combined_suggestions(library: Library, tracks: Iterable[int]) -> list[Suggestion]:
     """Return what `for_album` suggests for these tracks, without the negligible folders."""
     combined = for_album(suggestions(library, tracks).values())

@@ -130,7 +130,7 @@ def test_bulk_filing_takes_a_placed_track_but_not_the_tracks_of_a_renamed_group(
     group = first_day(sandbox).places()["inbox/jazz0.flac"][0]
     sandbox.run("teach", "rename", group, "Evening")
     sandbox.run("teach", "place", sandbox / "inbox/jazz1.flac", "Evening")
-    assert first_reason(sandbox, "jazz0") == "its sound put it in a group that you edited"
+    assert first_reason(sandbox, "jazz0") == "it was there when you named or reshaped a group"
     assert first_reason(sandbox, "jazz1") == "you put it there"
     sandbox.run("file", "--suggested")
     filed = {path.name for path in (sandbox / "Evening").iterdir()}
