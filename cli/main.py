@@ -5,6 +5,7 @@ import importlib
 import keyword
 import logging
 import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -93,6 +94,14 @@ class _TopGroup(Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _reporting_failures():
             return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and os.path.isdir(args[0]) and not ctx.resilient_parsing:
+            command = printable(shlex.join(["tunetree", "browse", args[0]]))
+            ctx.fail(f"A folder is no command. To open it, run `{command}`.")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         with _reporting_failures():

@@ -1,7 +1,7 @@
 """The options that every command takes, before or after its name, and shared argument types."""
 
-import math
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,24 @@ from ..library.listening.stars import MAX_STARS
 from ..library.typed_paths import typed_path
 
 
-class _Number(click.FloatRange):
-    """A number within a range. Unlike click's `FloatRange`, it refuses `nan`."""
+class Number(click.types.FloatParamType):
+    """A number from `lowest` to `highest`, which is whole if `kind` is `int`.
+
+    Unlike click's ranges, it refuses `nan`, and keeps its bounds out of the help.
+    """
+
+    name = "number"
+
+    def __init__(self, kind: type[float], lowest: float, highest: float) -> None:
+        self._kind, self._lowest, self._highest = kind, lowest, highest
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if math.isnan(number):
-            self.fail(f"{value} is not a number.", param, ctx)
-        return number
+        with suppress(ValueError):
+            if self._lowest <= (number := self._kind(value)) <= self._highest:
+                return number
+        what = "whole number" if self._kind is int else "number"
+        message = f"{value} is not a {what} from {self._lowest:,} to {self._highest:,}."
+        raise click.BadParameter(message, ctx, param)
 
 
 class _LibraryPath(click.Path):
@@ -37,12 +47,12 @@ class _File(click.Path):
 
 
 # An id must fit in an SQLite integer.
-ID = click.IntRange(0, 2**63 - 1)
-COUNT = click.IntRange(1, 1_000_000)
-SEED = click.IntRange(0, 2**32 - 1)
-PROBABILITY = _Number(0, 1)
-MINUTES = _Number(0, 1_000_000, min_open=True)
-STARS = _Number(0, MAX_STARS)
+ID = Number(int, 0, 2**63 - 1)
+COUNT = Number(int, 1, 1_000_000)
+SEED = Number(int, 0, 2**32 - 1)
+PROBABILITY = Number(float, 0, 1)
+MINUTES = Number(float, 0.01, 1_000_000)
+STARS = Number(float, 0, MAX_STARS)
 # A track or a folder of the library.
 PATH = _LibraryPath()
 # Any other file or folder.
@@ -86,6 +96,17 @@ class Command(click.Command):
             ),
             _shared_option("--json", is_flag=True, help="Print one JSON value."),
         ]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            takes_query = any(
+                isinstance(p, click.Argument) and p.name == "query" for p in self.params
+            )
+            if takes_query and not error.option_name.startswith("--"):
+                ctx.fail(f"{error.message} To exclude a search term, put `--` before the query.")
+            raise
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):

@@ -64,7 +64,7 @@ def _filing_mode(library: Library, dry_run: bool) -> str:
     default=0.8,
     metavar="P",
     show_default=True,
-    help="With --suggested, file only what is so sure.",
+    help="With --suggested, file only what is so sure, from 0 to 1.",
 )
 @click.option("--dry-run", is_flag=True, help="Print the plan, and move nothing.")
 def file_tracks(

@@ -10,7 +10,7 @@ from ...library.organise import lessons
 from ...library.settings import MAX_JOBS
 from ...library.status import status as status_of
 from ...library.wording import counted
-from ..options import PATH, Command
+from ..options import PATH, Command, Number
 from ..output import print_remark, print_result
 from ..progress import progress
 from .folder_argument import open_music_folder
@@ -18,7 +18,9 @@ from .folder_argument import open_music_folder
 
 @click.command(cls=Command, examples=["scan ~/Music", "scan --jobs 2"])
 @click.argument("folder", required=False, type=PATH)
-@click.option("-j", "--jobs", type=click.IntRange(1, MAX_JOBS), help="Analyse so many at once.")
+@click.option(
+    "-j", "--jobs", type=Number(int, 1, MAX_JOBS), metavar="N", help="Analyse so many at once."
+)
 @click.option("--retry", is_flag=True, help="Try the files that failed again.")
 def scan(folder: str | None, jobs: int | None, retry: bool) -> None:
     """Look for new, moved and deleted music, and learn from it."""

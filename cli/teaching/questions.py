@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from ...library.organise import teaching
-from ..options import SEED, Command, open_given_library, view_name
+from ..options import SEED, Command, Number, open_given_library, view_name
 from ..output import print_result
 
 
@@ -13,7 +13,7 @@ from ..output import print_result
 @click.option(
     "-n",
     "count",
-    type=click.IntRange(1, 1000),
+    type=Number(int, 1, 1000),
     default=5,
     metavar="N",
     show_default=True,

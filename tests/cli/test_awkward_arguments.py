@@ -8,6 +8,7 @@ import click
 import pytest
 
 from tests.cli.test_commands import commands
+from tunetree.cli.options import Number
 from tunetree.daemon import main as daemon
 
 NUMBERS = ["nan", "inf", "-inf", "1e999", "-1", "0", "1e-320", "9" * 19, "9" * 5000, "٣", ""]
@@ -35,7 +36,7 @@ def confined(inline_children, stocked, monkeypatch):
 
 
 def is_number(parameter):
-    return isinstance(parameter.type, click.types.IntParamType | click.types.FloatParamType)
+    return isinstance(parameter.type, Number | click.types.IntParamType)
 
 
 def ordinary(parameter):

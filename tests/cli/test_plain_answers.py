@@ -23,6 +23,24 @@ def test_an_empty_listing_says_why_it_is_empty(sandbox):
     assert sandbox.run("file", "--suggested") == "moved 0 tracks; no track is in an inbox\n"
 
 
+def test_suggest_says_why_tracks_have_no_suggestion(sandbox):
+    first_day(sandbox)
+    (sandbox / "inbox/broken.mp3").write_text("no sound")
+    sandbox.scan()
+    with_offers = sandbox.attempt("suggest")
+    assert "New folder" in with_offers.out
+    assert "folders of your own" in with_offers.err
+    sandbox.run("teach", "place", "inbox/jazz0.flac", "Evening")
+    assert "for 1 track; a track needs to be analysed" in sandbox.attempt("suggest", "broken").err
+
+
+def test_common_mistakes_of_usage_are_answered_with_what_to_type(sandbox):
+    assert f"`tunetree browse {sandbox.root}`" in sandbox.attempt(sandbox.root).err
+    assert "put `--` before the query" in sandbox.attempt("tracks", "-live").err
+    assert "6 is not a number from 0 to 5" in sandbox.attempt("rate", 1, 6).err
+    assert "<=" not in sandbox.run("teach", "split", "--help")
+
+
 def test_a_filing_says_where_tracks_went_and_why_others_stayed(stocked):
     def summary(*arguments):
         return stocked.json("file", *arguments)["message"]
