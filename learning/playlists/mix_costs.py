@@ -118,7 +118,7 @@ class ShapeTarget:
         tempos = pool.tempo[:_TYPICAL_TRACKS]
         near = np.abs(_folded(tempos - tempos[:, None])) <= _MAX_STEP
         centre = pool.tempo[near.sum(axis=1).argmax() if first is None else first]
-        gaps = np.append(_folded(tempos - centre), 0)
+        gaps = np.append(_folded(tempos - centre), np.zeros(1))
         tempos = centre + gaps[np.abs(gaps) <= _MAX_STEP]
 
         def span(values: Floats, column: Floats) -> tuple[float, float]:
