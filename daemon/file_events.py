@@ -6,6 +6,7 @@ import math
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Mapping
 
 from watchdog import events
@@ -27,9 +28,9 @@ MAX_HINTS = 20_000
 EVERYTHING = ""
 # At most this many folder trees are watched, since each costs a thread.
 MAX_WATCHES = 64
-# A folder that moves into one made a moment before is reported as created and, within this time,
-# as deleted. watchdog then drops the watch that the two share.
-UNPAIRED_S = 2.0
+# watchdog adds a new folder's watch a moment late, by its path. If a folder moves in that moment, a
+# watch is never added or is dropped. The two events are reported within this time of each other.
+RACE_S = 2.0
 
 # Opening and closing a file are left out, or tunetree's reading would itself cause events.
 _WANTED_EVENTS: list[type[events.FileSystemEvent]] = [
@@ -69,8 +70,8 @@ class FileEvents(events.FileSystemEventHandler):
         self._lock = threading.Lock()
         self._hints: set[str] = set()
         self._first_at = self._last_at = 0.0
-        # The times at which a folder was last "created" and last "deleted".
-        self._folder_events: dict[str, float] = {}
+        # The times at which a folder last appeared at a path, and last left one.
+        self._created_at = self._left_at = -math.inf
         self.watch_may_be_lost = False  # or a new folder may never have got one
 
     def watch(self, library_paths: Mapping[str, str]) -> str:
@@ -82,7 +83,9 @@ class FileEvents(events.FileSystemEventHandler):
         """
         self.stop()
         self._library_paths = dict(library_paths)
-        self._folder_events = {}
+        self._created_at = self._left_at = -math.inf
+        # watchdog warns when it meets a moved folder twice, which `needs_renewal` deals with.
+        warnings.filterwarnings("ignore", category=RuntimeWarning, module=_WATCHDOG_LOG.name)
         _WATCHDOG_LOG.addFilter(self._on_watchdog_log)
         observer = Observer()
         observer.start()
@@ -132,11 +135,12 @@ class FileEvents(events.FileSystemEventHandler):
             paths = []
         elif event.is_synthetic or (event.event_type == "modified" and not _is_scanned(paths[0])):
             return  # synthetic events repeat their folder's event, and other files do not matter
-        elif event.is_directory and event.event_type in ("created", "deleted"):
-            now = self._folder_events[event.event_type] = time.monotonic()
-            self.watch_may_be_lost |= (
-                sum(now - at < UNPAIRED_S for at in self._folder_events.values()) == 2
-            )
+        elif isinstance(event, events.DirCreatedEvent):
+            self._created_at = time.monotonic()
+            self.watch_may_be_lost |= self._created_at - self._left_at < RACE_S
+        elif isinstance(event, events.DirDeletedEvent | events.DirMovedEvent):
+            self._left_at = time.monotonic()
+            self.watch_may_be_lost |= self._left_at - self._created_at < RACE_S
         with self._lock:
             self._last_at = time.monotonic()
             if not self._hints:

@@ -91,12 +91,33 @@ def test_linked_folders_and_outside_inboxes_are_watched(stocked):
 
 
 def test_a_folder_that_moves_into_a_new_one_is_still_watched(stocked):
-    stocked.daemon()
+    daemon = stocked.daemon()
+    daemon.send_signal(signal.SIGSTOP)  # so that the move is made before the new folder is watched
     stocked.move("Loud", "Late/Night/Loud")
+    daemon.send_signal(signal.SIGCONT)
     wait_until(lambda: "Late/Night/Loud/rock0.flac" in stocked.ids())
-    wait_until(lambda: stocked.scan() and not psutil.Process(stocked.processes[0].pid).children())
+    wait_until(lambda: stocked.scan() and not psutil.Process(daemon.pid).children())
     stocked.move("Late/Night/Loud/rock0.flac", "Late/Night/Loud/renamed.flac")
     wait_until(lambda: "Late/Night/Loud/renamed.flac" in stocked.ids())
+    daemon.terminate()
+    assert "Warning" not in daemon.stderr.read()
+
+
+def test_watches_are_renewed_if_a_folder_moves_just_after_one_is_made_in_it(tmp_path):
+    (tmp_path / "Album").mkdir()
+    events = FileEvents(wake=lambda: None)
+    events.watch({str(tmp_path): ""})
+    try:
+        (tmp_path / "Album").rename(tmp_path / "Unpacking")
+        wait_until(events.take_hints)
+        assert not events.needs_renewal
+        events.watch({str(tmp_path): ""})
+        (tmp_path / "Unpacking/CD1").mkdir()
+        (tmp_path / "Unpacking").rename(tmp_path / "Album")
+        wait_until(lambda: "Album" in events.take_hints())
+        assert events.needs_renewal
+    finally:
+        events.stop()
 
 
 def test_commands_run_beside_the_daemon_and_each_other(stocked):
