@@ -116,7 +116,8 @@ def serve(connection: Connection) -> None:
     die_with_parent()
     os.nice(IDLE_NICENESS)
     if sys.platform == "linux":
-        psutil.Process().ionice(psutil.IOPRIO_CLASS_IDLE)
+        with contextlib.suppress(OSError, psutil.Error):  # A sandbox may not allow it.
+            psutil.Process().ionice(psutil.IOPRIO_CLASS_IDLE)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             function, arguments = connection.recv()
