@@ -1,6 +1,7 @@
 """Reading a track's tags and normalising their values, whichever program wrote them."""
 
 import contextlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -107,6 +108,7 @@ def _interpret(metadata: Metadata, path: Path | None, legacy_encoding: str | Non
     album_artist = next(iter(album_artists if is_list else album_credits), None)
     flag = _first_parsed(tidy, fields["compilation"]) or ""
     duration = metadata.duration if 0 < metadata.duration < _MAX_SECONDS else None
+    lossless = metadata.lossless and (not metadata.hybrid or _has_correction_file(path))
     return Tags(
         title=_first_parsed(tidy, fields["title"]),
         artists=artists,
@@ -131,12 +133,16 @@ def _interpret(metadata: Metadata, path: Path | None, legacy_encoding: str | Non
         key=_first_parsed(parse_key, map(tidy, fields["key"])),
         duration=duration,
         bitrate=round(metadata.sound_size * 8 / duration) if duration else None,
-        lossless=metadata.lossless,
-        decoded_bitrate=(metadata.decoded_bitrate or None) if metadata.lossless else None,
+        lossless=lossless,
+        decoded_bitrate=(metadata.decoded_bitrate or None) if lossless else None,
         rating=stars(fields),
         garbled=_has_other_alphabet(fields),
         cue_sheet=next(iter(fields["cue_sheet"]), None),
     )
+
+
+def _has_correction_file(path: Path | None) -> bool:
+    return path is not None and any(os.path.isfile(path.with_suffix(s)) for s in (".wvc", ".WVC"))
 
 
 def _repaired(fields: _Fields, legacy_encoding: str | None) -> _Fields:

@@ -36,7 +36,14 @@ from mutagen import (
     wavpack,
 )
 
-from ..container import ASF_MAGIC, MATROSKA_MAGIC, ByteLayout, read_layout, song_and_album_tags
+from ..container import (
+    ASF_MAGIC,
+    MATROSKA_MAGIC,
+    ByteLayout,
+    read_at,
+    read_layout,
+    song_and_album_tags,
+)
 from ..stream_duration import aac_duration, mp3_duration
 from ..text_encodings import Latin1
 
@@ -107,8 +114,10 @@ _READERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"(?!\x1aE|caff|riff|RF64)": lambda file: mp3.MP3(file, **_ID3_OPTIONS),
 }
 _LOSSLESS = re.compile(
-    "flac|alac|wavpack|monkeys|^(ape|tak|tta)$|trueaudio|aiff|dsd|dsf|pcm|lossless"
+    "flac|alac|wavpack|monkeys|^(ape|tak|tta)$|trueaudio|aiff|dsd|dsf|^pcm(?!.*law)|lossless"
 )
+# The offset in a WavPack block of the first byte of flags, and the flag for the hybrid mode.
+_WAVPACK_FLAGS, _WAVPACK_HYBRID = 24, 0x08
 
 
 @dataclass
@@ -118,6 +127,7 @@ class Metadata:
     `duration` is in seconds, or 0 if unknown, and `sound_size` is in bytes.
     `decoded_bitrate` is the sample rate times the bits and the channels, or 0 if unknown.
     `joins_with_slashes` is true for ID3 before version 2.4, which has one value in a frame.
+    `hybrid` is true for a WavPack file that is lossless only together with its correction file.
     """
 
     fields: dict[str, list[str]] = field(default_factory=dict)
@@ -126,6 +136,7 @@ class Metadata:
     sound_size: int = 0
     decoded_bitrate: int = 0
     joins_with_slashes: bool = False
+    hybrid: bool = False
 
     @property
     def lossless(self) -> bool:
@@ -175,8 +186,13 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     metadata.decoded_bitrate = math.prod(
         getattr(info, name, 0) for name in ("sample_rate", "bits_per_sample", "channels")
     )
-    if metadata.codec == "wave":
-        metadata.duration = 0.0  # mutagen measures a compressed WAV as if it were PCM.
+    if metadata.codec == "wave" or layout.magic[8:12] == b"AIFC":
+        metadata.duration = 0.0  # mutagen takes a compressed WAV or AIFF for PCM.
+    elif metadata.codec == "pcm":
+        # A WAV that was written to a pipe claims the greatest possible length.
+        metadata.duration = min(info.length, 8 * layout.sound_size / metadata.decoded_bitrate)
+    elif isinstance(audio, wavpack.WavPack):
+        metadata.hybrid = bool(read_at(file, _WAVPACK_FLAGS, 1)[0] & _WAVPACK_HYBRID)
     elif isinstance(audio, aac.AAC):
         metadata.duration = aac_duration(file, layout, info)
     elif isinstance(audio, mp3.MP3):

@@ -81,6 +81,36 @@ def test_other_taggers_files_are_read_even_where_they_cannot_be_decoded(shared):
     assert read_tags(shared / "formats/full.alac.m4a").lossless
 
 
+@pytest.mark.parametrize("suffix", ["wav", "aiff"])
+@pytest.mark.parametrize("codec", ["FLOAT", "ULAW", "ALAW", "IMA_ADPCM"])
+def test_a_compressed_wav_or_aiff_is_lossy(tmp_path, suffix, codec):
+    soundfile.write(path := tmp_path / f"a.{suffix}", PIECE, 22050, codec)
+    file = mutagen.File(path)
+    file.add_tags()
+    file.tags.add(id3.TIT2(text="Title"))
+    file.tags.add(id3.TPE1(text="Artist"))
+    file.save()
+    tags = read_tags(path)
+    assert (tags.lossless, tags.duration) == (codec == "FLOAT", pytest.approx(1, abs=0.1))
+
+
+def test_a_hybrid_wavpack_file_is_lossless_only_beside_its_correction_file(tmp_path):
+    write_audio(path := tmp_path / "a.wv", PIECE)
+    content = bytearray(path.read_bytes())
+    content[24] |= 0x08  # as `wavpack -b` sets it, which FFmpeg's encoder cannot
+    path.write_bytes(content)
+    assert not read_tags(path).lossless
+    (tmp_path / "a.wvc").touch()
+    assert read_tags(path).lossless
+
+
+def test_a_wav_that_was_written_to_a_pipe_has_its_true_length(tmp_path):
+    write_audio(path := tmp_path / "a.wav", PIECE)
+    head, _, rest = path.read_bytes().partition(b"data")
+    path.write_bytes(head + b"data\xff\xff\xff\xff" + rest[4:])
+    assert read_tags(path).duration == pytest.approx(1, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("comments", "artists"),
     [
