@@ -2,6 +2,7 @@
 
 from .films import is_music
 from .hashing import former_sound_hash, part_hash, sound_hash
+from .id3_prefix import demuxer_behind_id3
 from .layout import ASF_MAGIC, ByteLayout, read_layout
 from .matroska import MATROSKA_MAGIC, song_and_album_tags
 from .reading import read_at
@@ -10,6 +11,7 @@ __all__ = [
     "ASF_MAGIC",
     "MATROSKA_MAGIC",
     "ByteLayout",
+    "demuxer_behind_id3",
     "former_sound_hash",
     "is_music",
     "part_hash",

@@ -26,7 +26,7 @@ _MPEG_SYNC = re.compile(rb"\xff[\xe2-\xfb]")
 class ByteLayout:
     """The positions of the sound within a file of `size` bytes.
 
-    `magic` is the first 16 bytes after any ID3 tag, and `sound` is the byte ranges that hold audio.
+    `magic` is the first 32 bytes after any ID3 tag, and `sound` is the byte ranges that hold audio.
     """
 
     magic: bytes
@@ -41,8 +41,8 @@ class ByteLayout:
 def read_layout(file: BinaryIO) -> ByteLayout:
     """Find the sound in a file. In one that is broken or unknown, every byte counts as sound."""
     size = os.fstat(file.fileno()).st_size
-    start = _after_leading_tags(file)
-    magic = read_at(file, start, 16)
+    start = after_leading_tags(file)
+    magic = read_at(file, start, 32)
     end = _before_trailing_tags(file, size)
     parts = (range(a, min(b, end)) for a, b in _sound_parts(file, magic, start, end))
     return ByteLayout(magic, tuple(part for part in parts if part) or (range(size),), size)
@@ -83,7 +83,7 @@ def _id3_size(header: bytes) -> int:
     return body + (20 if header[5] & 0x10 else 10)
 
 
-def _after_leading_tags(file: BinaryIO) -> int:
+def after_leading_tags(file: BinaryIO) -> int:
     """Return the offset that follows any ID3v2 tags at the start of the file."""
     offset = 0
     for _ in range(MAX_BLOCKS):

@@ -13,6 +13,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..container import demuxer_behind_id3
 from ..errors import UnreadableError
 from ..sampling import BLOCK_SECONDS, PLAUSIBLE_RATES
 from .downmix import Downmix
@@ -67,10 +68,13 @@ def _choose_decoder(path: Path, stack: ExitStack, exact: bool) -> Decoder:
     # FFmpeg reports many kinds of damage as a lack of permission, so Python opens the file first.
     with path.open("rb", buffering=0) as file:
         signature = file.read(4)
+        demuxer, skip = demuxer_behind_id3(file)
     if signature == b"fLaC" and (decoder := FlacDecoder.open(path, stack)):
         return decoder
     try:
-        container = av.open(str(path), metadata_errors="ignore", container_options=OPTIONS)
+        container = av.open(
+            str(path), format=demuxer, metadata_errors="ignore", container_options=OPTIONS | skip
+        )
         return _FFmpeg(stack.enter_context(container), path, exact)
     except av.FFmpegError as error:
         if signature == b"OggS":

@@ -40,7 +40,7 @@ from ..container import (
     ASF_MAGIC,
     MATROSKA_MAGIC,
     ByteLayout,
-    read_at,
+    demuxer_behind_id3,
     read_layout,
     song_and_album_tags,
 )
@@ -116,8 +116,7 @@ _READERS: dict[bytes, Callable[[BinaryIO], Any]] = {
 _LOSSLESS = re.compile(
     "flac|alac|wavpack|monkeys|^(ape|tak|tta)$|trueaudio|aiff|dsd|dsf|^pcm(?!.*law)|lossless"
 )
-# The offset in a WavPack block of the first byte of flags, and the flag for the hybrid mode.
-_WAVPACK_FLAGS, _WAVPACK_HYBRID = 24, 0x08
+_WAVPACK_HYBRID_FLAG = 0x08
 
 
 @dataclass
@@ -161,7 +160,7 @@ def read_metadata(file: BinaryIO) -> Metadata:
     A broken file gives empty metadata instead of an error.
     """
     layout = read_layout(file)
-    metadata = Metadata(sound_size=layout.sound_size)
+    metadata = Metadata(sound_size=layout.sound_size, hybrid=_is_hybrid_wavpack(layout.magic))
     if layout.size - layout.sound_size > MAX_TAG_BYTES:
         return metadata
     # Parsers raise nearly anything on a damaged file, and a later reader may still succeed.
@@ -172,6 +171,11 @@ def read_metadata(file: BinaryIO) -> Metadata:
         if metadata.duration and metadata.fields.get("title") and metadata.fields.get("artist"):
             break
     return metadata
+
+
+def _is_hybrid_wavpack(magic: bytes) -> bool:
+    flags = int.from_bytes(magic[24:28], "little")
+    return magic.startswith(b"wvpk") and bool(flags & _WAVPACK_HYBRID_FLAG)
 
 
 def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None:
@@ -191,8 +195,6 @@ def _read_native(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     elif metadata.codec == "pcm":
         # A WAV that was written to a pipe claims the greatest possible length.
         metadata.duration = min(info.length, 8 * layout.sound_size / metadata.decoded_bitrate)
-    elif isinstance(audio, wavpack.WavPack):
-        metadata.hybrid = bool(read_at(file, _WAVPACK_FLAGS, 1)[0] & _WAVPACK_HYBRID)
     elif isinstance(audio, aac.AAC):
         metadata.duration = aac_duration(file, layout, info)
     elif isinstance(audio, mp3.MP3):
@@ -218,8 +220,11 @@ def _read_ffmpeg(file: BinaryIO, layout: ByteLayout, metadata: Metadata) -> None
     """Read with FFmpeg what mutagen cannot: a WAV's INFO list, Matroska, and damaged files."""
     if metadata.duration and not layout.magic.startswith((b"RIFF", b"FORM")):
         return
-    options = {"probesize": "32768", "protocol_whitelist": "none"}
-    with av.open(file, "r", metadata_errors="surrogateescape", options=options) as container:
+    demuxer, skip = demuxer_behind_id3(file)
+    options = {"probesize": "32768", "protocol_whitelist": "none"} | skip
+    with av.open(
+        file, "r", demuxer, metadata_errors="surrogateescape", options=options
+    ) as container:
         stream = container.streams.audio[0]
         metadata.fill(stream.metadata | container.metadata)
         metadata.duration = metadata.duration or (container.duration or 0) / av.time_base

@@ -1,6 +1,7 @@
 """Decoding the right excerpts of real files, however they were saved."""
 
 import os
+import shutil
 import struct
 
 import av
@@ -8,6 +9,7 @@ import numpy as np
 import psutil
 import pytest
 import soundfile
+from mutagen.id3 import ID3, TIT2
 from mutagen.ogg import OggPage
 
 from benchmarks.inputs.music import Encoding, transcode
@@ -15,6 +17,7 @@ from tunetree.audio.decoding.excerpts import decode_excerpts
 from tunetree.audio.errors import UnreadableError
 from tunetree.audio.sampling import SAMPLE_RATE
 from tunetree.audio.synthesis import write_audio
+from tunetree.audio.tags import read_tags
 
 LENGTH = 48
 MAX_BYTES_READ = 6_000_000
@@ -242,3 +245,14 @@ def test_files_from_other_encoders_open(shared, suffix):
     assert decode_excerpts(shared / "formats" / f"full.{suffix}").duration == pytest.approx(
         1, abs=0.1
     )
+
+
+@pytest.mark.parametrize("suffix", ["ape", "mpc", "wv", "wav", "aiff"])
+def test_a_file_is_read_behind_an_id3_tag_that_its_format_forbids(shared, tmp_path, suffix):
+    path = shutil.copyfile(shared / f"formats/full.{suffix}", tmp_path / f"a.{suffix}")
+    tag = ID3()
+    tag.add(TIT2(text="In front"))
+    tag.save(path)
+    tags = read_tags(path)
+    assert tags.lossless == (suffix != "mpc")
+    assert [tags.duration, decode_excerpts(path).duration] == pytest.approx([1, 1], abs=0.1)
