@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...conventions.genre_families import lineage
 from ...conventions.genre_tags import distinct_genres
-from ...storage.derived import groups, views
+from ...storage.derived import groups, suggestions, views
 from ...storage.derived.groups import Group
 from ...storage.queries.tracks import Track
 from ...storage.user_data import lessons
@@ -18,7 +18,11 @@ def grouping_reason(library: Library, track: Track) -> str:
     if track.state != "analysed":
         by_state = {"pending": "It is waiting to be analysed.", "missing": "Its file is away."}
         return by_state.get(track.state, f"It cannot be analysed: {track.error}.")
-    lesson_by_kind = {lesson.kind: lesson for lesson in lessons.of_track(library.db, track.id)}
+    lesson_by_kind = {
+        lesson.kind: lesson
+        for lesson in lessons.of_track(library.db, track.id)
+        if lesson.view == views.LEARNED and not lesson.overruled
+    }
     if track.guessed:
         return "It was filed on a suggestion, and teaches nothing until you confirm it."
     if track.filed and "move" in lesson_by_kind:
@@ -29,7 +33,8 @@ def grouping_reason(library: Library, track: Track) -> str:
         return "You keep it in this folder."
     if not track.has_features:
         return "It is silent or too short to describe."
-    if "place" in lesson_by_kind:
+    # A lesson that places several tracks counts as overruled if a folder keeps any one of them.
+    if any(s.candidate.is_placed_by_user for s in suggestions.of_tracks(library.db, [track.id])):
         return "You placed it here. Its file has not moved."
     if lesson_by_kind.keys() & {"closer", "together", "apart"}:
         return "Your answers about it, and its sound, put it here."
@@ -37,7 +42,7 @@ def grouping_reason(library: Library, track: Track) -> str:
 
 
 def _learned_reason(library: Library, track: Track) -> str:
-    """Return the reason for an unfiled track about which the user has taught nothing."""
+    """Return the reason for an unfiled track that no lesson has put where it is."""
     path = groups.containing_track(library.db, views.LEARNED, track.id)
     genre = _genre_of_section(track, path)
     grouped = f"grouped by its genre tag ({genre}) and by sound" if genre else "grouped by sound"
