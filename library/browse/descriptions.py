@@ -1,10 +1,11 @@
 """Describing a group in a line: its size, main artists and tempos, and why it is a group."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from ...conventions.genre_families import lineage
 from ...conventions.genre_tags import distinct_genres, genre_key
 from ...conventions.progress import doing
 from ...conventions.sampling import evenly_spaced
@@ -77,17 +78,19 @@ def describe(
     nodes = [tree.nodes[group] for group in tracks_by_group]
     needs_origins = tree.learned and any(node.key and not node.folder for node in nodes)
     user_groups = user_groups_by_key(library, tree) if needs_origins else {}
-    parents = {node.parent for node in nodes if tree.learned and node.parent and node.parent.parent}
-    tracks = dict(tracks_by_group) | {
-        parent.id: browsing.members(library, tree, parent)
-        for parent in parents
-        if parent.id not in tracks_by_group
-    }
-    profile_of = dict(zip(tracks, profiles(library, tracks.values()), strict=True))
+    profile_by_id = dict(
+        zip(tracks_by_group, profiles(library, tracks_by_group.values()), strict=True)
+    )
+
+    def profile_of(node: Node) -> Profile:
+        if node.id not in profile_by_id:
+            (profile_by_id[node.id],) = profiles(library, [browsing.members(library, tree, node)])
+        return profile_by_id[node.id]
+
     return {
         node.id: Description(
             node.size,
-            profile_of[node.id],
+            profile_of(node),
             _reason(node, profile_of, user_groups) if tree.learned else "",
         )
         for node in nodes
@@ -109,7 +112,7 @@ def profiles(library: Library, track_sets: Iterable[Sequence[int]]) -> list[Prof
 
 
 def _reason(
-    node: Node, profile_of: Mapping[int, Profile], user_groups: Mapping[str, UserGroup]
+    node: Node, profile_of: Callable[[Node], Profile], user_groups: Mapping[str, UserGroup]
 ) -> str:
     if node.parent is None:
         return ""
@@ -117,13 +120,17 @@ def _reason(
         return _REASON_BY_ORIGIN["folder"]
     if (group := user_groups.get(node.key or "")) and group.origin != "sound":
         return _REASON_BY_ORIGIN[group.origin]
-    return _shared(profile_of[node.id], profile_of[node.parent.id] if node.parent.parent else None)
+    profile = profile_of(node)
+    if profile.genre:
+        tag = genre_key(profile.genre)
+        # A tag that the group above has too explains only a section that was formed for it.
+        if node.genre in lineage(tag) or tag != genre_key(profile_of(node.parent).genre or ""):
+            return f"most are tagged {profile.genre}"
+    return _shared_sound(profile, profile_of(node.parent) if node.parent.parent else None)
 
 
-def _shared(profile: Profile, parent: Profile | None) -> str:
-    """Say what a group's tracks have in common, leaving out what holds for its parent as well."""
-    if profile.genre and not (parent and genre_key(parent.genre or "") == genre_key(profile.genre)):
-        return f"most are tagged {profile.genre}"
+def _shared_sound(profile: Profile, parent: Profile | None) -> str:
+    """Say how a group's tracks sound alike, leaving out what holds for its parent as well."""
     usual = parent.sound_shares if parent else {}
     gains = {word: share - usual.get(word, 0) for word, share in profile.sound_shares.items()}
     gained = sorted((w for w in gains if gains[w] >= MIN_SOUND_GAIN), key=lambda w: -gains[w])

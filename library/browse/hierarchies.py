@@ -22,9 +22,14 @@ class Node:
     key: str | None  # what it stands for; None if the learner formed it by sound
     prototype: int | None  # the id of its most typical track
     size: int  # the number of its tracks, including those of its descendants
-    is_section: bool = False  # whether the learner formed it by genre
+    genre: str | None = None  # the key of the genre that the learner formed it for
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
+
+    @property
+    def is_section(self) -> bool:
+        """Whether the learner formed it by genre."""
+        return self.genre is not None
 
     def walk(self) -> Iterator["Node"]:
         """Yield this group and all below it, parents first."""
@@ -38,8 +43,9 @@ class Node:
         return [*self.parent.path_from_root(), self] if self.parent else []
 
     def child(self, name: str) -> "Node | None":
-        """Return the child with this name, ignoring letter case and accents, or None."""
-        return next((child for child in self.children if fold(child.name) == fold(name)), None)
+        """Return the child with this name, or else one that differs only in case and accents."""
+        exact = next((child for child in self.children if child.name == name), None)
+        return exact or next((c for c in self.children if fold(c.name) == fold(name)), None)
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,7 @@ def hierarchy(library: Library, name: str) -> Hierarchy:
             g.key,
             g.prototype,
             sizes.get(g.id, 0),
-            g.section is not None,
+            g.genre,
         )
         for g in rows
     }
