@@ -8,7 +8,10 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _DIGITS = re.compile(r"\d+")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Unicode does not decompose these letters and quotes, but people type their ASCII forms.
-_PLAIN = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"})
+_PLAIN = str.maketrans({
+    "ø": "o", "đ": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "’": "'",
+    "\N{LATIN SMALL LETTER DOTLESS I}": "i",
+})  # fmt: skip
 
 
 def valid_unicode(text: str) -> str:

@@ -70,9 +70,8 @@ def _artist_fact_reader(source: str) -> Callable[[Database], Tokens]:
         for artist, tag in evidence.artist_facts(db, "tag", source):
             tokens_by_artist[artist].add(("tag", tag))
         if tokens_by_artist:
-            ordered = {
-                artist: sorted(artist_tokens) for artist, artist_tokens in tokens_by_artist.items()
-            }
+            # An earlier release may have stored a name less fully folded.
+            ordered = {fold(name): sorted(of_name) for name, of_name in tokens_by_artist.items()}
             for track, artist in evidence.tag_values(db, "artists"):
                 yield from ((track, token) for token in ordered.get(name_key(artist), ()))
 

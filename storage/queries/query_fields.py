@@ -24,14 +24,14 @@ SUBSTRING_FIELDS = {
 }
 # The SQL condition for each other field that takes a text, for which the ? stands.
 TEXT_FIELDS = {
-    "style": "instr(' ' || words, ' ' || ?)",
+    "style": "instr(' ' || words || ' ', ' ' || ?)",
     "mood": "mood = ?",
     "key": "key = ?",
     "suffix": "suffix = ?",
 }
 # The SQL expression for each field that is compared with a range of numbers.
 NUMBER_FIELDS = {
-    "bpm": "round(bpm)",
+    "bpm": "bpm",
     "year": "year",
     "valence": "valence",
     "arousal": "arousal",

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from ....storage.queries.conditions import NOTHING, Not, Term
 from ...listening.stars import MAX_STARS
@@ -37,6 +38,30 @@ def parse_range(field: str, text: str) -> ParsedValue:
         }[comparison]
         half_typed = text.endswith(".")
     return ParsedValue(Term(field, low=start, high=end), remedy if half_typed else None)
+
+
+def parse_tempo(text: str) -> ParsedValue:
+    """Parse a range of tempos. A whole number stands for every tempo that is shown as it."""
+    parsed = parse_range("bpm", text)
+    if not isinstance(term := parsed.condition, Term):
+        return parsed
+    low, high = -_highest_shown_as(-term.low), _highest_shown_as(term.high)
+    return replace(parsed, condition=replace(term, low=low, high=high))
+
+
+def _highest_shown_as(bound: float) -> float:
+    """Return the highest number that rounds to at most a whole `bound`. Any other bound stays."""
+    if math.isinf(bound) or abs(bound - round(bound)) > 2 * _EPSILON:
+        return bound
+    whole = math.floor(bound)
+    return whole + 0.5 - _EPSILON * (whole % 2)  # a half is rounded to the even neighbour
+
+
+def parse_minutes(text: str) -> ParsedValue:
+    """Parse a range of lengths. A whole number alone, such as 4, means from 4:00 to 4:59."""
+    if text.isdecimal():
+        return ParsedValue(Term("minutes", low=float(text), high=float(text) + 1 - _EPSILON))
+    return parse_range("minutes", text)
 
 
 def parse_rating(text: str) -> ParsedValue:

@@ -16,6 +16,8 @@ from .syntax import Token
 from .values import ParsedValue
 
 MOODS = tuple(MOOD_QUADRANTS)
+# `style:` takes the start of a word, but these are words themselves and must not find longer ones.
+_WHOLE_STYLE_WORDS = ("harp",)
 
 
 def _one_of(choices: Iterable[str], condition: Callable[[str], Term], text: str) -> ParsedValue:
@@ -35,8 +37,10 @@ def _one_of(choices: Iterable[str], condition: Callable[[str], Term], text: str)
 _PARSERS: dict[str, Callable[[str], ParsedValue]] = {
     **{
         field: partial(numbers.parse_range, field)
-        for field in ("bpm", "year", "valence", "arousal", "minutes", "plays")
+        for field in ("year", "valence", "arousal", "plays")
     },
+    "bpm": numbers.parse_tempo,
+    "minutes": numbers.parse_minutes,
     "rating": numbers.parse_rating,
     "added": partial(dates.parse_time, "added"),
     "played": partial(dates.parse_time, "played"),
@@ -95,6 +99,8 @@ def _parse_value(field: str, value: str, find_group: FindGroup) -> ParsedValue:
     if field == "group":
         remedy = "name a group from `tunetree tree`, or a saved search"
         return ParsedValue(group) if (group := find_group(text)) else ParsedValue(NOTHING, remedy)
+    if field == "style" and text in _WHOLE_STYLE_WORDS:
+        return ParsedValue(Term(field, f"{text} "))
     if field == "key":
         remedy = "give a key such as 8A or F#m"
         return (

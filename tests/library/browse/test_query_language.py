@@ -1,6 +1,7 @@
 import re
 import time
 from contextlib import closing
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -283,3 +284,39 @@ def test_nothing_is_changed_or_written_from_a_doubtful_query(tagged, monkeypatch
         assert named in tagged.refusal("mpd", "--query", query)
     assert tagged.attempt("playlist", "--bpm", "120 ..128", "-o", target).code == 2
     assert (tagged.json("lessons"), target.exists()) == ([], False)
+
+
+def test_a_tempo_is_found_as_it_is_shown_and_a_length_by_its_minute(stocked):
+    with closing(open_library()) as library:
+        for name, bpm, seconds in (("5", 98.5, 240), ("6", 99.5, 299)):
+            library.db.execute(
+                "UPDATE listings SET bpm = ?, duration = ? WHERE track_id = ?",
+                (bpm, seconds, library.find(f"inbox/rock{name}.flac")),
+            )
+    assert re.search(r" 4:00 +98 .*\n.* 4:59 +100 ", stocked.run("tracks", "is:inbox", "rock"))
+    expected = {
+        "bpm:98": "5", "bpm:99": "", "bpm:100": "6", "bpm:<100": "5", "bpm:>98 minutes:>1": "6",
+        "bpm:98..100": "56", "bpm:99.5": "6", "bpm:98.4..98.6": "5",
+        "minutes:4": "56", "minutes:5": "", "minutes:3..4": "5",
+    }  # fmt: skip
+    assert {q: "".join(path[-6] for path in stocked.tracks(q)) for q in expected} == expected
+
+
+def test_a_style_word_does_not_find_a_longer_one_that_begins_with_it(stocked):
+    with closing(open_library()) as library:
+        track = library.find("inbox/rock5.flac")
+        for word, longer in permutations(models.WORDS, 2):
+            if longer.startswith(word):
+                for heard, expected in ((word, [track]), (longer, [])):
+                    library.db.execute("UPDATE listings SET words = ?", (heard,))
+                    assert searching.search(library, f'rock5 style:"{word}"').ids == expected
+    assert stocked.tracks("rock5 style:harpsi")
+
+
+def test_a_turkish_name_is_one_artist_in_capitals_and_in_plain_letters(inline_children, sandbox):
+    capitals, usual = "SILA", "S\N{LATIN SMALL LETTER DOTLESS I}la"
+    for n, artist in enumerate((capitals, usual)):
+        sandbox.add(f"{n}.flac", artist=artist)
+    sandbox.scan()
+    assert [len(sandbox.tracks(name)) for name in (capitals, usual, "sila")] == [2, 2, 2]
+    assert len(set(sandbox.places("artist").values())) == 1
