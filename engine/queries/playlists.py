@@ -128,7 +128,7 @@ class PlaylistBuilder:
         recent = sorted(recent, key=last_played.__getitem__)[-MAX_RECENT_TRACKS:]
         record = self._listening_record(last_played)
         rows, like = forgotten_tracks(
-            self._space, self._weights, self._pool, record, recent, self._limit, seed
+            self._space, self._weights, self._pool, record, recent, latest, self._limit, seed
         )
         # Recently played tracks are chosen only if there are too few others, and they come last.
         pairs = sorted(

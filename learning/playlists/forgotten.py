@@ -19,20 +19,20 @@ def forgotten_tracks(
     pool: CandidatePool,
     record: ListeningRecord,
     recent_rows: Rows,
+    present: float,
     limit: PlaylistLimit,
     seed: int,
 ) -> tuple[Ints, Ints]:
     """Return long-unplayed rows that sound like `recent_rows`, and the recent row nearest to each.
 
     `space` is the (n, d) vectors of the tracks, and `weights` the (d,) weights of their columns.
-    The latest play is taken as the present. Stars raise a track, and disliked ones are left out.
-    Where too few are forgotten, those played longest ago make up the number. With no recent rows
-    the choice is random, and each nearest row is -1.
+    `present` is the time of the latest play, whether or not its track is in the pool. Stars raise a
+    track, and disliked ones are left out. Where too few are forgotten, those played longest ago
+    make up the number. With no recent rows the choice is random, and each nearest row is -1.
     """
     rng = np.random.default_rng(seed)
     pool = pool.without_unknowns()
     recent = np.asarray(recent_rows, np.int64)
-    present = record.last_played.max(initial=0)
     played = np.where(np.isin(pool.rows, recent), present + 1, record.last_played)
     record = ListeningRecord(played, record.stars).shared_by_copies(pool.recording)
     order = np.argsort(record.last_played, kind="stable")

@@ -114,6 +114,7 @@ def test_rediscovery_serves_each_taste_and_not_their_average():
             pool,
             unrated(played[pool.rows]),
             [1, 3, 201],
+            played.max(),
             PlaylistLimit(20),
             seed,
         )
@@ -131,7 +132,7 @@ def test_when_nothing_is_forgotten_those_played_longest_ago_are_offered():
     pool = pool_of(10, rows=range(10), recording=[9, *range(1, 10)])
     played = 1000 * DAY + np.arange(10.0)
     rows, _ = forgotten_tracks(
-        circle(np.zeros(10)), np.ones(2), pool, unrated(played), [9], PlaylistLimit(3), 0
+        circle(np.zeros(10)), np.ones(2), pool, unrated(played), [9], played[9], PlaylistLimit(3), 0
     )
     assert sorted(rows) == [1, 2, 3]
 
@@ -141,7 +142,7 @@ def test_a_favourite_is_rediscovered_first_and_a_disliked_track_never():
     stars = np.zeros(20)
     stars[[1, 19]] = 1, 5
     record = ListeningRecord(np.zeros(20), stars)
-    rows, _ = forgotten_tracks(space, np.ones(2), pool, record, [0], PlaylistLimit(20), 0)
+    rows, _ = forgotten_tracks(space, np.ones(2), pool, record, [0], 0, PlaylistLimit(20), 0)
     assert (rows[0], len(rows), 1 in rows) == (19, 19, False)
 
 
@@ -150,4 +151,4 @@ def test_an_empty_pool_gives_empty_playlists():
     limit = PlaylistLimit(5, 600)
     assert not len(spread_artists(pool, none, limit))
     assert smooth_path(space, weights, pool, 0, 1, limit).tolist() == [0, 1]
-    assert not len(forgotten_tracks(space, weights, pool, unrated(none), [0], limit, 0)[0])
+    assert not len(forgotten_tracks(space, weights, pool, unrated(none), [0], 0, limit, 0)[0])

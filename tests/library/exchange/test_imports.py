@@ -99,6 +99,14 @@ def test_forgotten_tracks_are_like_what_is_played_now(stocked):
     assert all("like jazz act" in track["reason"] for track in tracks)
 
 
+def test_a_narrowed_list_of_forgotten_tracks_counts_from_the_latest_play_of_all(stocked):
+    stocked.play("Loud/rock0.flac", START)
+    stocked.play("Bar jazz/jazz0.flac", START + 400 * DAY)
+    stocked.run("rate", "Loud/rock0.flac", 5)
+    tracks = stocked.json("playlist", "--forgotten", "--group", "Loud", "-n", 3, "--seed", 1)
+    assert "Rock 0" in [track["title"] for track in tracks]
+
+
 def test_lastfm_is_opt_in_cached_and_keeps_its_key_private(stocked, monkeypatch):
     class Service(BaseHTTPRequestHandler):
         def do_GET(self):
