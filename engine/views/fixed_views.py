@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Mapping
 
 from ...conventions.spelling import fold, name_key, natural_sort_key, valid_unicode
+from ...storage import facts
 from ...storage.database import Database
 from ...storage.derived import groups, listings, views
 from ...storage.derived.groups import GroupLevel
@@ -34,6 +35,13 @@ def update_fixed_view(
     else:
         _update_folder_view(db, changed_tracks)
     groups.prune(db, view)
+
+
+def spread_mood_corrections(db: Database, state_dirs: StateDirs) -> None:
+    """Apply the corrected moods to similar tracks, which cannot be found without a model."""
+    if corrected := lessons.ever_corrected_moods(db):
+        update_fixed_view(db, state_dirs, views.MOOD, corrected)
+        views.set_updated(db, views.MOOD, facts.count(db, "tick"))
 
 
 def _update_artist_view(db: Database, changed_tracks: Collection[int]) -> None:

@@ -29,7 +29,7 @@ from ..model import (
 )
 from ..options import Options
 from ..state_dirs import StateDirs
-from . import group_names, lesson_effects, tree_storage
+from . import fixed_views, group_names, lesson_effects, tree_storage
 from .suggestion_storage import store_suggestions
 from .update import update_views
 
@@ -118,8 +118,11 @@ def _relearn_view(db: Database, state_dirs: StateDirs, options: Options, view_id
             vectors=stored_model.file.extent,
         )
         views.set_model(db, view.id, serialise_model(model), report)
+        had_model = views.by_id(db, view.id).vector_file is not None
         views.set_vector_file(db, view.id, stored_model.file.path.name, tick)
         update_views(db, state_dirs)
+        if view.id == views.LEARNED and not had_model:
+            fixed_views.spread_mood_corrections(db, state_dirs)
 
 
 def _keep_model_until_reanalysed(db: Database, state_dirs: StateDirs, view_id: int) -> bool:

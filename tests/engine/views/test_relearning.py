@@ -1,5 +1,6 @@
 """A lesson that arrives while a view is being relearned is applied again with the new model."""
 
+import shutil
 from contextlib import closing
 
 import pytest
@@ -51,3 +52,17 @@ def test_a_group_that_is_named_during_a_relearning_keeps_its_id(stocked, monkeyp
     with closing(open_library()) as library:
         relearn(library.state_dirs, Options(), [views.LEARNED])
     assert {top["name"]: top["id"] for top in stocked.json("tree")["children"]}["Mine"] == group
+
+
+def test_a_corrected_mood_spreads_again_after_the_view_had_no_model(inline_children, stocked):
+    def sad_tracks():
+        return {path for path, names in stocked.places("mood").items() if names[0] == "sad"}
+
+    uncorrected = sad_tracks()
+    stocked.run("teach", "mood", "inbox/house5.flac", "sad")
+    corrected = sad_tracks()
+    assert len(corrected - uncorrected) > 1
+    shutil.rmtree(stocked.folder / "cache")
+    stocked.move("Dance", "Club")
+    stocked.scan()
+    assert sad_tracks() == {path.replace("Dance", "Club") for path in corrected}
