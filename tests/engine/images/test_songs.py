@@ -228,7 +228,8 @@ def test_exports_name_songs_or_say_that_they_left_them_out(album):
     assert "only MPD can play the 3 songs of cue sheets" in said
     (playlist,) = (album.folder / "lists").rglob("*.m3u8")
     assert str(album / SONGS[1]) in playlist.read_text()
-    assert album.json("import", "playlist", playlist)["matched"] == 3
+    own = playlist.rename(playlist.with_stem("Party"))
+    assert album.json("import", "playlist", own)["matched"] == 3
     for format in ("links", "rekordbox"):
         result = album.json("export", format, "-o", album.folder / format)
         assert (result["tracks"], list(map(album.relative, result["left_out"]))) == (0, SONGS)
