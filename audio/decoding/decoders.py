@@ -34,6 +34,8 @@ OPTIONS = {
     "analyzeduration": "100000",
 }
 UNKNOWN_FORMAT = "not audio in a known format, or its header is damaged"
+# PyAV's table lacks the 64-bit integers that a WAV file can hold.
+_SAMPLE_TYPES = format_dtypes | {"s64": "i8"}
 
 
 class Decoder(Protocol):
@@ -137,7 +139,7 @@ class _FFmpeg:
 
 def _channels(frame: av.AudioFrame) -> list[NDArray[Any]]:
     """Return the samples of each channel. Unlike `to_ndarray`, this copies nothing."""
-    sample_type, count = format_dtypes[frame.format.name], frame.layout.nb_channels
+    sample_type, count = _SAMPLE_TYPES[frame.format.name], frame.layout.nb_channels
     planes: Any = frame.planes  # PyAV's stubs do not say that a plane is a buffer.
     if frame.format.is_planar:
         return [np.frombuffer(plane, sample_type, frame.samples) for plane in planes]

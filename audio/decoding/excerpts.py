@@ -73,11 +73,7 @@ def decode_excerpts(path: Path, span: Span | None = None) -> DecodedTrack:
                 _segments(decoder, start), SEGMENT_COUNT if opening else SEGMENT_COUNT - 1
             )
         excerpts.sort(key=lambda excerpt: excerpt.start)
-        # A file written to a pipe states no duration, so the end of the last excerpt is used.
-        decoded_until = max(
-            (part.start + len(part.samples) / SAMPLE_RATE for part in excerpts), default=0.0
-        )
-        return DecodedTrack(decoder.duration or decoded_until, tuple(excerpts))
+        return DecodedTrack(decoder.duration, tuple(excerpts))
 
 
 def _opening(decoder: Decoder, blocks: Iterator[Floats]) -> Excerpt | None:

@@ -66,6 +66,16 @@ class Timeline:
         self._first = next(packets)
         self._unread: Iterator[Packet] | None = chain([self._first], packets)
         self._bytes = range(max(self._first.pos or 0, 0), container.size or 0)
+        if not self.duration:
+            self._read_for_duration(self._unread)
+
+    def _read_for_duration(self, packets: Iterator[Packet]) -> None:
+        """Read a file to its end and rewind it. One that was written to a pipe states no length."""
+        with suppress(av.FFmpegError):
+            for packet in packets:
+                if packet.pts is not None:
+                    self.duration = self._time_of(packet.pts) + self._seconds(packet)
+        self._unread = Timeline._seek(self, 0.0)
 
     def packets(self, start: float) -> Iterator[Packet]:
         """Yield packets from `start` seconds until the end, or until the container is damaged."""

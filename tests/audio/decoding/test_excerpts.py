@@ -3,6 +3,7 @@
 import os
 import shutil
 import struct
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -113,6 +114,32 @@ def test_an_mp3_without_a_header_gets_its_true_duration(tmp_path, headerless_mp3
     (tmp_path / "many.mp3").unlink()
     assert decoded.duration == pytest.approx(repeats * once, rel=error)
     assert read < MAX_BYTES_READ
+
+
+@pytest.mark.parametrize(
+    ("muxer", "codec"), [("flac", "flac"), ("matroska", "flac"), ("wv", "wavpack")]
+)
+def test_a_file_that_was_written_to_a_pipe_gets_its_true_duration(tmp_path, muxer, codec):
+    frame = av.AudioFrame.from_ndarray(sweep(LENGTH)[None], format="flt", layout="mono")
+    frame.sample_rate, frame.pts = SAMPLE_RATE, 0
+    with (
+        (tmp_path / "a").open("wb") as file,
+        av.open(SimpleNamespace(write=file.write), "w", format=muxer) as pipe,
+    ):
+        stream = pipe.add_stream(codec, SAMPLE_RATE, layout="mono")
+        pipe.mux(stream.encode(frame) + stream.encode(None))
+    decoded = decode_excerpts(tmp_path / "a")
+    assert decoded.duration == pytest.approx(LENGTH, abs=0.3)
+    assert len(decoded.excerpts) == 4
+    assert sweep_time(decoded.excerpts[0]) == pytest.approx(0, abs=0.1)
+
+
+def test_a_wav_of_64_bit_integers_is_decoded(tmp_path):
+    write_audio(tmp_path / "a.wav", sweep(2))
+    encoding = Encoding(".wav", "pcm_s64le", rate=SAMPLE_RATE, layout="mono")
+    transcode(tmp_path / "a.wav", tmp_path / "b.wav", encoding)
+    samples = decode_excerpts(tmp_path / "b.wav").samples
+    assert samples[:SAMPLE_RATE] == pytest.approx(sweep(2)[:SAMPLE_RATE], abs=0.05)
 
 
 def test_a_hidden_track_is_found_after_ten_minutes_of_silence(tmp_path):
