@@ -127,6 +127,7 @@ def test_a_file_that_was_written_to_a_pipe_gets_its_true_duration(tmp_path, muxe
         av.open(SimpleNamespace(write=file.write), "w", format=muxer) as pipe,
     ):
         stream = pipe.add_stream(codec, SAMPLE_RATE, layout="mono")
+        pipe.start_encoding()  # The header is written before the length is known.
         pipe.mux(stream.encode(frame) + stream.encode(None))
     decoded = decode_excerpts(tmp_path / "a")
     assert decoded.duration == pytest.approx(LENGTH, abs=0.3)
