@@ -11,6 +11,7 @@ from rich.cells import cell_len, set_cell_size
 
 from ..conventions.progress import doing
 from ..library import Library, Track, settings
+from ..library.status import status
 from ..library.wording import format_duration, format_key, printable
 from .options import shared_option
 
@@ -52,8 +53,10 @@ def print_remark(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def unscanned_remark(library: Library) -> str:
+def empty_library_remark(library: Library) -> str:
     """Return what to tell the user when a listing is empty because the library is."""
+    if status(library).missing:
+        return f"every track of {library.root} is missing; see `tunetree status`"
     return f"no track of {library.root} is known yet; run `tunetree scan`"
 
 

@@ -9,7 +9,7 @@ import click
 from ..library import Library, TunetreeError
 from ..library.browse import browsing, query_language, searching
 from ..library.status import status
-from .output import print_remark, unscanned_remark
+from .output import empty_library_remark, print_remark
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,5 +62,5 @@ def tracks_to_list(
     if not results.ids:
         query = " ".join(filter(None, (_joined(words), only)))
         is_empty = not status(library).tracks
-        print_remark(unscanned_remark(library) if is_empty else f"no track matches `{query}`")
+        print_remark(empty_library_remark(library) if is_empty else f"no track matches `{query}`")
     return results.ids

@@ -141,7 +141,11 @@ def stored_model(library: Library, name: str) -> "StoredModel":
         wait_for(library, "relearn")
     if model := StoredModel.of(library.state_dirs, library.view(name)):
         return model
-    raise TunetreeError(
-        facts.notice(library.db, "relearning")
-        or f"no track of {library.root} is analysed yet; run `tunetree scan`"
-    )
+    raise TunetreeError(facts.notice(library.db, "relearning") or _why_no_model(library))
+
+
+def _why_no_model(library: Library) -> str:
+    counts = files.state_counts(library.db)
+    if counts.get("pending") or not any(counts.values()):
+        return f"no track of {library.root} is analysed yet; run `tunetree scan`"
+    return f"every track of {library.root} is silent, unreadable or missing; see `tunetree status`"

@@ -11,7 +11,7 @@ from ...library.browse import descriptions
 from ...library.browse.descriptions import MAX_ARTISTS, Description
 from ...library.browse.hierarchies import Node, hierarchy_with_members
 from ..options import COUNT, Command, open_given_library, shared_option, view_name
-from ..output import print_remark, print_result, unscanned_remark
+from ..output import empty_library_remark, print_remark, print_result
 
 # In a terminal at least this many cells wide, a description stands beside its group's name.
 WIDE_TERMINAL = 120
@@ -86,4 +86,4 @@ def tree(group: str | None, listed: bool, depth: int) -> None:
 
     print_result(as_json(top) if wants_json else None, lambda: lines(top, 0))
     if not hierarchy.root.size:
-        print_remark(unscanned_remark(library))
+        print_remark(empty_library_remark(library))

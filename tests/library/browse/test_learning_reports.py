@@ -5,3 +5,13 @@ def test_evaluate_tells_what_the_view_itself_has_learned_by_now(inline_children,
     report = stocked.json("evaluate")
     assert "sittings" in report["sources"]
     assert report["facets"] in [view["facets"] for view in stocked.json("view", "list")]
+
+
+def test_a_library_whose_tracks_are_all_missing_says_so(inline_children, sandbox):
+    sandbox.add("a.flac")
+    (sandbox / "cover.jpg").touch()
+    sandbox.scan()
+    (sandbox / "a.flac").unlink()
+    sandbox.scan()
+    assert "or missing; see" in sandbox.refusal("questions")
+    assert "is missing; see" in sandbox.attempt("tree").err
