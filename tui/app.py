@@ -14,13 +14,15 @@ from textual.screen import Screen
 
 from ..library import Library, settings
 from . import terminal_graphics
+from .dialogs import Dialog
 from .key_bindings import COMMANDS
 from .main_screen import MainScreen
 from .themes import DARK, LIGHT
 from .threads import start_job
-from .type_ahead import bind
+from .type_ahead import bind, messages_handled, wait_for
 from .watcher_supervisor import StartWatcher, WatcherSupervisor
 from .welcome import Welcome
+from .widgets.text_field import TextField
 
 WIDE_COLUMNS = 130  # in a terminal this wide, the details fit beside the lists
 # In a terminal this tall, the details fit below the lists and leave room for 16 tracks.
@@ -98,13 +100,22 @@ class Browser(App[None]):
             start_job(screen, lambda: screen.session.write(settings.store, "theme", theme))
 
     async def on_event(self, event: events.Event) -> None:
-        """Handle an event. A key that is typed ahead waits for the page, unless quitting began."""
-        if isinstance(event, events.Key):
+        """Handle an event. A key or a paste waits for the earlier ones, unless quitting began."""
+        if isinstance(event, events.Key | events.Paste):
             if self.return_code is not None:
                 return
-            if self.main_screen and self.main_screen.is_active and not event.is_forwarded:
-                await self.main_screen.catch_up()
+            if not event.is_forwarded:
+                await self._catch_up(is_letter=isinstance(event, events.Key) and event.is_printable)
         await super().on_event(event)
+
+    async def _catch_up(self, *, is_letter: bool) -> None:
+        """Wait until the page, the dialog or the text field is ready for the next key."""
+        if self.main_screen and self.main_screen.is_active:
+            await self.main_screen.catch_up()
+        if isinstance(self.screen, Dialog):
+            await wait_for(self.screen.is_ready)
+        if isinstance(self.focused, TextField) and not is_letter:  # Letters queue up in the field.
+            await messages_handled(self.focused)
 
     async def action_quit(self) -> None:
         if self.main_screen:

@@ -1,5 +1,6 @@
 """Modal dialogs that ask for a choice or a line of text. Escape closes each with None."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -18,6 +19,7 @@ from .styled import Span
 from .type_ahead import bind
 from .widgets.card import Card, prose
 from .widgets.row_list import RowChosen, RowList
+from .widgets.text_field import TextField
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Dialog(ModalScreen[str | None]):
 
     def __init__(self, title: str, about: str, *parts: Widget) -> None:
         super().__init__()
+        self.is_ready = asyncio.Event()  # set once it can take keys
         explanation = [Card([prose(about)])] if about else []
         self._frame = Vertical(*explanation, *parts, classes="dialog")
         self._frame.border_title = styled.plain(title)
@@ -57,6 +60,9 @@ class Dialog(ModalScreen[str | None]):
 
     def compose(self) -> ComposeResult:
         yield self._frame
+
+    def on_mount(self) -> None:
+        self.is_ready.set()
 
     def answer(self, value: str) -> None:
         """Close the dialog with a result, unless an earlier key has already closed it."""
@@ -91,7 +97,7 @@ class Prompt(Dialog):
     """A dialog for typing one line, which starts as `value`. An empty line is not accepted."""
 
     def __init__(self, title: str, value: str, about: str = "") -> None:
-        super().__init__(title, about, Input(styled.plain(value).plain, compact=True))
+        super().__init__(title, about, TextField(styled.plain(value).plain, compact=True))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if text := event.value.strip():
@@ -125,7 +131,7 @@ class Picker(Dialog):
             f"Type a name for the first {noun}." if allow_new else f"No {noun} has that name."
         )
         hint = f"type to find a {noun}" + (", or to name a new one" if allow_new else "")
-        self._input = Input(styled.plain(value).plain, placeholder=hint, compact=True)
+        self._input = TextField(styled.plain(value).plain, placeholder=hint, compact=True)
         super().__init__(title, about, self._input, self._options)
 
     def on_mount(self) -> None:

@@ -169,7 +169,10 @@ class MainScreen(Screen[None]):
         await self._pop(self._pages.depth)
 
     async def catch_up(self) -> None:
-        """Wait until earlier keys have moved the focus and filled the list that has it."""
+        """Wait until earlier keys have opened their dialog, moved the focus and filled its list."""
+        if (asking := self.session.asking) and asking.holds_keys:
+            await asking.hold_key()
+            await messages_handled(self)  # The job may have asked for a page.
         if self.focused and not self.focused.has_focus:  # A message tells a widget of its focus.
             await messages_handled(self.focused)
         await self.page.catch_up()
@@ -214,26 +217,30 @@ class MainScreen(Screen[None]):
         self.views.open_search()
 
     def action_apply(self, name: str, whole_list: bool = False) -> None:
-        """Run one of `SELECTION_ACTIONS` on the page's selection, or on its whole list."""
-        from .actions.selection_actions import SELECTION_ACTIONS
+        """Run one of the `selection_actions` on the page's selection, or on its whole list."""
+        from .actions.selection_actions import ASKING_ACTIONS, SELECTION_ACTIONS
 
-        if selection := self.page.whole_list() if whole_list else self.page.selection():
+        if (selection := self.page.whole_list() if whole_list else self.page.selection()) is None:
+            self.session.say("There is no track under the cursor")
+        elif ask := ASKING_ACTIONS.get(name):
+            self.session.start_asking(self, lambda: ask(self.session, selection), self.page.unmark)
+        else:
             start_job(self, lambda: SELECTION_ACTIONS[name](self.session, selection))
             if name not in ("play", "play_from_start", "audition"):
                 self.page.unmark()
-        else:
-            self.session.say("There is no track under the cursor")
 
     async def action_save_search(self) -> None:
         await self._close_pages()
-        start_job(self, self.views.save_search)
+        self.session.start_asking(self, self.views.save_search)
 
     async def action_albums(self) -> None:
         await self._close_pages()
         self.views.toggle_albums()
 
     def action_columns(self) -> None:
-        start_job(self, lambda: columns.choose(self.session, self.views.table.line_width))
+        self.session.start_asking(
+            self, lambda: columns.choose(self.session, self.views.table.line_width)
+        )
 
     def action_undo(self) -> None:
         from .actions import filing
@@ -243,13 +250,14 @@ class MainScreen(Screen[None]):
     def action_filing_mode(self) -> None:
         from .actions import filing
 
-        start_job(self, lambda: filing.choose_mode(self.session))
+        self.session.start_asking(self, lambda: filing.choose_mode(self.session))
 
     def action_export(self) -> None:
         from .actions import exporting
 
         selection = self.views.whole_list() if self.page is self.views else None
-        start_job(self, lambda: exporting.export(self.session, self.views.view, selection))
+        view = self.views.view
+        self.session.start_asking(self, lambda: exporting.export(self.session, view, selection))
 
     def action_pause(self) -> None:
         """Pause or resume, or play the selection if there is nothing to resume."""
@@ -277,7 +285,7 @@ class MainScreen(Screen[None]):
         self.page.unmark()
 
     def action_replay_gain(self) -> None:
-        start_job(self, lambda: playback.choose_replay_gain(self.session))
+        self.session.start_asking(self, lambda: playback.choose_replay_gain(self.session))
 
     def action_details(self) -> None:
         """Hide the details, or show them in a terminal so small that they start hidden."""

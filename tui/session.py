@@ -17,7 +17,8 @@ from ..library.browse.saved_searches import SavedSearch
 from ..library.listening.queue_player import QueuePlayer
 from .library_state import LibraryState
 from .player_jobs import PlayerJobs
-from .threads import Notice, WorkerThread
+from .threads import Notice, WorkerThread, start_job
+from .type_ahead import AskingJob
 
 if TYPE_CHECKING:
     from .pages.dj_set import SetDraft
@@ -82,6 +83,7 @@ class Session:
         self.library_state: LibraryState | None = None
         self.view = "learned"  # the learned view that receives lessons and compares tracks
         self.reload_requested = asyncio.Event()  # set to reload the page at once
+        self.asking: AskingJob | None = None  # the latest
         self.filing_mode_lock = asyncio.Lock()  # held while the user is asked for the mode
         # Each kind of call has a thread, so that a quick read never waits behind a slow call.
         self.read = WorkerThread("read")  # for quick database reads
@@ -94,6 +96,7 @@ class Session:
 
     async def write(self, call: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Run a call that changes the library after all earlier ones, then reload the page."""
+        self._note_acting()
         try:
             return await self._write(call, *args, **kwargs)
         finally:
@@ -146,15 +149,34 @@ class Session:
 
     def say(self, text: str, *, failure: bool = False) -> None:
         """Show a line in the message bar."""
+        self._note_acting()
         self._screen.post_message(Notice(text, failure=failure))
 
     def open(self, page: Widget) -> None:
         """Show a page on top of the current one."""
+        self._note_acting()
         self._screen.post_message(OpenPage(page))
+
+    def start_asking(
+        self,
+        widget: Widget,
+        job: Callable[[], Awaitable[object]],
+        on_acting: Callable[[], object] | None = None,
+    ) -> None:
+        """Start an `AskingJob` of a widget, which acts by calling `write`, `say` or `open`."""
+        self.asking = AskingJob(job, on_acting)
+        start_job(widget, self.asking.run)
+
+    def _note_acting(self) -> None:
+        if self.asking:
+            self.asking.note_acting()
 
     def ask(self, dialog: Screen[R]) -> Awaitable[R]:
         """Show a dialog, and wait for its result."""
-        return self._screen.app.push_screen_wait(dialog)
+        answer = self._screen.app.push_screen(dialog, wait_for_dismiss=True)
+        if self.asking:
+            self.asking.note_dialog()
+        return asyncio.shield(answer)
 
     async def close(self) -> None:
         await self.player_jobs.close()

@@ -10,6 +10,7 @@ from textual.widgets import Input
 from ..library import EXPECTED, Library, explain, open_library, registry
 from . import styled
 from .widgets.card import BLANK, Card, Entry, heading, prose
+from .widgets.text_field import TextField
 
 _INTRODUCTION = (
     "It listens to your music, and learns your taste from the folders that you keep.",
@@ -36,7 +37,7 @@ class Welcome(Screen[Library]):
                     prose("Which folder holds your music?", styled.STRONG),
                 ]
             )
-            yield Input(styled.abbreviate_home(registry.default_folder()), compact=True)
+            yield TextField(styled.abbreviate_home(registry.default_folder()), compact=True)
             yield Card([BLANK, prose("No music at hand? Run `tunetree demo`.")], id="remark")
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -15,8 +15,12 @@ SELECTION_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = 
     "audition": playback.audition,
     "add_next": playback.add_next,
     "add_last": playback.add_last,
-    "file": filing.file,
     "confirm": filing.confirm,
+    "mpd": exporting.send_to_mpd,
+}
+# These open a dialog or a page, which the next keys wait for.
+ASKING_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = {
+    "file": filing.file,
     "move": teaching.move,
     "rename": teaching.rename,
     "merge": reshaping.merge,
@@ -26,5 +30,4 @@ SELECTION_ACTIONS: dict[str, Callable[[Session, Selection], Awaitable[None]]] = 
     "similar": playlists.similar,
     "playlist": playlists.playlist,
     "save": exporting.save,
-    "mpd": exporting.send_to_mpd,
 }

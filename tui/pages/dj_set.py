@@ -16,7 +16,6 @@ from ...library.wording import counted, format_duration
 from .. import styled
 from ..dialogs import Menu
 from ..session import Session
-from ..threads import start_job
 from ..type_ahead import bind
 from ..widgets.row_list import CursorMoved
 from ..widgets.set_curves import CurveClicked, SetCurves
@@ -188,7 +187,7 @@ class DjSetPage(TrackListPage):
         await self._edit_track(lambda dj_set, row: self._draft.maker.insert(dj_set, row + 1), 1)
 
     def action_shape(self) -> None:
-        start_job(self, self._choose_shape)
+        self.session.start_asking(self, self._choose_shape)
 
     async def _choose_shape(self) -> None:
         about = "The tracks are chosen again. Those that you pinned with b keep their places."

@@ -85,7 +85,7 @@ class DuplicatesPage(TrackListPage):
 
     def action_keep(self) -> None:
         if track := self.table.track:
-            start_job(self.screen, lambda: self._keep(track))
+            self.session.start_asking(self.screen, lambda: self._keep(track))
 
     async def _keep(self, track: Track) -> None:
         """Ask, and then send the other copies of a track to the trash."""

@@ -116,7 +116,7 @@ class FoldersPage(Page):
     @on(RowChosen)
     def _folder_chosen(self) -> None:
         if folder := self.folders.current:
-            start_job(self.screen, lambda: self._choose_role(folder))
+            self.session.start_asking(self.screen, lambda: self._choose_role(folder))
 
     async def _choose_role(self, folder: FolderSummary) -> None:
         outside = os.path.isabs(folder.path)
@@ -133,7 +133,7 @@ class FoldersPage(Page):
             self._earlier.append((folder.path, folder.role if folder.chosen else None))
 
     def action_add_inbox(self) -> None:
-        start_job(self.screen, self._add_inbox)
+        self.session.start_asking(self.screen, self._add_inbox)
 
     async def _add_inbox(self) -> None:
         about = "It may lie outside the library. Its tracks get suggestions, and move when you ask."

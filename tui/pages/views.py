@@ -20,7 +20,7 @@ from ...library.wording import printable
 from .. import styled
 from ..actions import searches
 from ..session import Search, Selection, Session
-from ..threads import exclusive_job, start_job
+from ..threads import exclusive_job
 from ..type_ahead import bind, wait_for
 from ..widgets.album_table import AlbumTable
 from ..widgets.card import Card, prose
@@ -292,7 +292,7 @@ class ViewsPage(TrackPage):
             self.open_search(editing=saved)
         elif saved:
             run = searches.rename if action == "rename" else searches.remove
-            start_job(self, lambda: run(self.session, saved))
+            self.session.start_asking(self, lambda: run(self.session, saved))
 
     @on(Input.Changed)
     def _query_changed(self) -> None:

@@ -6,14 +6,13 @@ from typing import ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
-from textual import events
 from textual.binding import BindingType
 from textual.keys import KEY_NAME_REPLACEMENTS
-from textual.widgets import Input
 
 from ...library.browse.query_language import Fault
 from .. import styled
-from ..type_ahead import bind, messages_handled
+from ..type_ahead import bind
+from .text_field import TextField
 
 _EXAMPLES = 'words, sounds:"calm piano", added:<30d, a OR b, artist:, bpm:120..128, is:unfiled'
 
@@ -29,7 +28,7 @@ class _FaultHighlighter(Highlighter):
                 text.stylize("bold underline", token.start, token.start + len(token.source))
 
 
-class SearchBox(Input):
+class SearchBox(TextField):
     """The text field for a query, which is hidden until the user starts a search."""
 
     BINDINGS: ClassVar[list[BindingType]] = [bind("enter,down", "to_results")]
@@ -42,26 +41,14 @@ class SearchBox(Input):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Textual gives no character for the keys that it renames, such as "slash" and "minus", so
         # the global keys for searching and for the volume would take them.
-        is_renamed = key in KEY_NAME_REPLACEMENTS.values()
-        return is_renamed or key == "ctrl+s" or super().check_consume_key(key, character)
+        return key in KEY_NAME_REPLACEMENTS.values() or super().check_consume_key(key, character)
 
     def on_resize(self) -> None:
         # Textual wraps a placeholder that is too long, and sends the line break to the terminal.
         room = max(1, self.content_size.width)
         self.placeholder = textwrap.shorten(_EXAMPLES, room, placeholder="").rstrip(",")
 
-    async def on_key(self, event: events.Key) -> None:
-        """Handle these keys in turn with the letters of a quick burst, as a binding would not."""
-        if event.key == "backspace":
-            self.action_delete_left()
-            event.stop()
-        elif event.key == "ctrl+s":
-            await self.screen.run_action("save_search")
-            event.stop()
-
-    async def action_to_results(self) -> None:
-        """Focus the list, once the letters that were typed before this key are in the query."""
-        await messages_handled(self)
+    def action_to_results(self) -> None:
         self.screen.focus_next("TrackTable")
 
     @property

@@ -1,0 +1,32 @@
+"""Tests of typing, pasting and clicking in dialogs, also ahead of the screen."""
+
+import pytest
+from textual import events
+
+from tests.tui.driver import SMALL, browse
+
+pytestmark = pytest.mark.usefixtures("inline_children")
+
+
+async def test_keys_typed_ahead_reach_each_dialog_in_order_and_are_no_commands(stocked):
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("j", "r", *"old", "ctrl+w", *"Qxx", "backspace", "left", *"uq", "enter")
+        await user.sees("Bar jazz renamed to Quqx")
+        user.type_ahead("P", "j", "enter", "3", "enter")
+        await user.sees("─ Like this: ", "3 tracks")
+
+
+async def test_pasted_lines_become_one_line_without_control_characters(stocked):
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("m")
+        user.app.post_message(events.Paste("\nlate\tnight\r\n東京\a\n"))
+        await user.sees("+ late night 東京\ufffd ")
+
+
+async def test_marks_outlast_a_cancelled_dialog_and_go_with_an_answered_one(stocked):
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("tab", "v", "v", "m", "escape", "e")
+        await user.sees("The mood of 2 marked tracks")
+        user.type_ahead("enter")
+        await user.sees("u undoes")
+        assert "marked" not in user.text
