@@ -280,9 +280,9 @@ class MainScreen(Screen[None]):
         start_job(self, lambda: playback.radio(self.session, selection))
         self.page.unmark()
 
-    async def action_rate(self) -> None:
-        await rating.rate(self, self.session, self.page.selection())
-        self.page.unmark()
+    def action_rate(self) -> None:
+        session, selection = self.session, self.page.selection()
+        session.start_asking(self, lambda: rating.rate(session, selection), self.page.unmark)
 
     def action_replay_gain(self) -> None:
         self.session.start_asking(self, lambda: playback.choose_replay_gain(self.session))

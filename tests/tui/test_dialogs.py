@@ -30,3 +30,10 @@ async def test_marks_outlast_a_cancelled_dialog_and_go_with_an_answered_one(stoc
         user.type_ahead("enter")
         await user.sees("u undoes")
         assert "marked" not in user.text
+
+
+async def test_the_digit_after_refused_stars_does_not_switch_the_view(stocked):
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("*", "3", "j")
+        await user.is_on("Bar jazz")
+        await user.sees("─ Learned", "◆ Stars are for tracks")

@@ -3,17 +3,16 @@
 from typing import ClassVar
 
 from textual.binding import BindingType
-from textual.widget import Widget
 
 from ...library.listening import stars
 from .. import styled
-from ..dialogs import Menu
+from ..dialogs import Dialog, Menu
 from ..session import Selection, Session
-from ..threads import start_job
 from ..type_ahead import bind
 
 _COUNTS = range(stars.MAX_STARS, -1, -1)
 _EFFECTS = {5: "comes most often on the radio", 1: "never comes on the radio", 0: "not rated"}
+_NO_TRACK = "Stars are for tracks. Put the cursor on one, or play one."
 
 
 class StarsMenu(Menu):
@@ -29,23 +28,23 @@ class StarsMenu(Menu):
         self.answer(digit)
 
 
-async def rate(screen: Widget, session: Session, selection: Selection | None) -> None:
-    """Ask for stars for the selected tracks, or for the playing one if no track is selected.
+class StarsRefusal(Dialog):
+    """A note in place of the menu. It takes the digit, which would otherwise switch the view."""
 
-    It returns once the menu is open, so that the menu receives a digit that was typed ahead.
-    """
+    BINDINGS: ClassVar[list[BindingType]] = [bind("0,1,2,3,4,5,enter", "dismiss")]
+
+    def __init__(self) -> None:
+        super().__init__("Stars", _NO_TRACK)
+
+
+async def rate(session: Session, selection: Selection | None) -> None:
+    """Ask for stars for the selected tracks, or for the playing one if no track is selected."""
     if (selection is None or selection.is_collection) and (track := session.player.track):
         selection = Selection(track.label, [track.id])
     if selection is None or selection.is_collection:
-        session.say("Stars are for tracks. Put the cursor on one, or play one.")
-        return
-
-    async def store(count: int) -> None:
+        await session.ask(StarsRefusal())
+        session.say(_NO_TRACK)  # A digit that was typed ahead closes the note before it is read.
+    elif answer := await session.ask(StarsMenu(selection.name)):
+        count = int(answer[0])
         await session.write(stars.rate, session.library, dict.fromkeys(selection.ids, count))
         session.say(f"{selection.name}: {styled.stars(count) or 'not rated'}")
-
-    def chosen(answer: str | None) -> None:
-        if answer:
-            start_job(screen, lambda: store(int(answer[0])))
-
-    await screen.app.push_screen(StarsMenu(selection.name), chosen)
