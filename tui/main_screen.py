@@ -30,6 +30,7 @@ from .widgets.introduction import Introduction
 from .widgets.message_bar import CommandHint, MessageBar
 from .widgets.status_bar import StatusBar
 from .widgets.tab_bar import TabBar
+from .widgets.track_table import TrackTable
 
 FIRST_POLL_WITHIN_S = 0.5  # the status appears by then even if the first list does not
 IMPORT_ACTIONS_AFTER_S = 0.7  # by then the first screen is drawn
@@ -238,9 +239,9 @@ class MainScreen(Screen[None]):
         self.views.toggle_albums()
 
     def action_columns(self) -> None:
-        self.session.start_asking(
-            self, lambda: columns.choose(self.session, self.views.table.line_width)
-        )
+        """Choose columns for the width of the visible table, since a hidden one has none."""
+        width = next((table.line_width for table in self.page.query(TrackTable)), self.size.width)
+        self.session.start_asking(self, lambda: columns.choose(self.session, width))
 
     def action_undo(self) -> None:
         from .actions import filing

@@ -37,3 +37,10 @@ async def test_the_digit_after_refused_stars_does_not_switch_the_view(stocked):
         user.type_ahead("*", "3", "j")
         await user.is_on("Bar jazz")
         await user.sees("─ Learned", "◆ Stars are for tracks")
+
+
+@pytest.mark.parametrize("page", ["Q", "L"])
+async def test_the_columns_that_fit_are_ticked_on_any_page(stocked, page):
+    async with browse(stocked, SMALL) as user:
+        await user.press(page, "C")
+        await user.sees("[✓] Title", "[✓] Artist", "[✓] BPM")
