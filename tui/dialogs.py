@@ -1,11 +1,11 @@
 """Modal dialogs that ask for a choice or a line of text. Escape closes each with None."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
+from ..library import EXPECTED, explain
 from ..library.wording import fold
 from . import styled
 from .styled import Span
@@ -64,6 +65,12 @@ class Dialog(ModalScreen[str | None]):
     def on_mount(self) -> None:
         self.is_ready.set()
 
+    def on_click(self, event: events.Click) -> None:
+        """Cancel on a click beside the frame, but not on the second of the two that opened it."""
+        is_beside = not self._frame.region.contains_point(event.screen_offset)
+        if is_beside and event.chain == 1 and self.is_active:
+            self.dismiss()
+
     def answer(self, value: str) -> None:
         """Close the dialog with a result, unless an earlier key has already closed it."""
         if self.is_active:
@@ -94,13 +101,28 @@ class Menu(Dialog):
 
 
 class Prompt(Dialog):
-    """A dialog for typing one line, which starts as `value`. An empty line is not accepted."""
+    """A dialog for typing one line, which starts as `value`. An empty line is not accepted.
 
-    def __init__(self, title: str, value: str, about: str = "") -> None:
-        super().__init__(title, about, TextField(styled.plain(value).plain, compact=True))
+    If `check` raises an error for the line, the dialog shows it and stays open.
+    """
+
+    def __init__(
+        self, title: str, value: str, about: str = "", *, check: Callable[[str], object] = str
+    ) -> None:
+        self._check, self._problem = check, Card(id="problem")
+        self._problem.display = False
+        field = TextField(styled.plain(value).plain, compact=True)
+        super().__init__(title, about, field, self._problem)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if text := event.value.strip():
+        if not (text := event.value.strip()):
+            return
+        try:
+            self._check(text)
+        except EXPECTED as error:
+            self._problem.display = True
+            self._problem.show([prose(f"✗ {explain(error)}", styled.ERROR)])
+        else:
             self.answer(text)
 
 

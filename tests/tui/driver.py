@@ -37,7 +37,8 @@ class Driver:
     def type_ahead(self, *keys):
         """Send keys all at once, as a slow connection does, with no time for the screen between."""
         for key in keys:
-            self.app.post_message(events.Key(key_name(key), key if len(key) == 1 else None))
+            name = "space" if key == " " else key_name(key)
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
 
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE_S

@@ -44,3 +44,23 @@ async def test_the_columns_that_fit_are_ticked_on_any_page(stocked, page):
     async with browse(stocked, SMALL) as user:
         await user.press(page, "C")
         await user.sees("[✓] Title", "[✓] Artist", "[✓] BPM")
+
+
+async def test_a_bad_answer_is_explained_in_its_dialog_and_can_be_mended(stocked):
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("P", "enter", *"3 bpm:x", "enter")
+        await user.sees("How long?", "✗", "give a number")
+        user.type_ahead("ctrl+u", *"2 mood:happy", "enter")
+        await user.sees("─ From these", " 2 tracks")
+        user.type_ahead("escape", "w", "~", "enter")
+        await user.sees("Save All tracks as", "✗ ~ is a folder")
+        await user.pilot.click(offset=(1, 1))
+        await user.stops_seeing("Save All tracks as")
+
+
+async def test_a_word_after_a_length_is_searched_for_even_if_it_starts_with_m(stocked):
+    stocked.move("Loud/rock1.flac", "Loud/mellow.flac")
+    stocked.scan()
+    async with browse(stocked, SMALL) as user:
+        user.type_ahead("P", "enter", *"2 mellow", "enter")
+        await user.sees("─ From these", " 1 track,", "Rock 1")

@@ -1,6 +1,8 @@
 """Actions that take tracks to other players: saving M3U8, queueing in MPD and exporting a view."""
 
+import os
 import re
+from pathlib import Path
 
 from ...conventions.spelling import capitalised
 from ...library import TunetreeError
@@ -43,16 +45,22 @@ async def save(session: Session, selection: Selection) -> None:
     """Ask for a file name, and write the selection there as an M3U8 playlist."""
     selection = await _resolve_search(session, selection)
     name = _as_file_name(selection.name) or "playlist"
-    typed = await session.ask(Prompt(f"Save {selection.name} as…", f"~/{name}.m3u8"))
-    if typed is None:
+    prompt = Prompt(f"Save {selection.name} as…", f"~/{name}.m3u8", check=_playlist_path)
+    if (typed := await session.ask(prompt)) is None:
         return
-    target = typed_path(typed).absolute()
+    target = _playlist_path(typed)
     choices = {"Cancel": "", "Replace it": styled.abbreviate_home(str(target))}
     if target.exists() and await session.ask(Menu("That file exists", choices)) != "Replace it":
         return
     tracks = [track for track in await session.tracks(selection) if track.state != "missing"]
     await session.external_io(saved_playlists.save, session.library, tracks, target)
     session.say(f"Wrote {counted(len(tracks), 'track')} to {styled.abbreviate_home(str(target))}")
+
+
+def _playlist_path(typed: str) -> Path:
+    if os.path.isdir(path := typed_path(typed).absolute()):
+        raise TunetreeError(f"{typed} is a folder; add a file name that ends in .m3u8")
+    return path
 
 
 async def send_to_mpd(session: Session, selection: Selection) -> None:
@@ -72,7 +80,7 @@ async def export(session: Session, view: str, selection: Selection | None) -> No
     if format != "mpd":
         name = _as_file_name(options.group or options.query or view)
         default = f"~/tunetree-{name}" + {"rekordbox": ".xml", "links": "-links"}.get(format, "")
-        if not (typed := await session.ask(Prompt("Export to…", default))):
+        if not (typed := await session.ask(Prompt("Export to…", default, check=typed_path))):
             return
     target = typed_path(typed) if typed else None
     while True:

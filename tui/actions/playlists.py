@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...conventions.spelling import capitalised
 from ...library import TunetreeError
+from ...library.browse import query_language
 from ...library.exchange import dj_sets, playlists
 from ..dialogs import Menu, Prompt
 from ..pages.dj_set import DjSetPage, SetDraft
@@ -16,7 +17,7 @@ MAX_SEEDS = 200  # this many tracks represent a group well enough to compare oth
 _LIKE, _FROM, _DJ, _PATH = "Like this", "From these", "DJ set", "Smooth path"
 _LAST_SET = "Back to the DJ set"
 _PATH_HINT = "For a smooth path from one track to another, mark both with v."
-_LENGTH_AND_QUERY = re.compile(r"([1-9]\d{0,3})\s*(m[a-z]*)?(?:\s+(.*))?", re.IGNORECASE)
+_LENGTH_AND_QUERY = re.compile(r"([1-9]\d{0,3})\s*(m|mins?|minutes?)?(?:\s+(.*))?", re.IGNORECASE)
 
 
 async def similar(session: Session, selection: Selection) -> None:
@@ -65,11 +66,15 @@ async def playlist(session: Session, selection: Selection) -> None:
 async def _ask_length(session: Session) -> playlists.PlaylistOptions | None:
     """Ask for a number of tracks or minutes and an optional query. Return None if cancelled."""
     about = "A number of tracks, or minutes as in 60m. A query may follow: 60m bpm:120..128"
-    typed = await session.ask(Prompt("How long?", str(playlists.DEFAULT_COUNT), about))
-    if typed is None:
-        return None
+    prompt = Prompt("How long?", str(playlists.DEFAULT_COUNT), about, check=_parse_length)
+    typed = await session.ask(prompt)
+    return None if typed is None else replace(_parse_length(typed), view=session.view)
+
+
+def _parse_length(typed: str) -> playlists.PlaylistOptions:
     if not (match := _LENGTH_AND_QUERY.fullmatch(typed)):
         raise TunetreeError(f"`{typed}` is no length; give tracks as 25, or minutes as 60m")
     number, query = int(match[1]), match[3] or ""
     count, minutes = (None, number) if match[2] else (number, None)
-    return playlists.PlaylistOptions(count, minutes, query, view=session.view)
+    query_language.require_exact(query)
+    return playlists.PlaylistOptions(count, minutes, query)
