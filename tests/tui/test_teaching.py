@@ -48,6 +48,10 @@ async def test_a_mood_is_corrected_listed_and_forgotten(stocked):
         await user.press("L")
         await user.is_on(f"mood is {mood}")
         await user.press("delete")
+        await user.answer("Forget this lesson?")
+        assert lesson_kinds(stocked) == ["mood"]
+        await user.press("delete")
+        await user.answer("Forget this lesson?", "j")
         await user.sees("No lessons yet")
         await user.press("escape")
         await user.is_on(original_mood)

@@ -12,6 +12,7 @@ from ...library.organise.lessons import Lesson
 from ...library.wording import counted, format_time
 from .. import styled
 from ..actions import playback
+from ..dialogs import Menu
 from ..session import Selection, Session
 from ..styled import Span
 from ..threads import start_job
@@ -93,8 +94,11 @@ class LessonsPage(Page):
 
     def action_forget(self) -> None:
         if lesson := self.lessons.current:
-            start_job(self.screen, lambda: self._forget(lesson))
+            self.session.start_asking(self.screen, lambda: self._forget(lesson))
 
     async def _forget(self, lesson: Lesson) -> None:
-        await self.session.write(lessons.forget, self.library, [lesson.id])
-        self.session.say(f"Forgot: {lessons.describe(self.library, lesson)}. No file moved.")
+        session, what = self.session, lessons.describe(self.library, lesson)
+        choices = {"Cancel": "", "Forget it": "u does not bring it back"}
+        if await session.ask(Menu("Forget this lesson?", choices, what)) == "Forget it":
+            await session.write(lessons.forget, self.library, [lesson.id])
+            session.say(f"Forgot: {what}. No file moved.")
