@@ -42,6 +42,15 @@ def fit(text: str, width: int, *, right: bool = False) -> str:
     return " " * spare + text if right else text + " " * spare
 
 
+def fit_path(path: str, width: int) -> str:
+    """Like `fit`, but cut the start, since it is the end that tells nested folders apart."""
+    path = printable(path)
+    if cell_len(path) <= width:
+        return fit(path, width)
+    start = next(n for n in range(len(path) + 1) if cell_len(path[n:]) < max(1, width))
+    return fit(f"…{path[start:]}", width)
+
+
 def cell_width(spans: Iterable[Span]) -> int:
     return sum(cell_len(text) for text, _ in spans)
 

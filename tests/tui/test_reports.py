@@ -61,3 +61,13 @@ async def test_a_hint_is_shown_whole_below_the_views(stocked):
         await user.sees("Bar jazz/", "Loud/", "too'")
         pasted = "\n".join(line.strip() for line in user.lines[-4:-2])
         assert shlex.split(pasted.replace("\\\n", "")) == shlex.split(hint)
+
+
+async def test_a_narrow_status_page_keeps_a_files_name_and_its_whole_reason(stocked):
+    broken = stocked / f"inbox/{'a long folder name ' * 3}/東京/broken.mp3"
+    broken.parent.mkdir(parents=True)
+    broken.write_text("not found")
+    stocked.scan()
+    async with browse(stocked, SMALL) as user:
+        await user.press("S")
+        await user.sees("✗ …", "/東京/broken.mp3 ", "or its header is damaged")

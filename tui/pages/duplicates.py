@@ -44,7 +44,7 @@ class DuplicatesPage(TrackListPage):
         self._search = WorkerThread("duplicates")
         session.awaited_threads.append(self._search)
         columns = (
-            Column("File", self._file, 24, grow=2, style=self._style),
+            Column("File", self._file, 24, 2, style=self._style, is_path=True, prefix=self._branch),
             Column("Quality", lambda track: self._copies[track.id].quality, 10, right=True),
             Column("Why", lambda track: self._copies[track.id].reason, 20, 1, style=self._style),
             TIME,
@@ -52,8 +52,10 @@ class DuplicatesPage(TrackListPage):
         super().__init__(session, "Duplicates, with the best copy first", columns)
 
     def _file(self, track: Track) -> str:
-        path = track.path.removeprefix(self._root)
-        return path if track.id in self._best else f"└ {path}"
+        return track.path.removeprefix(self._root)
+
+    def _branch(self, track: Track) -> str:
+        return "" if track.id in self._best else "└ "
 
     def _style(self, track: Track) -> str:
         return styled.PLAIN if track.id in self._best else styled.MUTED

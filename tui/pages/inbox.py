@@ -89,7 +89,7 @@ class InboxList(RowList[InboxRow]):
         if item.new_folder:
             best = [(styled.fit(f"new folder {item.new_folder.name}/", cells), styled.PRIMARY)]
         elif suggestions:
-            folder = styled.fit(suggestions[0].label, folder_cells)
+            folder = styled.fit_path(suggestions[0].label, folder_cells)
             best = [(f"{folder} ", styled.PRIMARY), *confidence_bar(suggestions[0], bar_cells)]
         else:
             best = [(styled.fit("fits no folder", cells), styled.FAINT)]

@@ -14,7 +14,7 @@ from .. import styled
 from ..session import Session
 from ..threads import WorkerThread, start_job
 from ..type_ahead import bind
-from ..widgets.card import Card, Entry, labelled
+from ..widgets.card import Card, Entry, labelled, prose
 from ..widgets.track_columns import Column
 from .base import TrackPage
 
@@ -28,18 +28,26 @@ class StatusPage(TrackPage):
     def __init__(self, session: Session) -> None:
         root = f"{session.library.root}/"
         file = Column(
-            "File", lambda t: t.path.removeprefix(root), 20, 1, style=lambda _: styled.PLAIN
-        )
+            "File", lambda t: t.path.removeprefix(root), 20, 1,
+            style=lambda _: styled.PLAIN, is_path=True,
+        )  # fmt: skip
         reason = Column(
             "Reason", lambda t: t.error if t.state == "failed" and t.error else t.state, 20, 1
         )
         super().__init__(session, (file, reason))
-        self.card = Card().add_class("pane")
+        self.card, self._whole_reason = Card().add_class("pane"), Card(id="reason")
         self.card.border_title = "Status"
 
     def lists(self) -> ComposeResult:
         yield self.card
         yield self.table
+        yield self._whole_reason
+
+    def show_details(self) -> None:
+        """Show why the file under the cursor failed, which its column is too narrow for."""
+        track = self.table.track
+        reason = track.error if track and track.state == "failed" else None
+        self._whole_reason.show([prose(reason, lines=3)] if reason else [])
 
     async def reload(self) -> None:
         read, library = self.session.read, self.library

@@ -47,6 +47,7 @@ class TastePage(TrackPage):
             10,
             2,
             style=lambda _: styled.PRIMARY,
+            is_path=True,
         )
         super().__init__(session, (TITLE, ARTIST, current_folder, better_folder))
         self.facets, self.accuracy = Card().add_class("pane"), Card().add_class("pane")

@@ -107,7 +107,7 @@ class MoodMap(Widget, can_focus=True):
             sign, style = self._dot(self._counts.get((column, row), 0)), colour
             if y in (0, height - 1) and labels[column] != " ":
                 sign, style = labels[column], f"bold {colour}"
-            if inside and column in (columns[0], columns[-1]):
+            elif inside and column in (columns[0], columns[-1]):
                 sign, style = "[" if column == columns[0] else "]", styled.STRONG
             style += f" on {colour} {30 if inside else 7}%"
             if spans and spans[-1][1] == style:

@@ -26,6 +26,15 @@ class Column:
     drop_rank: int = 0  # a narrow table drops the columns with the highest values first
     right: bool = False  # whether the text is aligned right
     style: Callable[[Track], str] = lambda _: styled.MUTED
+    is_path: bool = False  # whether a long text loses its start, and not its end
+    prefix: Callable[[Track], str] = lambda _: ""  # stays before a path that is cut
+
+    def cell(self, track: Track, width: int) -> str:
+        """Return the column's text for a track, `width` cells wide."""
+        if not self.is_path:
+            return styled.fit(self.text(track), width, right=self.right)
+        prefix = self.prefix(track)
+        return prefix + styled.fit_path(self.text(track), width - len(prefix))
 
 
 def _title_style(track: Track) -> str:

@@ -206,7 +206,7 @@ class TrackTable(RowList[int]):
             return []
         sign, style = self._sign(item, track)
         cells = [
-            (styled.fit(column.text(track), cells, right=column.right) + " ", column.style(track))
+            (column.cell(track, cells) + " ", column.style(track))
             for column, cells in self._arranged
         ]
         if self._playing in self.tracks_at(item):
