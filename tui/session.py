@@ -148,7 +148,7 @@ class Session:
         self.player_jobs.redraw()
 
     def say(self, text: str, *, failure: bool = False) -> None:
-        """Show a line in the message bar."""
+        """Show a line in the message bar, or empty the bar."""
         self._note_acting()
         self._screen.post_message(Notice(text, failure=failure))
 

@@ -41,6 +41,8 @@ async def test_a_set_is_edited_reshaped_left_and_saved(sandbox, inline_children)
         player = user.app.main_screen.session.player
         player.add(user.app.main_screen.session.dj_set.current.ids, next_up=False)
         assert await edit("}") == made[0] + made[2] + made[1] + made[3]
+        await user.pilot.pause()
+        assert "no other track mixes" not in user.text
         await user.is_on(f"Tune{made[1]}")
         assert await edit("u") == made
         assert await edit("v", "v", "{") == made[1:3] + made[0] + made[3]

@@ -99,9 +99,6 @@ class DjSetPage(TrackListPage):
     def _pin_text(self, track: Track) -> str:
         return "pinned" if track.id in self._draft.current.pinned else ""
 
-    async def load(self) -> None:
-        self._show(0)
-
     async def reload(self) -> None:
         """Read the tracks again, since a tag or a mood may have changed."""
         draft = self._draft
@@ -150,6 +147,7 @@ class DjSetPage(TrackListPage):
     def _change_to(self, dj_set: DjSet, cursor: int) -> None:
         """Show another state of the set. A queue that was made from the set changes with it."""
         before, self._draft.current = self._draft.current, dj_set
+        self.session.say("")  # An earlier refusal would seem to be about this edit.
         self.session.control_player(lambda player: player.follow_edit(before.ids, dj_set.ids))
         self._show(cursor)
 

@@ -19,6 +19,10 @@ class MessageBar(Card):
     _timer: Timer | None = None
 
     def say(self, text: str, *, failure: bool = False) -> None:
+        """Show a message. An empty one only removes the one before."""
+        if not text:
+            self.clear()
+            return
         label = ("✗ ", styled.ERROR) if failure else ("◆ ", styled.PRIMARY)
         self.show([Entry([(text, styled.ERROR if failure else styled.PLAIN)], label, lines=3)])
         if self._timer:
