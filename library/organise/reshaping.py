@@ -198,5 +198,5 @@ def _require_parts(node: Node, possible: int, wanted: int) -> None:
         )
     raise TunetreeError(
         f"`{node.name}` holds only one album or track, which stays whole;"
-        " move single tracks with `tunetree teach place`"
+        " place single tracks in other groups instead"
     )
