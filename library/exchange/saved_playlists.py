@@ -90,9 +90,33 @@ def refresh(library: Library) -> None:
 
 
 def _outdated(library: Library) -> list[SavedPlaylist]:
-    """Return the playlists to check. One whose disk is away stays outdated until that is back."""
-    outdated = saved_playlists.outdated(library.db)
-    return [playlist for playlist in outdated if os.path.isfile(library.absolute(playlist.path))]
+    """Return the playlists to check.
+
+    One waits while its disk is away, or while it serves another music folder.
+    """
+    return [
+        playlist
+        for playlist in saved_playlists.outdated(library.db)
+        if os.path.isfile(library.absolute(playlist.path))
+        and not _serves_another_root(library, playlist)
+    ]
+
+
+def _serves_another_root(library: Library, playlist: SavedPlaylist) -> bool:
+    """Say whether a playlist was saved for another music folder, which still has its tracks.
+
+    That is so when a backup is restored to a copy of the music. A playlist that lies within the
+    root was copied too, and so belongs to this library.
+    """
+    same_root = os.path.realpath(playlist.root) == os.path.realpath(library.root)
+    if same_root or not os.path.isabs(playlist.path):
+        return False
+    tracks = saved_playlists.tracks_by_line(library.db, playlist.id).values()
+    return any(
+        os.path.exists(playlist.root / Path(path).relative_to(library.root))
+        for path in library.paths(tracks).values()
+        if Path(path).is_relative_to(library.root)
+    )
 
 
 def _refresh(library: Library, playlist: SavedPlaylist) -> None:

@@ -83,3 +83,19 @@ def test_paths_that_start_at_a_music_folder_are_read_back(stocked, inline_childr
             assert stocked.json("import", "playlist", playlist, *mapping)["matched"] == 2
         stocked.run("playlist", "--extend", playlist, "--query", "inbox", "-o", playlist, *mapping)
         assert ("jazz5.flac" if mapping else str(stocked / JAZZ)) in paths(playlist)
+
+
+def test_a_restore_to_a_copy_of_the_music_takes_no_playlist_from_the_original(
+    stocked, inline_children
+):
+    outside, inside = save(stocked, "a.m3u8"), save(stocked, "Music/b.m3u8")
+    original, copy = paths(outside), stocked.folder / "Copy"
+    stocked.run("backup", stocked.folder / "backup")
+    shutil.copytree(stocked / "inbox", copy / "inbox", ignore=shutil.ignore_patterns("[hr]*"))
+    shutil.copy(inside, copy)
+    stocked.run("restore", stocked.folder / "backup", "--library", copy)
+    in_copy = {path.replace(str(stocked.root), str(copy)) for path in original}
+    assert (paths(outside), paths(copy / "b.m3u8")) == (original, in_copy)
+    shutil.rmtree(stocked.root)
+    stocked.run("scan", copy)
+    assert paths(outside) == in_copy
