@@ -89,7 +89,9 @@ def export(
     """
     record = _checked(library, format, target, view, options or ExportOptions())
     with sole_exporter(library):
-        earlier = kept_at(library, target) if target else _kept_in_mpd(library, record.target)
+        earlier = kept_at(library, target) if target else _kept_in_mpd(library, record)
+        if earlier and not target:  # The playlists that it has stored are recorded by this name.
+            record = replace(record, target=earlier[0].target)
         record = replace(record, revision=current_revision(library, record))
         contents = read(library, record)
         if not (keep or contents.paths or contents.left_out) and record.options.query:
@@ -106,8 +108,12 @@ def export(
     return exported
 
 
-def _kept_in_mpd(library: Library, target: str) -> list[Export]:
-    return [export for export in exports.every(library.db) if export.target == target]
+def _kept_in_mpd(library: Library, new: Export) -> list[Export]:
+    """Return the kept export to MPD of the same group by whatever name, or else of that name."""
+    kept = [export for export in exports.every(library.db) if export.format == "mpd"]
+    wanted = new.view, new.options.group_key
+    same_group = [export for export in kept if (export.view, export.options.group_key) == wanted]
+    return same_group or [export for export in kept if export.target == new.target]
 
 
 def kept_at(library: Library, target: Path) -> list[Export]:

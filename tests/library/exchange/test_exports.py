@@ -235,3 +235,11 @@ def test_removing_from_mpd_stops_a_kept_export_that_has_no_playlist_yet(stocked,
     stocked.run("export", "mpd", "--query", "polka", "--keep")
     stocked.run("export", "mpd", "--remove")
     assert stocked.json("export", "list") == []
+
+
+def test_a_group_has_one_kept_export_to_mpd_however_it_is_named(stocked, mpd):
+    start(mpd, stocked.root)
+    stocked.run("export", "mpd", "--group", "Loud", "--keep")
+    stocked.run("export", "mpd", "--group", "loud/", "--query", "title:1")
+    assert [kept["options"]["query"] for kept in stocked.json("export", "list")] == ["title:1"]
+    assert stored(mpd) == {"Loud": LOUD[1:2]}
