@@ -33,11 +33,11 @@ def store(
 def remove_all(library: Library) -> None:
     """Delete the unedited playlists of every export from MPD, and stop keeping them current."""
     with sole_exporter(library):
+        for target in {playlist.target for playlist in mpd_playlists.every(library.db)}:
+            store(library, target, ())
         for export in exports.every(library.db):
             if export.format == "mpd":
                 exports.delete(library.db, export.target)
-        for target in {playlist.target for playlist in mpd_playlists.every(library.db)}:
-            store(library, target, ())
 
 
 def _records(library: Library, target: str) -> PlaylistRecords:

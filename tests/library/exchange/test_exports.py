@@ -243,3 +243,11 @@ def test_a_group_has_one_kept_export_to_mpd_however_it_is_named(stocked, mpd):
     stocked.run("export", "mpd", "--group", "loud/", "--query", "title:1")
     assert [kept["options"]["query"] for kept in stocked.json("export", "list")] == ["title:1"]
     assert stored(mpd) == {"Loud": LOUD[1:2]}
+
+
+def test_a_removal_that_cannot_reach_mpd_leaves_the_export_kept(stocked, mpd):
+    start(mpd, stocked.root)
+    stocked.run("export", "mpd", "--group", "Loud", "--keep")
+    mpd.stop()
+    assert "Cannot reach MPD" in stocked.refusal("export", "mpd", "--remove")
+    assert len(stocked.json("export", "list")) == 1
