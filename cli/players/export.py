@@ -126,13 +126,21 @@ def mpd(remove: bool, **arguments: Any) -> None:
 def list_kept() -> None:
     """List the exports that the daemon keeps current."""
     kept = kept_exports.every(open_given_library())
-    rows = (
-        (k.format, k.view, k.options.group, "to be retried" if k.failing else "kept", k.target)
-        for k in kept
-    )
+    rows = [(k.format, k.view, k.group or k.options.group, _state(k), k.target) for k in kept]
     print_result(
-        list(map(asdict, kept)), lambda: table(("format", "view", "group", "state", "path"), rows)
+        list(map(asdict, kept)),
+        lambda: (
+            table(("format", "view", "group", "state", "path"), rows)
+            if rows
+            else ["no export is kept current; add --keep to one"]
+        ),
     )
+
+
+def _state(kept: kept_exports.KeptExport) -> str:
+    if kept.options.group and kept.group is None:
+        return "its group is gone"
+    return "to be retried" if kept.failing else "kept"
 
 
 @export.command(examples=["export stop ~/Playlists", "export stop mpd"])

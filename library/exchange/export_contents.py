@@ -11,7 +11,7 @@ from ...storage.queries import track_summaries
 from ...storage.queries.track_summaries import TrackSummary
 from ...storage.user_data.exports import Export
 from ..browse import browsing, query_language, saved_searches
-from ..browse.hierarchies import Hierarchy, hierarchy
+from ..browse.hierarchies import Hierarchy, Node, hierarchy
 from ..browse.saved_searches import SavedSearch
 from ..library import Library
 from .group_playlists import (
@@ -44,6 +44,15 @@ def key_of(library: Library, view: str, name: str) -> str:
     if search and tree.find(name) is None:
         return search_key(search.id)
     return group_key(tree.view, tree.require(name).id)
+
+
+def present_name(library: Library, view: str, name: str, key: str | None) -> str | None:
+    """Return what a chosen group or saved search is called by now, or None if it is gone."""
+    for search in saved_searches.every(library):
+        if search_key(search.id) == key:
+            return search.name
+    group = _find_group(hierarchy(library, view), name, key)
+    return "/".join(node.name for node in group.path_from_root()) if group else None
 
 
 def includes_search(export: Export, search: SavedSearch) -> bool:
@@ -81,20 +90,21 @@ def _playlists(library: Library, export: Export) -> list[GroupPlaylist]:
 
 
 def _chosen_group(tree: Hierarchy, export: Export) -> int | None:
-    """Return the id of the one group that is exported, or None if the whole view is.
-
-    If the group that was first chosen is gone, one with the same name takes its place.
-    """
-    name, key = export.options.group, export.options.group_key
-    if name is None:
+    """Return the id of the one group that is exported, or None if the whole view is."""
+    if (name := export.options.group) is None:
         return None
-    same = (node for node in tree.nodes.values() if group_key(tree.view, node.id) == key)
-    if (group := next(same, None) or tree.find(name)) is None:
+    if (group := _find_group(tree, name, export.options.group_key)) is None:
         raise TunetreeError(
             f"`{name}` is gone, so {export.target} stays as it is;"
             " export another group there, or see `tunetree export stop`"
         )
     return group.id
+
+
+def _find_group(tree: Hierarchy, name: str, key: str | None) -> Node | None:
+    """Return the group with this key. If that is gone, one with this name takes its place."""
+    same = (node for node in tree.nodes.values() if group_key(tree.view, node.id) == key)
+    return next(same, None) or tree.find(name)
 
 
 def _searches(library: Library, export: Export) -> list[GroupPlaylist]:

@@ -12,7 +12,7 @@ from ...storage.user_data import exports as stored_exports
 from ...storage.user_data.exports import Export, ExportOptions
 from ..errors import EXPECTED, explain
 from ..library import Library
-from . import exports, saved_playlists
+from . import export_contents, exports, saved_playlists
 from .export_lock import sole_exporter
 
 
@@ -25,16 +25,21 @@ class KeptExport:
     view: str
     options: ExportOptions
     failing: bool  # its last attempt failed or was incomplete
+    group: str | None  # the present name of its one group or search, unless that is gone
 
 
 def every(library: Library) -> list[KeptExport]:
     with library.db.reading():
         names = {view.id: view.name for view in views.every(library.db)}
-        stored = stored_exports.every(library.db)
-    return [
-        KeptExport(e.target, e.format, names[e.view], e.options, e.retry_at is not None)
-        for e in stored
-    ]
+        return [_described(library, e, names[e.view]) for e in stored_exports.every(library.db)]
+
+
+def _described(library: Library, export: Export, view: str) -> KeptExport:
+    options, failing = export.options, export.retry_at is not None
+    group = options.group and export_contents.present_name(
+        library, view, options.group, options.group_key
+    )
+    return KeptExport(export.target, export.format, view, options, failing, group)
 
 
 def stop(library: Library, target: Path) -> None:

@@ -251,3 +251,18 @@ def test_a_removal_that_cannot_reach_mpd_leaves_the_export_kept(stocked, mpd):
     mpd.stop()
     assert "Cannot reach MPD" in stocked.refusal("export", "mpd", "--remove")
     assert len(stocked.json("export", "list")) == 1
+
+
+def test_the_list_of_exports_says_what_has_become_of_a_group(stocked):
+    assert "no export is kept" in stocked.run("export", "list")
+    stocked.run("searches", "save", "Quick", "bpm:126..")
+    for group in ("Loud", "Quick"):
+        stocked.run("export", "m3u", "-o", stocked.folder / group, "--group", group, "--keep")
+    stocked.move("Loud", "Noisy")
+    stocked.scan()
+    stocked.run("searches", "rename", "Quick", "Fast")
+    assert [kept["group"] for kept in stocked.json("export", "list")] == ["Noisy", "Fast"]
+    stocked.run("searches", "remove", "Fast")
+    _, renamed, gone = stocked.run("export", "list").splitlines()
+    assert renamed.split()[2:4] == ["Noisy", "kept"]
+    assert "Quick  its group is gone" in gone
