@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 
 from ..entries import one_line
@@ -15,6 +15,8 @@ from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError, joi
 
 # This is enough for three million plays in ListenBrainz's format, which is the most verbose.
 MAX_HISTORY_BYTES = 4 << 30
+# A play may lie this far in the future, since its time may have been read in another zone.
+_MAX_AHEAD = timedelta(days=2)
 
 _LASTFM_HEADER = ["artist", "album", "title", "utc_time"]
 _LASTFM_TIME = re.compile(r"\d\d \w{3} \d{4},? \d\d:\d\d")
@@ -71,9 +73,11 @@ def read_plays(
     """
     rows, zone = _open(path, decode)
     times = TimeReader(lambda: (row[0] for _, row in rows()), day_first, zone)
+    latest = (datetime.now(UTC) + _MAX_AHEAD).timestamp()
     for line, (time, file, artist, title, user) in rows():
         try:
-            seconds = times.read(time)
+            if (seconds := times.read(time)) > latest:
+                raise UnreadableTimeError("lies in the future. Correct the date.")
         except UnreadableTimeError as error:
             error_type = (
                 AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError

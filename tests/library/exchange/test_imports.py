@@ -158,3 +158,11 @@ def test_files_in_an_old_code_page_are_read_by_the_setting_for_tags(sandbox):
             (file := sandbox.folder / kind).write_text(text, encoding)
             assert sandbox.json("import", kind, file)["matched"] == 1
         assert len(sandbox.json("playlist", "--extend", sandbox.folder / "playlist")) == 2
+
+
+def test_a_history_with_a_play_in_the_future_is_refused_whole(stocked):
+    history = stocked.folder / "plays.csv"
+    history.write_text("time,path\n2024-02-01,Loud/rock0.flac\n2094-02-01,Loud/rock1.flac\n")
+    refusal = stocked.refusal("import", "plays", history)
+    assert 'line 3: "2094-02-01" lies in the future' in refusal
+    assert stocked.json("tracks", "plays:1..") == []
