@@ -58,7 +58,7 @@ def mpd(
     if options["replace"] and options["next"]:
         raise click.UsageError("give only one of --replace and --next")
     library = open_given_library()
-    named = [library.track(name).id for name in tracks]
+    named = [_present_track(library, name) for name in tracks]
     found = browsing.in_group(library, view_name(), group) if group else []
     if query is not None:
         found += browsing.find(library, exact_query([query]), only="-is:missing")
@@ -69,6 +69,13 @@ def mpd(
         raise TunetreeError("that finds no track to start a radio from; widen the query")
     else:
         _follow(library, [*named, *listed], found, **options)
+
+
+def _present_track(library: Library, name: str) -> int:
+    track = library.track(name)
+    if track.state == "missing":
+        raise TunetreeError(f"{track.path} is missing; bring it back, or choose another track")
+    return track.id
 
 
 def _follow(library: Library, opening: list[int], seeds: list[int], **options: bool) -> None:

@@ -53,4 +53,8 @@ def artists(file: Path) -> None:
 @MAP_OPTION
 def playlist(file: Path, mappings: tuple[str, ...]) -> None:
     """Read an M3U playlist, whose tracks then attract each other."""
-    _print_result(imports.playlist(open_given_library(), file, mappings))
+    library = open_given_library()
+    result = imports.playlist(library, file, mappings)
+    _print_result(result)
+    if result.rows and not (result.matched or mappings):
+        print_remark(f"if its paths are another computer's, add --map 'FOLDER={library.root}'")

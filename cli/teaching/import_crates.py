@@ -45,7 +45,9 @@ def crates(
     from ...library.exchange.crates import CrateChoice, forget_crates, import_crates
 
     view = shared_option("view")
-    if forget and (only or skip or playlists or mappings or dry_run):
+    if forget and (playlists or mappings or dry_run):
+        raise click.UsageError("--forget goes with none of --dry-run, --map and --playlists")
+    if forget and (only or skip):
         raise click.UsageError("--forget takes whole files; for one crate, see `tunetree forget`")
     if forget:
         count = forget_crates(open_given_library(), file, view)

@@ -13,6 +13,7 @@ from ...conventions.artist_names import without_featured_artists
 from ...conventions.progress import doing
 from ...conventions.spelling import name_key, song_key, valid_unicode
 from ...integrations import m3u
+from ...integrations.path_mappings import is_windows_path
 from ...storage.errors import TunetreeError
 from ...storage.queries import tracks
 from ...storage.user_data import evidence, server_plays
@@ -148,13 +149,16 @@ def playlist(library: Library, path: Path, mappings: Sequence[str] = ()) -> Impo
         entries = m3u.paths_by_line(path, incoming_mappings(mappings), legacy_decoder())
     else:
         entries = paths_in(library, path)
+    written = m3u.body_by_line(path, legacy_decoder())
     for line, entry in entries.items():
         result.rows += 1
         if found := library.find_all(str(entry)):
             result.matched += 1
             paths |= library.paths(found)
         else:
-            result.add_unmatched(line, str(entry))
+            result.add_unmatched(
+                line, written[line] if is_windows_path(written[line]) else str(entry)
+            )
     with library.db.writing():
         ids = set(_current_ids(library, paths).values())
         if exported_playlists.among(library.db, {(path.stem,): ids}):

@@ -166,3 +166,10 @@ def test_a_history_with_a_play_in_the_future_is_refused_whole(stocked):
     refusal = stocked.refusal("import", "plays", history)
     assert 'line 3: "2094-02-01" lies in the future' in refusal
     assert stocked.json("tracks", "plays:1..") == []
+
+
+def test_a_playlist_from_windows_is_quoted_as_written_and_told_of_mappings(stocked):
+    (playlist := stocked.folder / "a.m3u").write_text("D:\\Music\\Loud\\rock0.flac\n")
+    remarks = stocked.attempt("import", "playlist", playlist).err
+    assert "not in the library: D:\\Music\\Loud\\rock0.flac (line 1)" in remarks
+    assert f"--map 'FOLDER={stocked.root}'" in remarks

@@ -80,3 +80,11 @@ def test_filing_and_its_undo_update_only_an_mpd_that_is_in_use(stocked, mpd, mon
 
     mpd.stop()
     assert "moved 1 track" in stocked.run("file", "inbox/jazz5.flac", "--to", "Bar jazz")
+
+
+def test_a_deleted_track_is_called_missing_and_not_blamed_on_mpd(stocked, mpd, inline_children):
+    track = stocked.ids()["Loud/rock0.flac"]
+    (stocked / "Loud/rock0.flac").unlink()
+    stocked.scan()
+    mpd.start(stocked.root)
+    assert "rock0.flac is missing" in stocked.refusal("mpd", track)
