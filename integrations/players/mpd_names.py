@@ -22,6 +22,9 @@ class MusicFolder:
     Unless it is configured, that folder is unknown. It may be the library's root, lie above or
     below it, or link to it, so a name and its path are matched by their common ending. If they
     share little more than the file name, their modification times must agree too.
+
+    A file that has moved into or out of a folder also ends like its old name, which MPD lists until
+    it is updated. A name that does not start at or above the root must therefore be readable.
     """
 
     def __init__(self, root: Path, configured: Path | None) -> None:
@@ -44,17 +47,17 @@ class MusicFolder:
             path.relative_to(self._root if path.is_relative_to(self._root) else "/")
         )
         matches = [
-            (same, len(song["file"]), song["file"], folder)
+            (_same_mtime(song, path), len(song["file"]), song["file"], folder)
             for folder in path.parents
             for song in songs_named(client, str(path.relative_to(folder)))
-            if (same := _same_mtime(song, path)) or self._root.is_relative_to(folder)
+            if self._root.is_relative_to(folder) or _is_same_file(client, song, path)
         ]
         if matches:
             *_, name, folder = max(matches)
             self._known_prefix = folder, ""
             return str(name)
         for song in client.search("file", f"/{relative_path}", "window", "0:50"):
-            if song["file"].endswith(f"/{relative_path}") and _same_mtime(song, path):
+            if song["file"].endswith(f"/{relative_path}") and _is_same_file(client, song, path):
                 self._known_prefix = self._root, song["file"].removesuffix(relative_path)
                 return str(song["file"])
         return None
@@ -126,6 +129,19 @@ def _audio_files(path: Path) -> list[Path]:
         if split_song_path(str(path)) and path.parent.is_file():
             return [file for file in path.parent.parent.iterdir() if file.is_file()]
     return [path] if os.path.isfile(path) else []
+
+
+def _is_same_file(client: "MPDClient", song: Song, path: Path) -> bool:
+    """Say whether a song has a file's time of modification, and MPD can still read it."""
+    from mpd import CommandError
+
+    if not _same_mtime(song, path):
+        return False
+    try:
+        client.readcomments(song["file"])
+    except CommandError:
+        return False
+    return True
 
 
 def _same_mtime(song: Song, path: Path) -> bool:

@@ -266,3 +266,14 @@ def test_the_list_of_exports_says_what_has_become_of_a_group(stocked):
     _, renamed, gone = stocked.run("export", "list").splitlines()
     assert renamed.split()[2:4] == ["Noisy", "kept"]
     assert "Quick  its group is gone" in gone
+
+
+@pytest.mark.parametrize(("old", "new"), [("inbox", "Loud/inbox"), ("Dance/House", "House")])
+def test_a_move_that_mpd_has_not_seen_costs_no_other_song_its_place(stocked, mpd, old, new):
+    start(mpd, stocked.root)
+    stocked.move(old, new)
+    stocked.scan()
+    moved = {path for path in stocked.tracks() if path.startswith(f"{new}/")}
+    unknown = stocked.json("export", "mpd", "--view", "folders")["unknown"]
+    assert set(map(stocked.relative, unknown)) == moved
+    assert set().union(*stored(mpd).values()) == stocked.tracks().keys() - moved
