@@ -70,7 +70,8 @@ def store_in_mpd(
         ours = _unedited(client, records.of_export | records.of_others, present)
         wanted = dict(_wanted(crates, names, taken=present.keys() - ours.keys()))
         stored = _write_changed(client, wanted, ours, records)
-        in_use = wanted.keys() | {playlist.name for playlist in records.of_others}
+        # Another export knows a playlist as its own only while that holds what it wrote.
+        in_use = wanted.keys() | {p.name for p in records.of_others if ours.get(p.name) == p}
         for name in ({playlist.name for playlist in records.of_export} - in_use) & ours.keys():
             client.rm(name)
         records.save(stored)

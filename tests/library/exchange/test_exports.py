@@ -277,3 +277,12 @@ def test_a_move_that_mpd_has_not_seen_costs_no_other_song_its_place(stocked, mpd
     unknown = stocked.json("export", "mpd", "--view", "folders")["unknown"]
     assert set(map(stocked.relative, unknown)) == moved
     assert set().union(*stored(mpd).values()) == stocked.tracks().keys() - moved
+
+
+def test_a_playlist_that_two_exports_wrote_in_turn_is_not_left_behind(stocked, mpd):
+    start(mpd, stocked.root)
+    stocked.run("export", "mpd", "--group", "Loud")
+    stocked.run("export", "mpd", "--query", "title:1")
+    stocked.run("export", "mpd", "--query", "is:filed jazz")
+    stocked.run("export", "mpd", "--remove")
+    assert stored(mpd) == {}
