@@ -24,6 +24,8 @@ from .path_styles import count_unmapped, leads_somewhere, path_style, paths_in, 
 log = logging.getLogger(__name__)
 
 _SUFFIXES = (".m3u", ".m3u8")
+# A player would fail to read an M3U file under the name of another kind of playlist.
+_OTHER_KINDS = (".pls", ".xspf", ".wpl", ".asx")
 # Another process rewrites its playlists within this many seconds, unless their disk hangs.
 _LOCK_PATIENCE_S = 5.0
 
@@ -43,6 +45,8 @@ def save(
     Each of `mappings` is FROM=TO, and rewrites the start of paths.
     """
     target = target.absolute()
+    if target.suffix.lower() in _OTHER_KINDS:
+        raise TunetreeError(f"only M3U is written, so name {target.name} with .m3u8 or .m3u")
     if target.suffix.lower() not in _SUFFIXES and _is_other_file(target):
         raise TunetreeError(f"{target} exists and is no playlist; choose a name that ends in .m3u8")
     earlier = _earlier_lines(library, after, mappings) if after else []

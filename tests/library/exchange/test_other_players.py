@@ -29,6 +29,7 @@ def test_playlists_of_each_kind(stocked):
     assert {"rock" in path for path in playlist(stocked, "--group", "Loud")} == {True}
     assert len(playlist(stocked, "--query", "house", "--minutes", 0.17)) == 3
     assert "is no playlist" in stocked.refusal("playlist", "-o", stocked / JAZZ)
+    assert "only M3U" in stocked.refusal("playlist", "-o", stocked.folder / "a.xspf")
     assert "no analysed track fits" in stocked.refusal("playlist", "--query", "nothing")
     assert "--unlike" in stocked.attempt("playlist", "--forgotten", "--unlike", ROCK).err
 
