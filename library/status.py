@@ -8,6 +8,7 @@ from ..audio.facets import ANALYSIS_VERSION
 from ..storage import facts
 from ..storage.errors import disk_full_message
 from ..storage.scanned import analyses, cue_sheets, file_kinds, files, tags
+from ..storage.user_data import exports
 from .library import Library
 from .settings import settings_path
 from .wording import counted
@@ -18,6 +19,8 @@ FULL_BYTES = 2**20
 RESTART_NOTICE_S = 7 * 24 * 3600
 # The text names this many suffixes of passed-over files, which fit on one line. JSON has them all.
 NAMED_SUFFIXES = 6
+# A kept export is reported after this many retries, since MPD needs a minute to learn of new files.
+EXPORT_RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,14 @@ def _storage_warnings(library: Library) -> list[str]:
     return [disk_full_message(library.state_dirs.data) if full else "", restart_notice(library)]
 
 
+def _export_warnings(library: Library) -> list[str]:
+    return [
+        f"the export to {export.target} is out of date; run it by hand to see why"
+        for export in exports.every(library.db)
+        if export.retry_at is not None and export.retries >= EXPORT_RETRIES
+    ]
+
+
 def status(library: Library) -> Status:
     db = library.db
     working = library.state_dirs.engine_lock.held()
@@ -128,6 +139,7 @@ def status(library: Library) -> Status:
             *live,
             *learner,
             facts.notice(db, "subsonic"),
+            *_export_warnings(library),
             *unreadable_folder_warnings(library),
             garbled_tags_notice(library),
             *_sheet_warnings(library),

@@ -1,6 +1,7 @@
 """The options of `tunetree export`, and the exports that are kept current."""
 
 import os
+import shutil
 import time
 import xml.etree.ElementTree as ET
 from contextlib import closing
@@ -12,7 +13,7 @@ from tests.sandbox import wait_until
 from tunetree.integrations.players import mpd_database, mpd_playlists
 from tunetree.library import TunetreeError, open_library
 from tunetree.library.browse import saved_searches
-from tunetree.library.exchange import export_lock, kept_exports
+from tunetree.library.exchange import export_lock, exports, kept_exports
 
 pytestmark = pytest.mark.usefixtures("inline_children")
 LOUD = [f"Loud/rock{n}.flac" for n in range(5)]
@@ -151,6 +152,22 @@ def test_a_kept_export_takes_the_options_of_a_later_export_to_its_target(stocked
     stocked.run("export", "m3u", "-o", stocked.folder / "out", "--keep")
     stocked.run("export", "m3u", "-o", stocked.folder / "out", "--depth", 1)
     assert [export["options"]["depth"] for export in stocked.json("export", "list")] == [1]
+
+
+def test_the_status_warns_of_an_export_that_keeps_failing(stocked, library, monkeypatch):
+    monkeypatch.setattr(exports, "RETRY_PAUSES_S", (0,))
+    stocked.run("export", "m3u", "-o", out := stocked.folder / "disk/out", "--keep")
+    shutil.rmtree(out.parent)
+    out.parent.touch()
+    stocked.run("searches", "save", "Rock", "rock")
+    for _ in range(3):
+        assert stocked.status()["warnings"] == []
+        with pytest.raises(TunetreeError):
+            kept_exports.refresh(library.state_dirs)
+    assert f"the export to {out} is out of date" in stocked.status()["warnings"][0]
+    out.parent.unlink()
+    refresh(library)
+    assert stocked.status()["warnings"] == []
 
 
 def test_nothing_is_exported_while_another_process_is_exporting(stocked, library, monkeypatch):
