@@ -2,7 +2,7 @@
 
 from .fingerprint_loading import with_fingerprints, with_recordings
 from .matching import MatchedPair, MatchRule, match_files
-from .relinking import relink_replaced, relink_to_copies
+from .relinking import is_deliberate, relink_replaced, relink_to_copies
 from .same_recording_rules import content_rules
 from .whole_images import replace_whole_images
 
@@ -10,6 +10,7 @@ __all__ = [
     "MatchRule",
     "MatchedPair",
     "content_rules",
+    "is_deliberate",
     "match_files",
     "relink_replaced",
     "relink_to_copies",

@@ -27,6 +27,17 @@ RECENTLY_MISSING_S = 24 * 3600.0
 _Eligible = Callable[[TrackFile, TrackFile], bool]
 
 
+def is_deliberate(move: Move, known: TrackFile, found: TrackFile) -> bool:
+    """Say whether a `known` track's move to the file `found` shows where the user wants it.
+
+    Outside the taste folders, that takes the same audio and no long absence. Otherwise the music
+    was downloaded or ripped again, and lies where all new music arrives.
+    """
+    is_prompt = move.at - (known.missing_at or move.at) <= COPY_WINDOW_S
+    is_same_audio = found.sound in (None, known.sound)  # A scan has not read the file yet.
+    return move.taste_folder is not None or (is_prompt and is_same_audio)
+
+
 def relink_replaced(db: Database, tracks: Collection[int], *, analysed: bool = False) -> None:
     """Relink missing tracks to files that appeared shortly before they went missing, or later.
 
@@ -55,8 +66,9 @@ def relink_replaced(db: Database, tracks: Collection[int], *, analysed: bool = F
                 continue
             history.drop_copy_lesson(db, found.track)
             relinks.absorb(db, known.track, found.track)
-            if not found.guessed:
-                moves.append(Move(known.track, before, after, found.added_at))
+            move = Move(known.track, before, after, found.added_at)
+            if not found.guessed and is_deliberate(move, known, found):
+                moves.append(move)
         learn_from_manual_moves(db, moves)
         # The file that a track has just taken over may itself be missing and have a replacement.
         tracks, same_length = [known.track for known, _ in pairs], set()

@@ -15,8 +15,8 @@ def apply_scan_changes(
 ) -> list[Move]:
     """Store the changes to files and folders, and infer the affected folders' roles again.
 
-    `relocated` maps the old path of each renamed or moved folder to its new path. Return the moves
-    of tracks, which the caller may turn into lessons.
+    `relocated` maps the old path of each renamed or moved folder to its new path. Return a move for
+    each of `changes.moved`, which the caller may turn into lessons.
     """
     before = [folder_tree.chain(track.folder) for track, _ in changes.moved]
     folder_tree.relocate(relocated)

@@ -13,7 +13,7 @@ from ...storage.scanned import cue_sheets, files, folders
 from ...storage.scanned.files import Stat, TrackFile
 from ..disk import DiskReader, Walker, WalkResult
 from ..folders import FolderTree, learn_from_manual_moves
-from ..identity import relink_replaced, relink_to_copies
+from ..identity import is_deliberate, relink_replaced, relink_to_copies
 from ..paths import ancestors
 from .apply_changes import apply_scan_changes
 from .folder_disks import record_departed_disks, record_folder_disks
@@ -140,7 +140,9 @@ class Scanner:
         )
         now = time.time()
         record_departed_disks(db, changes.missing, now)
-        learn_from_manual_moves(db, apply_scan_changes(db, folder_tree, changes, now, relocated))
+        moves = apply_scan_changes(db, folder_tree, changes, now, relocated)
+        paired = zip(moves, changes.moved, strict=True)
+        learn_from_manual_moves(db, (move for move, pair in paired if is_deliberate(move, *pair)))
         relink_replaced(db, [file.track for file in changes.missing])
         counts = {kind: len(getattr(changes, kind)) for kind in vars(changes)}
         log.info(", ".join(f"{count} {kind}" for kind, count in counts.items() if count))

@@ -7,6 +7,7 @@ import pytest
 
 from tests.engine.identity.test_stable_ids import retag
 from tunetree.engine.folders import move_lessons
+from tunetree.engine.identity import relinking
 from tunetree.engine.scanning import scanner
 
 pytestmark = pytest.mark.usefixtures("inline_children")
@@ -171,3 +172,26 @@ def test_a_transcoded_mirror_leaves_the_suggestions_for_its_originals(stocked):
     assert len(stocked.json("duplicates")) == 2
     assert str(stocked / "inbox/jazz5.flac") in [s["path"] for s in stocked.json("suggest")]
     assert stocked.places()["Phone/Loud/rock0.mp3"][0] == "Loud"
+
+
+def test_a_better_copy_that_arrives_in_the_inbox_is_no_move_out_of_its_folder(stocked):
+    stocked.add("inbox/song.mp3", seed=1, seconds=8, title="Song", artist="Band")
+    stocked.scan()
+    stocked.move("inbox/song.mp3", "Loud/song.mp3")
+    stocked.scan()
+    (stocked / "Loud/song.mp3").unlink()
+    stocked.add("inbox/song.flac", seed=1, seconds=8, title="Song", artist="Band")
+    stocked.scan()
+    assert stocked.moves() == [(["inbox/song.flac"], "inbox", "Loud")]
+
+
+@pytest.mark.parametrize("copy", [shutil.copyfile, shutil.copy2])
+def test_a_track_that_returns_much_later_teaches_only_in_a_taste_folder(stocked, monkeypatch, copy):
+    monkeypatch.setattr(relinking, "COPY_WINDOW_S", 0)
+    stocked.move("Loud/rock0.flac", "../0.flac")
+    stocked.move("Loud/rock1.flac", "../1.flac")
+    stocked.scan()
+    copy(stocked.folder / "0.flac", stocked / "inbox/rock0.flac")
+    copy(stocked.folder / "1.flac", stocked / "Bar jazz/rock1.flac")
+    assert stocked.scan()["missing"] == 0
+    assert stocked.moves() == [(["Bar jazz/rock1.flac"], "Loud", "Bar jazz")]
