@@ -11,7 +11,7 @@ from ...storage import facts
 from ...storage.database import Database
 from ...storage.scanned import cue_sheets, files, folders
 from ...storage.scanned.files import Stat, TrackFile
-from ..disk import DiskReader, Walker, WalkResult
+from ..disk import DiskReader, Reachability, Walker, WalkResult
 from ..folders import FolderTree, learn_from_manual_moves
 from ..identity import is_deliberate, relink_replaced, relink_to_copies
 from ..paths import ancestors
@@ -129,6 +129,7 @@ class Scanner:
             known=known + files.missing_of_size(db, sizes),
             found=[TrackFile(path, unmatched_files[path]) for path in sorted(unmatched_files)],
             has_new_inode=has_new_inode,
+            is_deleted=Reachability(db).is_deleted,
         )
         self._backlog += [file.path for file in changes.added[BATCH:]]
         changes = replace(changes, added=changes.added[:BATCH])

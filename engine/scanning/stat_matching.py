@@ -30,31 +30,40 @@ def _path_size_mtime(file: TrackFile) -> tuple[str, int, int]:
     return file.path, file.stat.size, file.stat.mtime
 
 
-# The rules are tried in this order. None uses the inode alone, since file systems give the inode of
-# a deleted file to the next new one.
-_RULES = (
-    # The file is where it was. Its inode may differ after a new mount.
-    MatchRule(_path_size_mtime),
-    # It was renamed.
-    MatchRule(lambda file: (file.stat.inode, file.stat.size, file.stat.mtime)),
-    # It was moved from another file system.
-    MatchRule(lambda file: (file.name, file.stat.size, file.stat.mtime)),
-    # It was rewritten. Reading it later will show whether it still holds the same music.
-    MatchRule(lambda file: file.path, lambda known, _: known.missing_at is None),
-)
+def _rules(is_deleted: Callable[[TrackFile], bool]) -> list[MatchRule]:
+    """Return the rules in the order in which they are tried.
+
+    None uses the inode alone, since file systems give the inode of a deleted file to the next new
+    one.
+    """
+    return [
+        # The file is where it was. Its inode may differ after a new mount.
+        MatchRule(_path_size_mtime),
+        # It was renamed.
+        MatchRule(lambda file: (file.stat.inode, file.stat.size, file.stat.mtime)),
+        # It was moved from another file system, or its disk is mounted at another path. A copy of a
+        # file that is only out of reach may have its mtime too, but never its ctime.
+        MatchRule(
+            lambda file: (file.name, file.stat.size, file.stat.mtime),
+            lambda known, found: known.stat.ctime == found.stat.ctime or is_deleted(known),
+        ),
+        # It was rewritten. Reading it later will show whether it still holds the same music.
+        MatchRule(lambda file: file.path, lambda known, _: known.missing_at is None),
+    ]
 
 
 def reconcile(
     known: Iterable[TrackFile],
     found: Iterable[TrackFile],
     has_new_inode: Callable[[str], bool] = lambda folder: False,
+    is_deleted: Callable[[TrackFile], bool] = lambda track: True,
 ) -> ScanChanges:
     """Decide which files were added, changed, moved or remounted, and which tracks are missing.
 
     `known` are the tracks whose files are not as stored, including tracks that were already
     missing. `found` are the files that no stored track describes exactly. `has_new_inode` says
     whether a folder's inode differs from the stored one, as it does after each mount on exFAT and
-    rclone.
+    rclone. `is_deleted` says whether a track's file is gone, and not just out of reach.
     """
     # The songs of an image share its fate, so one of them is matched for all.
     by_file = defaultdict(list)
@@ -63,7 +72,7 @@ def reconcile(
             track
         )
     tracks_of = {tracks[0].track: tracks for tracks in by_file.values()}
-    matched = match_files((tracks[0] for tracks in by_file.values()), found, _RULES)
+    matched = match_files((tracks[0] for tracks in by_file.values()), found, _rules(is_deleted))
     changed, moved, remounted = [], [], []
     for pair in (MatchedPair(t, file) for one, file in matched.pairs for t in tracks_of[one.track]):
         track, file = pair

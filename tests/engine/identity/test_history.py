@@ -156,14 +156,15 @@ def test_an_original_that_returns_gets_its_history_back_from_a_copy(played):
     assert played.tracks()["Phone/song.mp3"]["title"] == "Song"
 
 
-def test_a_copy_that_comes_while_a_disk_is_unplugged_is_no_move(stocked):
+@pytest.mark.parametrize("copy", [shutil.copyfile, shutil.copy2])
+def test_a_copy_that_comes_while_a_disk_is_unplugged_is_no_move(stocked, copy):
     stocked.move("Loud", "../disk")
     (stocked / "Loud").symlink_to(stocked.folder / "disk")
     stocked.scan()
     stocked.play("Loud/rock0.flac")
     stocked.move("../disk", "../unplugged")
     stocked.scan()
-    stocked.copy("../unplugged/rock0.flac", "inbox/rock0.flac")
+    copy(stocked.folder / "unplugged/rock0.flac", stocked / "inbox/rock0.flac")
     stocked.scan()
     stocked.move("../unplugged", "../disk")
     stocked.scan()
