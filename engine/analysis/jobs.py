@@ -90,6 +90,8 @@ def _probe(path: Path, sheet: ImageSheet | None, legacy_encoding: str | None) ->
     from ...audio.songs import songs_beside, songs_embedded
     from ...audio.tags import read_tags
 
+    if not path.stat().st_size:  # All empty files have one hash, so they would pass for copies.
+        raise UnreadableError("the file is empty")
     file_tags, sound = read_tags(path, legacy_encoding), sound_hash(path)
     whole = Probe(sound, _stored_tags(file_tags), former_sound=former_sound_hash(path))
     try:

@@ -177,3 +177,18 @@ def test_a_file_that_is_slowly_written_again_stays_one_track(played):
         (played / SONG).write_bytes(whole[:length])
         status = played.scan()
     assert (status["missing"], history_at(played)) == (0, (SONG, "analysed"))
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_download_that_is_still_empty_is_no_copy_of_another_empty_file(stocked, cancelled):
+    (stocked / "inbox/first.flac").touch()
+    stocked.scan()
+    assert stocked.tracks()["inbox/first.flac"]["error"] == "the file is empty"
+    if cancelled:
+        (stocked / "inbox/first.flac").unlink()
+    (stocked / "Loud/second.flac").touch()
+    stocked.scan()
+    stocked.add("Loud/second.flac")
+    stocked.scan()
+    missing = ["inbox/first.flac"] if cancelled else []
+    assert (stocked.moves(), list(stocked.tracks("is:missing"))) == ([], missing)
