@@ -1,7 +1,10 @@
 """The paths that the next scan is to look at."""
 
+import os
+from collections import Counter
 from dataclasses import dataclass, field
 
+from ...conventions.spelling import fold
 from ..paths import ancestors
 
 
@@ -20,7 +23,11 @@ class ScanQueue:
 
     def take(self) -> set[str] | None:
         """Empty the queue, and return the paths to walk, or None for the whole library."""
-        hints, everything = self.hints, self.everything or "" in self.hints
+        # A disk that ignores letter case still finds a file under the name that it had before its
+        # case was changed. Only its folder's listing shows that the old name is gone.
+        spellings = Counter(map(fold, self.hints))
+        hints = {os.path.dirname(h) if spellings[fold(h)] > 1 else h for h in self.hints}
+        everything = self.everything or "" in hints
         self.hints, self.everything = set(), False
         # A hint that lies below another hint is covered by that one.
         return None if everything else {h for h in hints if hints.isdisjoint(ancestors(h)[:-1])}
