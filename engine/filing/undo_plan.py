@@ -12,7 +12,7 @@ from ...conventions.cue_paths import is_cue_sheet
 from ...conventions.file_names import may_be_audio, may_be_film
 from ...storage import facts
 from ...storage.database import Database
-from ...storage.scanned import files
+from ...storage.scanned import files, relinks
 from ...storage.user_data import journal
 from ...storage.user_data.journal import Filing, Transfer
 from ..disk import DiskReader, Reachability
@@ -45,6 +45,16 @@ class _Planner:
     def __init__(self, db: Database, filing: Filing) -> None:
         self._root, self._reachability = facts.root(db), Reachability(db)
         known = files.by_ids(db, (transfer.track or 0 for transfer in filing.transfers))
+        # A track whose filed file was deleted may have taken over a copy in another folder, such as
+        # one for a phone. That copy was never filed, so it stays.
+        former = relinks.former_paths(db, (file.track for file in known))
+        filed = {transfer.new_path for transfer in filing.transfers if not transfer.copies}
+        known = [
+            file
+            for file in known
+            if (path := former.get(file.track, "")) not in filed
+            or os.path.dirname(path) == file.folder
+        ]
         self._stored_paths = {file.track: file.path for file in known}
         self._sounds = {file.track: file.file_sound for file in known if not file.missing_at}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..database import IN_LIST, Database, to_json_list
 from ..user_data import history
-from .files import PART_COLUMNS, TrackFile, by_ids, delete, mark_missing, touch
+from .files import PART_COLUMNS, TrackFile, by_ids, delete, join_path, mark_missing, touch
 
 # The columns that describe a track's file, and so change when the track gets another file.
 _FILE_COLUMNS = f"""folder_id, name, inode, size, mtime, ctime, written_at, missing_at, probed,
@@ -123,6 +123,14 @@ def absorb_provisionally(db: Database, track: int, other: int) -> None:
         (track,),
     )
     absorb(db, track, other)
+
+
+def former_paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
+    """Return the path that `absorb_provisionally` remembered for each of these tracks, if any."""
+    sql = f"""SELECT track_id, path, name FROM former_files JOIN folders ON id = folder_id
+              WHERE track_id {IN_LIST}"""
+    rows = db.execute(sql, (to_json_list(ids),))
+    return {track: join_path(folder, name) for track, folder, name in rows}
 
 
 def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[int]:

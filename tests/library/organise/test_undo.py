@@ -230,3 +230,14 @@ def test_a_track_that_was_converted_since_goes_back_in_its_new_format(stocked):
     stocked.scan()
     stocked.run("undo")
     assert list(stocked.tracks("song")) == ["inbox/song.mp3"]
+
+
+def test_undo_leaves_a_copy_that_took_the_place_of_a_deleted_file(stocked):
+    stocked.run("file", "inbox/jazz5.flac", "--to", "Loud")
+    stocked.copy("Loud/jazz5.flac", "Phone/jazz5.flac")
+    stocked.scan()
+    (stocked / "Loud/jazz5.flac").unlink()
+    assert stocked.scan()["missing"] == 0
+    before, result = listing(stocked), stocked.attempt("undo")
+    assert "no longer there" in result.out + result.err
+    assert listing(stocked) == before
