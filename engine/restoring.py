@@ -11,7 +11,8 @@ from ..storage.restoring import Restored
 from ..storage.scanned import files, folders
 from ..storage.scanned.files import TrackFile
 from ..storage.scanned.folders import Folder
-from ..storage.user_data import history, move_lessons
+from ..storage.user_data import history
+from .folders import follow_renames
 from .identity import (
     MatchedPair,
     content_rules,
@@ -44,7 +45,7 @@ def restore(db: Database, backup: Database, now: float) -> Restored:
         [pair for pair in pairs if not pair.found.missing_at],
         exists=lambda path: os.path.lexists(os.path.join(root, path)),
     )
-    move_lessons.follow_renames(backup, lambda path: path_after_renames(path, renamed))
+    follow_renames(backup, renamed)
     restored = restoring.merge(
         db,
         backup,

@@ -15,6 +15,7 @@ from ..catalog import name_matches_tags, name_similarity
 from ..paths import ancestors, path_after_renames
 from . import roles
 from .move_lessons import correct_moves_into_catalog
+from .renames import follow_renames
 from .top_level import find_containers_and_mirrors
 
 # Raise this when the rules for roles or credits change, so that libraries apply them again.
@@ -67,8 +68,8 @@ class FolderTree:
             return
         below = (folder for path in relocated for folder in folders.below(self._db, path))
         paths = {folder.id: path_after_renames(folder.path, relocated) for folder in below}
+        follow_renames(self._db, relocated)
         folders.rename(self._db, paths)
-        move_lessons.follow_renames(self._db, lambda path: path_after_renames(path, relocated))
         files.touch(self._db, folders.track_ids(self._db, paths))
         self._by_path.clear()
         self._stale_parents.update(self.ensure(_parent(path)).path for path in paths.values())

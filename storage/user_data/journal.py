@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Literal
 
@@ -134,6 +134,21 @@ def save(db: Database, filing: int, transfers: Iterable[Transfer]) -> None:
         f"REPLACE INTO journal (filing_id, {_COLUMNS}) VALUES (?{', ?' * len(_FIELDS)})",
         ((filing, *_to_row(transfer)) for transfer in transfers),
     )
+
+
+def follow_renames(db: Database, renamed: Callable[[str], str]) -> None:
+    """Rewrite both paths of each transfer that can be undone with `renamed`, which maps a path."""
+    rows = db.execute(
+        """SELECT id, position, source, target FROM filings JOIN journal ON filing_id = id
+           WHERE state = 'done' AND done"""
+    ).fetchall()
+    for filing, position, *old in rows:
+        new = [os.fsencode(renamed(os.fsdecode(path))) for path in old]
+        if new != old:
+            db.execute(
+                "UPDATE journal SET source = ?, target = ? WHERE filing_id = ? AND position = ?",
+                (*new, filing, position),
+            )
 
 
 def set_state(db: Database, filing: int, state: State) -> None:

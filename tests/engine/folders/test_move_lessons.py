@@ -195,3 +195,13 @@ def test_a_track_that_returns_much_later_teaches_only_in_a_taste_folder(stocked,
     copy(stocked.folder / "1.flac", stocked / "Bar jazz/rock1.flac")
     assert stocked.scan()["missing"] == 0
     assert stocked.moves() == [(["Bar jazz/rock1.flac"], "Loud", "Bar jazz")]
+
+
+def test_a_move_keeps_its_origin_when_the_rest_of_the_artist_goes_elsewhere(stocked):
+    add_album(stocked, "Trio/Blue Hours", tracks=1)
+    add_album(stocked, "Trio/Red", album="Red", tracks=1)
+    stocked.move("Trio/Blue Hours", "Loud/Blue Hours")
+    stocked.scan()
+    stocked.move("Trio", "Bar jazz/Trio")
+    stocked.scan()
+    assert [origin for _, origin, _ in stocked.moves()] == ["Trio/Blue Hours", "Trio/Red"]

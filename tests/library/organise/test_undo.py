@@ -241,3 +241,16 @@ def test_undo_leaves_a_copy_that_took_the_place_of_a_deleted_file(stocked):
     before, result = listing(stocked), stocked.attempt("undo")
     assert "no longer there" in result.out + result.err
     assert listing(stocked) == before
+
+
+@pytest.mark.parametrize("mode", ["move", "copy"])
+def test_an_undo_follows_the_taste_folders_that_were_renamed_since(stocked, mode):
+    stocked.configure(f'filing = "{mode}"')
+    before = listing(stocked, "Loud"), listing(stocked, "Bar jazz")
+    stocked.run("file", "Loud/rock0.flac", "--to", "Bar jazz")
+    stocked.move("Loud", "Rock")
+    stocked.move("Bar jazz", "Lounge")
+    stocked.scan()
+    stocked.run("undo")
+    assert (listing(stocked, "Rock"), listing(stocked, "Lounge")) == before
+    assert not (stocked / "Loud").exists()
