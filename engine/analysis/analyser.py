@@ -13,7 +13,7 @@ from ...storage.database import Database
 from ...storage.scanned import analyses, cue_sheets, files, image_songs
 from ...storage.scanned.analyses import Analysis
 from ...storage.scanned.files import TrackFile
-from ..identity import relink_replaced, relink_to_copies
+from ..identity import relink_from_mirrors, relink_replaced, relink_to_copies
 from . import jobs, probe_results
 from .worker_pool import Job, Outcome, Workers
 
@@ -146,6 +146,7 @@ class Analyser:
         if probes:
             probe_results.store_probes(db, probes, now)
         relink_replaced(db, analysed, analysed=True)
+        relink_from_mirrors(db, analysed, now)
         relink_to_copies(db)
         self._record_rate()
         return changed

@@ -8,7 +8,7 @@ from ...storage.scanned import analyses, files, relinks, sound_hashes, tags
 from ...storage.scanned.files import TrackFile
 from ...storage.user_data import history
 from ..folders import FolderTree, Move, learn_from_manual_moves
-from ..identity import relink_replaced, replace_whole_images
+from ..identity import relink_from_mirrors, relink_replaced, replace_whole_images
 from .file_tracks import probes_by_track
 from .jobs import Probe
 
@@ -49,6 +49,7 @@ def store_probes(db: Database, probes: dict[int, Probe], now: float) -> None:
         )
     new = sorted(set(new) - relinks.return_to_former_files(db, new, now))
     relink_replaced(db, [*probes, *new])
+    relink_from_mirrors(db, new, now)
     _learn_from_copies(db, folder_tree, new)
 
 

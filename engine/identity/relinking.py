@@ -102,6 +102,32 @@ def relink_to_copies(db: Database) -> None:
         relinks.absorb_provisionally(db, known.track, found.track)
 
 
+def relink_from_mirrors(db: Database, tracks: Collection[int], now: float) -> None:
+    """Relink tracks that fell back on a mirror's copy to new files that hold their recordings.
+
+    `tracks` are the ids of tracks whose files have just been read or analysed. No lesson results.
+    """
+    if not tracks or not relinks.any_former_file(db):
+        return
+    folder_tree, new = FolderTree(db), set(tracks)
+
+    def in_mirror(file: TrackFile) -> bool:
+        return any(folder.transcoded for folder in folder_tree.chain(file.folder))
+
+    present = [file for file in relinks.with_related_tracks(db, new) if not file.missing_at]
+    fallen_back = relinks.former_paths(db, (file.track for file in present))
+    waiting = [file for file in present if file.track in fallen_back and in_mirror(file)]
+    if not waiting:
+        return
+    arrived = [file for file in present if file.track in new and not in_mirror(file)]
+    for known, found in match_files(
+        with_fingerprints(db, waiting),
+        with_fingerprints(db, arrived),
+        content_rules(lambda known, found: found.added_at > known.added_at),
+    ).pairs:
+        relinks.leave_copy(db, known.track, found.track, now)
+
+
 def _matching_pairs(
     db: Database, tracks: Iterable[int], others: Collection[int], eligible: _Eligible
 ) -> list[MatchedPair]:

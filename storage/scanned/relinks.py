@@ -125,6 +125,10 @@ def absorb_provisionally(db: Database, track: int, other: int) -> None:
     absorb(db, track, other)
 
 
+def any_former_file(db: Database) -> bool:
+    return db.value("SELECT 1 FROM former_files") is not None
+
+
 def former_paths(db: Database, ids: Iterable[int]) -> dict[int, str]:
     """Return the path that `absorb_provisionally` remembered for each of these tracks, if any."""
     sql = f"""SELECT track_id, path, name FROM former_files JOIN folders ON id = folder_id
@@ -147,16 +151,20 @@ def return_to_former_files(db: Database, new: Iterable[int], now: float) -> set[
         (to_json_list(new),),
     ).fetchall()
     for track, new_track in returned:
-        columns = f"{_FILE_COLUMNS}, guessed, touched"
-        copy = db.insert(
-            f"""INSERT INTO tracks ({columns}, added_at)
-                SELECT {columns}, ? FROM tracks WHERE id = ?""",
-            (now, track),
-        )
-        db.execute("UPDATE tags SET track_id = ? WHERE track_id = ?", (copy, track))
-        db.execute("UPDATE tracks SET guessed = 0 WHERE id = ?", (track,))
         db.execute("DELETE FROM former_files WHERE track_id = ?", (track,))
-        history.transfer_copy_lesson(db, from_track=track, to_track=copy)
-        absorb(db, track, new_track)
-        touch(db, [copy])
+        leave_copy(db, track, new_track, now)
     return {new_track for _, new_track in returned}
+
+
+def leave_copy(db: Database, track: int, other: int, now: float) -> None:
+    """Let a track absorb another, and add a track for the copy that it has used so far."""
+    columns = f"{_FILE_COLUMNS}, guessed, touched"
+    copy = db.insert(
+        f"INSERT INTO tracks ({columns}, added_at) SELECT {columns}, ? FROM tracks WHERE id = ?",
+        (now, track),
+    )
+    db.execute("UPDATE tags SET track_id = ? WHERE track_id = ?", (copy, track))
+    db.execute("UPDATE tracks SET guessed = 0 WHERE id = ?", (track,))
+    history.transfer_copy_lesson(db, from_track=track, to_track=copy)
+    absorb(db, track, other)
+    touch(db, [copy])

@@ -192,3 +192,16 @@ def test_a_download_that_is_still_empty_is_no_copy_of_another_empty_file(stocked
     stocked.scan()
     missing = ["inbox/first.flac"] if cancelled else []
     assert (stocked.moves(), list(stocked.tracks("is:missing"))) == ([], missing)
+
+
+@pytest.mark.parametrize("path", ["Band/renamed.flac", "Band/song.ogg"])
+def test_a_new_rip_gets_the_history_back_from_the_copy_for_a_phone(played, path):
+    played.add("Phone/song.mp3", seed=1, seconds=8, **TAGS)
+    played.scan()
+    (played / SONG).unlink()
+    played.scan()
+    assert history_at(played) == ("Phone/song.mp3", "analysed")
+    played.add(path, seed=1, seconds=8, **TAGS)
+    assert played.scan()["missing"] == 0
+    assert history_at(played) == (path, "analysed")
+    assert played.tracks()["Phone/song.mp3"]["plays"] == 0
