@@ -98,7 +98,7 @@ class Collection(RuleBasedStateMachine):
         (sandbox / "inbox/Album/cover.jpg").write_text("picture")
         for number, path in enumerate(("inbox/Album/a", "inbox/Album/b", "Loud/a", "Disk/Far/a")):
             self.write(self.sandbox / path, number, ".flac")
-        self.earned, self.clock = {}, itertools.count(1_700_000_000)
+        self.earned, self.clock = {}, itertools.count(1_700_000_000, 600)
         self.scan()
         (self.database,) = (sandbox.folder / "data").rglob("library.db")
 
