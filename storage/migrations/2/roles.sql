@@ -1,4 +1,4 @@
--- How a folder's name compares with the tags of its tracks. See `Likeness` in `folders.py`.
+-- How a folder's name compares with the tags of its tracks. See `TagSimilarity` in `folders.py`.
 ALTER TABLE folders ADD COLUMN likeness TEXT NOT NULL DEFAULT 'unread';
 -- It lies above nearly all of the library.
 ALTER TABLE folders ADD COLUMN container INTEGER NOT NULL DEFAULT 0;
