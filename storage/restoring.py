@@ -108,7 +108,7 @@ def _merge_folders(db: Database, paths: Mapping[int, str]) -> None:
     db.execute(
         """UPDATE main.folders AS ours SET chosen_role = theirs.chosen_role
            FROM backup.folders AS theirs JOIN folder_of ON old = theirs.id
-           WHERE new = ours.id AND theirs.chosen_role NOTNULL"""
+           WHERE new = ours.id AND ours.chosen_role ISNULL"""
     )
     _copy_rows(db, "mount_points", "true")
 

@@ -200,3 +200,11 @@ def test_no_table_of_a_backup_refers_to_one_that_is_left_out(tmp_path):
         if parent in OMITTED_TABLES and table not in OMITTED_TABLES
     ]
     assert dangling == [("tracks", "analysis_id")]  # A backup sets this one to NULL.
+
+
+def test_a_role_that_was_chosen_since_the_backup_stays(stocked, tmp_path):
+    stocked.run("folder", stocked / "Loud", "--role", "catalog")
+    stocked.run("backup", tmp_path / "taste.backup")
+    stocked.run("folder", stocked / "Loud", "--role", "inbox")
+    stocked.run("restore", tmp_path / "taste.backup")
+    assert stocked.json("folder", stocked / "Loud")[0]["role"] == "inbox"
