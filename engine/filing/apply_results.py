@@ -32,9 +32,12 @@ def apply_filing_results(db: Database, filing: Filing, results: Sequence[Transfe
 
     `results` are the transfers that were attempted, each with its `done` and `error`.
     """
-    known = {file.track for file in files.by_ids(db, (transfer.track or 0 for transfer in results))}
+    stored = files.by_ids(db, (transfer.track or 0 for transfer in results))
+    known, guessed = {f.track for f in stored}, {f.track for f in stored if f.guessed}
     # A track may have been purged while its file was on the way.
     results = [t if t.track in known else replace(t, track=None) for t in results]
+    if filing.state == "planned":
+        results = [replace(t, was_guessed=t.track in guessed) for t in results]
     journal.save(db, filing.id, results)
     if filing.state == "planned":
         _apply_filing(db, filing, [transfer for transfer in results if transfer.done])
@@ -93,8 +96,10 @@ def _apply_undo(db: Database, filing: Filing, undone: Sequence[Transfer]) -> Non
         returned[transfer.track] = transfer.old_path
         if copy and (original := files.at(db, transfer.old_path)) and not original.missing_at:
             original_of |= _pair_songs(db, original.track, transfer.track)
-    moved = [move.track for move in _apply_moves(db, folder_tree, returned)]
+    moved = {move.track for move in _apply_moves(db, folder_tree, returned)}
     files.set_guessed(db, moved, False)
+    unconfirmed = [t.track for t in undone if t.was_guessed and t.track and t.track in moved]
+    files.set_guessed(db, image_songs.sharing_files(db, unconfirmed), True)
     move_lessons.undo_filing(db, filing.id, [*moved, *original_of])
     _merge_copies(db, original_of)
     for path in _album_folders(undone):

@@ -38,6 +38,7 @@ class Transfer:
     error: str | None = None
     found_at: str | None = None  # the path from which the last undo planned to put the file back
     given_up: bool = False  # an undo could not reverse it, and has reported that
+    was_guessed: bool = False  # its track lay at the old path on a suggestion, unconfirmed
 
     @property
     def is_folder(self) -> bool:

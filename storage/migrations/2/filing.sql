@@ -19,6 +19,7 @@ ALTER TABLE journal ADD COLUMN identity BLOB;
 ALTER TABLE journal ADD COLUMN old_folders INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE journal ADD COLUMN found BLOB;
 ALTER TABLE journal ADD COLUMN given_up INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE journal ADD COLUMN was_guessed INTEGER NOT NULL DEFAULT 0;
 UPDATE journal SET identity = (SELECT sound FROM tracks WHERE id = track_id);
 UPDATE journal SET found = target, error = NULL
 WHERE done AND filing_id IN (SELECT id FROM filings WHERE state = 'undoing');

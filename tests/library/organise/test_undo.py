@@ -254,3 +254,15 @@ def test_an_undo_follows_the_taste_folders_that_were_renamed_since(stocked, mode
     stocked.run("undo")
     assert (listing(stocked, "Rock"), listing(stocked, "Lounge")) == before
     assert not (stocked / "Loud").exists()
+
+
+def test_a_track_that_returns_to_where_a_guess_put_it_is_unconfirmed_again(stocked):
+    stocked.run("filing", "move")
+    stocked.run("file", "--suggested", "--min-confidence", 0)
+    guessed = stocked.tracks("is:unconfirmed").keys()
+    stocked.run("file", stocked / min(guessed), "--to", "Elsewhere")
+    assert len(stocked.tracks("is:unconfirmed")) == len(guessed) - 1
+    stocked.run("undo")
+    assert stocked.tracks("is:unconfirmed").keys() == guessed
+    stocked.run("undo")
+    assert stocked.tracks("is:unconfirmed") == {}
