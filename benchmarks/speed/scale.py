@@ -181,10 +181,10 @@ def measure(shape: Shape, folder: Path) -> Figures:
         yield from _commands(library, folder)
         run("searches", "remove", "Evening")  # The browser would list it before the groups.
         run("scan")
-        yield from _mpd(library, folder)
         yield from _daemon(library)
         yield from ((f"browser: {what}", figure) for what, figure in browser.figures(library))
         yield from _crates(library, folder)  # late, since it adds a view that would slow the rest
+        yield from _mpd(library, folder)
         yield from _first_scan(library.root, folder / "anew")
 
 
