@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 _DRAFT = "tunetree (unfinished)"
 # This many songs fit in a list of commands, for which MPD's default buffer has 2 MB.
 _SONGS_PER_COMMAND_LIST = 1000
+# MPD looks up every song of a playlist before it answers. For a long one that may take this many
+# seconds, on a small computer or where one folder holds thousands of files.
+_ANSWER_PATIENCE_S = 300.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,7 @@ def store_in_mpd(
     paths = {entry.path for crate in crates for entry in crate.entries}
     with connection() as client:
         present = _modification_times(client)
+        client.timeout = _ANSWER_PATIENCE_S
         if present.pop(_DRAFT, None) is not None:  # A crash has left it.
             client.rm(_DRAFT)
         names = song_names(client, paths, folder, mappings) if paths else {}

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import signal
+import threading
 import time
 import xml.etree.ElementTree as ET
 from contextlib import closing
@@ -205,6 +207,19 @@ def test_mpd_gets_the_groups_and_the_users_playlists_are_never_touched(stocked, 
     }  # fmt: skip
     stocked.run("export", "mpd", "--remove")
     assert {name: len(songs) for name, songs in stored(mpd).items()} == {"Loud": 1, "Bar jazz": 4}
+
+
+def test_an_export_waits_for_an_mpd_that_is_slow_to_answer(stocked, mpd, monkeypatch):
+    def after_a_stall(client, *arguments):
+        mpd.process.send_signal(signal.SIGSTOP)
+        threading.Timer(1.2, mpd.process.send_signal, [signal.SIGCONT]).start()
+        return mpd_database.song_names(client, *arguments)
+
+    start(mpd, stocked.root)
+    monkeypatch.setattr("tunetree.integrations.players.mpd._TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(mpd_playlists, "song_names", after_a_stall)
+    stocked.run("export", "mpd", "--query", "is:filed")
+    assert stored(mpd)["Loud"] == LOUD
 
 
 def test_an_edit_to_a_playlist_that_is_too_long_to_read_back_is_kept(stocked, mpd, monkeypatch):
