@@ -5,6 +5,7 @@ from .hashing import former_sound_hash, part_hash, sound_hash
 from .id3_prefix import demuxer_behind_id3
 from .layout import ASF_MAGIC, ByteLayout, read_layout
 from .matroska import MATROSKA_MAGIC, song_and_album_tags
+from .ogg import ogg_links
 from .reading import read_at
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "demuxer_behind_id3",
     "former_sound_hash",
     "is_music",
+    "ogg_links",
     "part_hash",
     "read_at",
     "read_layout",

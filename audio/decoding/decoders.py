@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..container import demuxer_behind_id3
 from ..errors import UnreadableError
+from ..ogg_chain import Link, read_chain
 from ..sampling import BLOCK_SECONDS, PLAUSIBLE_RATES
 from .downmix import Downmix
 from .flac import FlacDecoder
@@ -71,6 +72,8 @@ def _choose_decoder(path: Path, stack: ExitStack, exact: bool) -> Decoder:
     with path.open("rb", buffering=0) as file:
         signature = file.read(4)
         demuxer, skip = demuxer_behind_id3(file)
+        if signature == b"OggS" and (links := read_chain(file)):
+            return _OggChain(links, exact)
     if signature == b"fLaC" and (decoder := FlacDecoder.open(path, stack)):
         return decoder
     try:
@@ -147,8 +150,27 @@ def _channels(frame: av.AudioFrame) -> list[NDArray[Any]]:
     return [samples[channel::count] for channel in range(count)]
 
 
+class _OggChain:
+    """A Decoder for a chained Ogg file, which opens each link when it is reached."""
+
+    def __init__(self, links: list[Link], exact: bool) -> None:
+        self._links, self._exact = links, exact
+        self.duration = sum(link.duration for link in links)
+        self.rate = links[0].rate
+
+    def blocks(self, start: float) -> Iterator[Floats]:
+        for link in self._links:
+            if start < link.duration:
+                with suppress(av.FFmpegError, UnreadableError), link.open() as container:
+                    decoder = _FFmpeg(container, link.path, self._exact)
+                    for block in decoder.blocks(start):
+                        self.rate = decoder.rate
+                        yield block
+            start = max(start - link.duration, 0.0)
+
+
 class _Sndfile:
-    """A Decoder using libsndfile, for Ogg files with repeated headers, which FFmpeg refuses."""
+    """A Decoder using libsndfile, for Vorbis with repeated headers, which FFmpeg refuses."""
 
     def __init__(self, path: Path, stack: ExitStack) -> None:
         import soundfile  # Few files need it, so most workers never pay for the import.
@@ -158,6 +180,8 @@ class _Sndfile:
             self._file = stack.enter_context(soundfile.SoundFile(os.fsencode(path)))
         except self._error_type as error:
             raise UnreadableError(UNKNOWN_FORMAT) from error
+        if self._file.subtype != "VORBIS":  # A seek in a damaged Opus file may never return.
+            raise UnreadableError(UNKNOWN_FORMAT)
         self.rate: int = self._file.samplerate
         self.duration: float = self._file.frames / self.rate
 

@@ -93,11 +93,13 @@ class Timeline:
 
     def _demux(self) -> Iterator[Packet]:
         """Yield packets from the current position, resuming after any damaged parts."""
-        for _ in range(MAX_DAMAGED_PAGES):
-            with suppress(av.FFmpegError):
-                yield from self._container.demux(self._stream)
-                return
-        yield from self._container.demux(self._stream)
+        # PyAV raises IndexError after the last packet if a stream has appeared since the header.
+        with suppress(IndexError):
+            for _ in range(MAX_DAMAGED_PAGES):
+                with suppress(av.FFmpegError):
+                    yield from self._container.demux(self._stream)
+                    return
+            yield from self._container.demux(self._stream)
 
     def _seek(self, start: float) -> Iterator[Packet]:
         """Return the packets from `start` seconds on."""

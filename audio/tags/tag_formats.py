@@ -44,6 +44,7 @@ from ..container import (
     read_layout,
     song_and_album_tags,
 )
+from ..ogg_chain import read_chain
 from ..stream_duration import aac_duration, mp3_duration
 from ..text_encodings import Latin1
 
@@ -170,6 +171,8 @@ def read_metadata(file: BinaryIO) -> Metadata:
             reader(file, layout, metadata)
         if metadata.duration and metadata.fields.get("title") and metadata.fields.get("artist"):
             break
+    if layout.magic.startswith(b"OggS") and (links := read_chain(file)):
+        metadata.duration = sum(link.duration for link in links)
     return metadata
 
 

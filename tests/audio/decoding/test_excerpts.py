@@ -1,5 +1,6 @@
 """Decoding the right excerpts of real files, however they were saved."""
 
+import io
 import os
 import shutil
 import struct
@@ -133,6 +134,58 @@ def test_a_file_that_was_written_to_a_pipe_gets_its_true_duration(tmp_path, muxe
     assert decoded.duration == pytest.approx(LENGTH, abs=0.3)
     assert len(decoded.excerpts) == 4
     assert sweep_time(decoded.excerpts[0]) == pytest.approx(0, abs=0.1)
+
+
+def write_joined(path, cuts):
+    """Write the sweep in parts that are cut at these seconds, and join their bytes."""
+    parts = []
+    for samples in np.split(sweep(LENGTH), [second * SAMPLE_RATE for second in cuts]):
+        write_audio(path, samples)
+        parts.append(path.read_bytes())
+    path.write_bytes(b"".join(parts))
+
+
+@pytest.mark.parametrize("suffix", ["ogg", "opus", "mp3"])
+@pytest.mark.parametrize("cuts", [[3, 14, 15], [45]], ids=["short first", "short last"])
+def test_files_that_were_joined_are_heard_as_a_whole(tmp_path, suffix, cuts):
+    path = tmp_path / os.fsdecode(b"caf\xe9, live: 1999." + suffix.encode())
+    write_joined(path, cuts)
+    decoded = decode_excerpts(path)
+    assert decoded.duration == pytest.approx(LENGTH, abs=0.5)
+    assert len(decoded.samples) / SAMPLE_RATE == pytest.approx(30, abs=0.1)
+    starts = [excerpt.start for excerpt in decoded.excerpts]
+    assert list(map(sweep_time, decoded.excerpts)) == pytest.approx(starts, abs=0.5)
+    # An MP3's header is trusted as long as it covers all but a sixteenth.
+    assert read_tags(path).duration == pytest.approx(LENGTH, rel=0.07 if suffix == "mp3" else 0.01)
+
+
+@pytest.mark.parametrize("suffix", ["ogg", "opus"])
+@pytest.mark.parametrize("cuts", [[], [20]], ids=["one link", "two links"])
+def test_a_broken_link_or_padding_adds_nothing_to_an_ogg_file(tmp_path, suffix, cuts):
+    path = tmp_path / f"a.{suffix}"
+    write_audio(path, sweep(2))
+    headers = path.read_bytes()[:70]
+    write_joined(path, cuts)
+    path.write_bytes(path.read_bytes() + (headers if cuts else b"") + bytes(200_000))
+    lengths = [read_tags(path).duration, decode_excerpts(path).duration]
+    assert lengths == pytest.approx([LENGTH, LENGTH], abs=0.1)
+
+
+def test_an_ogg_file_is_decoded_although_another_stream_begins_inside_it(tmp_path):
+    write_audio(tmp_path / "a.ogg", sweep(20))
+    whole = (tmp_path / "a.ogg").read_bytes()
+    middle = whole.index(b"OggS", len(whole) // 2)
+    other_start = OggPage(io.BytesIO(whole))
+    other_start.serial ^= 1
+    (tmp_path / "a.ogg").write_bytes(whole[:middle] + other_start.write() + whole[middle:])
+    assert sweep_time(decode_excerpts(tmp_path / "a.ogg").excerpts[0]) == pytest.approx(0, abs=0.1)
+
+
+def test_padding_after_an_mp3_adds_nothing_to_its_length(tmp_path):
+    write_audio(tmp_path / "a.mp3", sweep(10))
+    with (tmp_path / "a.mp3").open("ab") as file:
+        file.write(bytes(100_000))
+    assert read_tags(tmp_path / "a.mp3").duration == pytest.approx(10, abs=0.1)
 
 
 def test_a_wav_of_64_bit_integers_is_decoded(tmp_path):
