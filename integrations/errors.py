@@ -9,10 +9,6 @@ class IntegrationError(Exception):
     """An expected failure, whose message is one line that tells the user the cause and remedy."""
 
 
-class AmbiguousDateError(IntegrationError):
-    """A history's dates can be read day first or month first, and nothing in it says which."""
-
-
 def printable(value: Path | str, limit: int = 300) -> str:
     """Return a path or a value for a message: cut to `limit`, with control characters escaped."""
     text = str(value)

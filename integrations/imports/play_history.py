@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 
 from ..entries import one_line
-from ..errors import AmbiguousDateError, IntegrationError, error_at_line, printable
+from ..errors import error_at_line, printable
 from ..files import LineDecoder
 from .csv_tables import Columns, Table
 from .json_history import holds_json, read_listens
-from .timestamps import AmbiguousTimeError, TimeReader, UnreadableTimeError, join_cells
+from .timestamps import TimeReader, UnreadableTimeError, join_cells
 
 # This is enough for three million plays in ListenBrainz's format, which is the most verbose.
 MAX_HISTORY_BYTES = 4 << 30
@@ -79,12 +79,7 @@ def read_plays(
             if (seconds := times.read(time)) > latest:
                 raise UnreadableTimeError("lies in the future. Correct the date.")
         except UnreadableTimeError as error:
-            error_type = (
-                AmbiguousDateError if isinstance(error, AmbiguousTimeError) else IntegrationError
-            )
-            raise error_type(
-                *error_at_line(path, line, f'"{printable(time, 40)}" {error}').args
-            ) from None
+            raise error_at_line(path, line, f'"{printable(time, 40)}" {error}') from None
         names = one_line(artist) or None, one_line(title) or None, one_line(user)
         yield Play(line, seconds, file or None, *names)
 

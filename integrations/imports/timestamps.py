@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from dateutil import parser
 
@@ -26,14 +27,12 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (32_874, 73_051)
 # This is the year 2100 in Unix seconds. A larger number is in milliseconds or a smaller unit.
 _LATEST = 4_102_444_800
+# This many rows are examined for a year that comes first. As many plays span months.
+_SAMPLED_ROWS = 10_000
 
 
 class UnreadableTimeError(ValueError):
     """A value is not a valid time. The message is meant to follow the value, as in "is no date"."""
-
-
-class AmbiguousTimeError(UnreadableTimeError):
-    """A date can be read with either its day or its month first."""
 
 
 def join_cells(day: str, time: str) -> str:
@@ -146,7 +145,12 @@ class TimeReader:
         return moment.date()
 
     def _is_day_first(self, match: re.Match[str]) -> bool:
-        """Return whether the file's dates have the day first, or raise AmbiguousTimeError."""
+        """Return whether the file's dates have the day first, or raise UnreadableTimeError."""
+        if self._day_first is None and len(match[4]) == 2 and self._seems_year_first:
+            raise UnreadableTimeError(
+                "seems to have its year first. Write the years in four digits, "
+                "or say that they come last with --day-first or --month-first."
+            )
         if self._day_first is None and int(match[1]) != int(match[3]):
             self._day_first = _implied_day_first(match)
             if self._day_first is None:
@@ -157,11 +161,19 @@ class TimeReader:
             if self._day_first is None and match[2] == ".":
                 self._day_first = True  # No country writes the month first between dots.
             if self._day_first is None:
-                raise AmbiguousTimeError(
+                raise UnreadableTimeError(
                     "is ambiguous: the day or the month may come first. "
                     "Say which with --day-first or --month-first."
                 )
         return bool(self._day_first)
+
+    @cached_property
+    def _seems_year_first(self) -> bool:
+        """Whether the last number of the dates varies most, as a day does and a year does not."""
+        matches = map(_NUMERIC_DATE.search, islice(self._all_times(), _SAMPLED_ROWS))
+        dates = [match for match in matches if match and len(match[4]) == 2]
+        first, middle, last = (len({int(match[part]) for match in dates}) for part in (1, 3, 4))
+        return last > max(first, middle)
 
 
 def _implied_day_first(match: re.Match[str]) -> bool | None:

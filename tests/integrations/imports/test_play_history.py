@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tunetree.integrations.errors import AmbiguousDateError, IntegrationError
+from tunetree.integrations.errors import IntegrationError
 from tunetree.integrations.imports.play_history import Play, read_plays
 
 WHEN = 1_710_441_000  # 14 March 2024, 18:30 UTC
@@ -87,7 +87,7 @@ def test_any_spelling_of_a_time_gives_the_same_moment(tmp_path, text):
 
 
 def test_an_ambiguous_date_is_refused_unless_the_file_or_the_user_settles_it(tmp_path):
-    with pytest.raises(AmbiguousDateError, match='line 3: "01/02/2024" is ambiguous'):
+    with pytest.raises(IntegrationError, match='line 3: "01/02/2024" is ambiguous'):
         times_in(tmp_path, "01/01/2024", "01/02/2024")
     february, january = times_in(tmp_path, "2024-02-01", "2024-01-02")
     assert times_in(tmp_path, "01/02/2024", "13/02/2024")[0] == february
@@ -96,6 +96,17 @@ def test_an_ambiguous_date_is_refused_unless_the_file_or_the_user_settles_it(tmp
     assert times_in(tmp_path, "01/02/2024", day_first=False) == [january]
     with pytest.raises(IntegrationError, match=r"line 3: .* with the day first"):
         times_in(tmp_path, "13/02/2024", "02/13/2024")
+
+
+@pytest.mark.parametrize("separator", "-/.")
+def test_a_short_year_that_comes_first_is_not_taken_for_the_day(tmp_path, separator):
+    days = [separator.join(("24", "03", day)) + " 00:00" for day in ("14", "15")]
+    with pytest.raises(IntegrationError, match="seems to have its year first"):
+        times_in(tmp_path, *days)
+    years = times_in(tmp_path, "2014-03-24", "2015-03-24")
+    assert times_in(tmp_path, *days, day_first=True) == years
+    new_year = [separator.join(day) for day in (("31", "12", "23"), ("01", "01", "24"))]
+    assert times_in(tmp_path, *new_year) == times_in(tmp_path, "2023-12-31", "2024-01-01")
 
 
 @pytest.mark.parametrize(
