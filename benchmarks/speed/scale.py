@@ -162,7 +162,8 @@ def _first_scan(root: str, folder: Path) -> Figures:
             listed = until(lambda: status(library).tracks)
             yield "daemon, first scan: until tracks are listed", f"{listed:.2f} s"
             until(lambda: folders.taste_folders(library))  # roles wait for the first tags
-            tracks, taste = browsing.find(library)[::-1], folders.taste_folders(library)[0]
+            taste = folders.taste_folders(library)[0]
+            tracks = browsing.find(library, f'-path:"{taste}/"')[::-1]
             waits = [time.sleep(0.1) or _move(library, track, taste) for track in tracks[:MOVES]]
             yield "daemon, first scan: a move until it shows", f"{median(waits):.2f} s"
         finally:
