@@ -36,6 +36,8 @@ SHAPES = {
 }
 MOVES = 5
 CRATE_TRACKS = 100
+# MPD goes through a folder for each song in it, so its own scan of a larger inbox takes minutes.
+LARGEST_INBOX_FOR_MPD = 20_000
 
 Figures = Iterator[tuple[str, str]]
 
@@ -96,8 +98,8 @@ def _mpd(library: Library, scratch: Path) -> Figures:
     """Time an export of the groups to a real MPD, and a second one with nothing to change."""
     server = Mpd(scratch)
     (scratch / "playlists").mkdir()
-    server.start(library.root, f'playlist_directory "{scratch}/playlists"', wait_for_scan=until)
     try:
+        server.start(library.root, f'playlist_directory "{scratch}/playlists"', wait_for_scan=until)
         with patch.dict(os.environ, MPD_HOST=server.socket):
             for work in ("`export mpd`", "`export mpd` again, unchanged"):
                 yield work, f"{seconds('export', 'mpd', runs=1):.2f} s"
@@ -185,7 +187,8 @@ def measure(shape: Shape, folder: Path) -> Figures:
         yield from _daemon(library)
         yield from ((f"browser: {what}", figure) for what, figure in browser.figures(library))
         yield from _crates(library, folder)  # late, since it adds a view that would slow the rest
-        yield from _mpd(library, folder)
+        if shape.tracks * (1 - shape.filed) <= LARGEST_INBOX_FOR_MPD:
+            yield from _mpd(library, folder)
         yield from _first_scan(library.root, folder / "anew")
 
 
@@ -202,7 +205,8 @@ def main() -> None:
             shutil.rmtree(folder)
     print("| work |", " | ".join(columns), "|\n|" + " --- |" * (1 + len(columns)))
     for work in next(iter(columns.values())):
-        print(f"| {work} |", " | ".join(column[work] for column in columns.values()), "|")
+        figures = (column.get(work, "not run") for column in columns.values())
+        print(f"| {work} |", " | ".join(figures), "|")
 
 
 if __name__ == "__main__":
